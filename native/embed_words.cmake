@@ -1,0 +1,13 @@
+# Writes the word lists as a C++ initialiser, so that the guard needs no file at run time.
+function(embed_words folder output)
+  file(GLOB lists CONFIGURE_DEPENDS "${folder}/*.txt")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lists})
+  set(rows "")
+  foreach(list IN LISTS lists)
+    get_filename_component(name "${list}" NAME_WE)
+    file(READ "${list}" content HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" content "${content}")
+    string(APPEND rows "{\"${name}\", \"${content}\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${output}" CONTENT "@rows@" @ONLY)
+endfunction()
