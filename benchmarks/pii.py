@@ -1,0 +1,97 @@
+"""Measures the PII detector: recall on labelled text, and false alarms and speed on mail.
+
+    python benchmarks/pii.py LABELLED.jsonl MAIL.jsonl
+
+A labelled record has `text` and `spans`, each with `start`, `end` (code points) and `type`, as
+presidio-research names them. A mail record has `body`.
+"""
+
+import argparse
+import json
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import edge_compose
+
+STRUCTURED = (
+    "CREDIT_CARD",
+    "PHONE_NUMBER",
+    "EMAIL_ADDRESS",
+    "IBAN_CODE",
+    "US_SSN",
+    "IP_ADDRESS",
+    "DOMAIN_NAME",
+)
+REPORTED_APART = ("STREET_ADDRESS", "ZIP_CODE", "US_DRIVER_LICENSE")
+
+
+def read_records(path: Path) -> list[dict[str, Any]]:
+    with path.open(encoding="utf-8-sig") as lines:
+        return [json.loads(line) for line in lines if line.strip()]
+
+
+def flagged_positions(text: str) -> set[int]:
+    return {at for span in edge_compose.find_pii(text) for at in range(span.start, span.end)}
+
+
+def print_share(name: str, part: int, whole: int) -> None:
+    share = f"{part / whole:.2%}" if whole else "-"
+    print(f"  {name:<20}{part:>8} of {whole:<8}{share:>8}")
+
+
+def report_recall(records: list[dict[str, Any]]) -> None:
+    labelled: Counter[str] = Counter()
+    covered: Counter[str] = Counter()
+    for record in records:
+        flagged = flagged_positions(record["text"])
+        for span in record["spans"]:
+            labelled[span["type"]] += 1
+            covered[span["type"]] += flagged.issuperset(range(span["start"], span["end"]))
+    print("Spans wholly covered")
+    for kind in STRUCTURED:
+        print_share(kind, covered[kind], labelled[kind])
+    print_share(
+        "all of these",
+        sum(covered[kind] for kind in STRUCTURED),
+        sum(labelled[kind] for kind in STRUCTURED),
+    )
+    for kind in REPORTED_APART:
+        print_share(kind, covered[kind], labelled[kind])
+
+
+def report_false_alarms(bodies: list[str]) -> None:
+    plain = [body for body in bodies if not any(c.isdigit() or c == "@" for c in body)]
+    print(f"Characters flagged in the {len(plain)} mails with no digit or @")
+    print_share("flagged", sum(len(flagged_positions(b)) for b in plain), sum(map(len, plain)))
+
+
+def report_speed(bodies: list[str]) -> None:
+    def seconds() -> float:
+        start = time.perf_counter()
+        for body in bodies:
+            edge_compose.find_pii(body)
+        return time.perf_counter() - start
+
+    kilobytes = sum(len(body.encode(errors="replace")) for body in bodies) / 1000
+    if kilobytes:
+        best = min(seconds() for _ in range(5))
+        print(f"Time on all mails, Python included: {best / kilobytes * 1e6:.1f} microseconds a kB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("labelled", type=Path, help="JSON Lines with text and spans")
+    parser.add_argument("mail", type=Path, help="JSON Lines with body")
+    arguments = parser.parse_args()
+    bodies = [record["body"] for record in read_records(arguments.mail)]
+    report_recall(read_records(arguments.labelled))
+    report_false_alarms(bodies)
+    report_speed(bodies)
+
+
+if __name__ == "__main__":
+    main()
