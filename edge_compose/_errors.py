@@ -1,0 +1,31 @@
+"""Each message names the cause and the remedy, and never holds the user's text."""
+
+
+class EdgeComposeError(Exception):
+    """The base of every error that the SDK raises."""
+
+    __module__ = "edge_compose"
+
+
+class InputError(EdgeComposeError, ValueError):
+    """An argument or an input file is not usable. The composer and the draft still are."""
+
+    __module__ = "edge_compose"
+
+
+class BundleError(EdgeComposeError):
+    """A bundle is missing or damaged, or could not be built."""
+
+    __module__ = "edge_compose"
+
+
+class DeviceError(EdgeComposeError):
+    """The device, or ONNX Runtime itself, cannot run the model."""
+
+    __module__ = "edge_compose"
+
+
+class ProfileError(EdgeComposeError):
+    """A profile cannot be used."""
+
+    __module__ = "edge_compose"

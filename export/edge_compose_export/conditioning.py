@@ -1,0 +1,45 @@
+"""Changes to the weights that keep the model's function and make it survive INT8 rounding."""
+
+import numpy as np
+
+from .arrays import Floats
+from .calibration import Calibration
+from .llama import Layer, Shape
+
+
+def random_rotation(size: int) -> Floats:
+    """Turning the residual stream by this spreads its few huge channels over all of them."""
+    return np.linalg.qr(np.random.default_rng(size).standard_normal((size, size)))[0].astype("f4")
+
+
+def condition(
+    layer: Layer, index: int, shape: Shape, calibration: Calibration, rotation: Floats
+) -> Layer:
+    """The layer for a stream turned by `rotation`, with turned values and smoothed channels."""
+    down = rotation.T @ layer.down
+    # Half of each channel's range moves from the activations into the weights.
+    peaks = calibration.peaks[index, "down"]
+    shift = np.sqrt(_floored(peaks) / _floored(np.abs(down).max(axis=0)))
+    gate, up = np.split(layer.gate_up @ rotation, 2)
+
+    turn = random_rotation(shape.head_size)
+    query_key, values = np.split(layer.qkv @ rotation, [-shape.kv_heads * shape.head_size])
+    values = turn.T @ values.reshape(shape.kv_heads, shape.head_size, -1)
+    output = (rotation.T @ layer.output).reshape(-1, shape.head_size) @ turn
+    return Layer(
+        qkv=np.concatenate([query_key, values.reshape(-1, shape.hidden)]),
+        output=output.reshape(shape.hidden, -1),
+        gate_up=np.concatenate([gate, up / shift[:, None]]),
+        down=down * shift,
+    )
+
+
+def condition_first_kv(first_kv: Floats) -> Floats:
+    keys, values = first_kv[:, 0], first_kv[:, 1]
+    return np.stack([keys, values @ random_rotation(values.shape[-1])], axis=1)
+
+
+def _floored(magnitudes: Floats) -> Floats:
+    """A channel that calibration never woke must not be scaled up without limit."""
+    floored: Floats = np.maximum(magnitudes, 0.1 * np.median(magnitudes) + 1e-12)
+    return floored

@@ -1,0 +1,90 @@
+"""The export, from a model's name to a published bundle."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from edge_compose import _runtime
+from edge_compose._progress import Progress
+
+from . import fused, head, publishing, sample_mail
+from .calibration import Calibration, calibrate
+from .conditioning import condition, condition_first_kv, random_rotation
+from .fidelity import Fidelity, compare
+from .llama import POSITIONS, Llama, read_llama, read_shape
+from .manifest import write_manifest
+from .source import Source, find_model
+from .table_file import TableFile
+from .vocabulary import Vocabulary, read_vocabulary
+
+THRESHOLD = 0.72
+
+
+def export(model: str, output: Path, progress: Progress, revision: str | None = None) -> Fidelity:
+    output = output.resolve()
+    with publishing.locked(output):
+        publishing.check_replaceable(output)
+        return export_locked(model, output, progress, revision)
+
+
+def export_locked(model: str, output: Path, progress: Progress, revision: str | None) -> Fidelity:
+    source = find_model(model, revision, progress)
+    llama, vocabulary = load(source, progress)
+    tokenizer = vocabulary.tokenizer()
+    first_token = vocabulary.token_of(llama.shape.first_token)
+    calibration = calibrate(
+        llama, first_token, sample_mail.calibration_openings(tokenizer), progress
+    )
+    with publishing.staged(output) as folder:
+        manifest = source.description() | _write(folder, llama, vocabulary, calibration, progress)
+        write_manifest(folder, manifest)
+        texts = progress.track("Comparing with float32", sample_mail.check_texts(tokenizer))
+        fidelity = compare(llama, first_token, _runtime.open_model(folder), texts)
+        fidelity.require_sound()
+        write_manifest(folder, manifest | {"fidelity": asdict(fidelity)})
+    return fidelity
+
+
+def load(source: Source, progress: Progress) -> tuple[Llama, Vocabulary]:
+    shape = read_shape(source.read_json("config.json"))
+    vocabulary = read_vocabulary(source.read_json("tokenizer.json"), shape.tokens)
+    return read_llama(shape, source.weight_files(progress), vocabulary.source_ids), vocabulary
+
+
+def _write(
+    folder: Path, llama: Llama, vocabulary: Vocabulary, calibration: Calibration, progress: Progress
+) -> dict[str, Any]:
+    """Write the graphs and tables; return their part of the manifest."""
+    shape = llama.shape
+    rotation = random_rotation(shape.hidden)
+    writer = fused.FusedWriter(folder, shape, (rotation.T * llama.final_gain) @ rotation)
+    for index, layer in enumerate(progress.track("Quantising", llama.layers)):
+        writer.add_layer(condition(layer, index, shape, calibration, rotation))
+    writer.finish()
+
+    first = {
+        "first_token": np.array([vocabulary.token_of(shape.first_token)], np.uint32),
+        "first_kv": condition_first_kv(calibration.first_kv),
+    }
+    files = {
+        "tokenizer.bin": vocabulary.tables(),
+        "vocab.bin": head.head_tables(llama, calibration.hidden, rotation, progress) | first,
+    }
+    places = {}
+    for name, tables in files.items():
+        file = TableFile(folder / name)
+        places |= {table: file.add(table, array) for table, array in tables.items()}
+
+    sizes = "tokens", "hidden", "layers", "heads", "kv_heads", "head_size"
+    return {
+        "layout": "fused",
+        "graphs": fused.GRAPHS,
+        "shape": {size: getattr(shape, size) for size in sizes} | {"positions": POSITIONS},
+        "split_digits": vocabulary.split_digits,
+        "context_template": sample_mail.context_template(),
+        "trigger": {"threshold": THRESHOLD},
+        "bounds": head.BOUNDS,
+        "tables": places,
+    }

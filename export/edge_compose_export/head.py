@@ -1,0 +1,85 @@
+"""The INT8 vocabulary table, and the cluster index that spares the runtime most of its rows.
+
+docs/design.md explains how the runtime uses them.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from edge_compose._progress import Progress
+
+from .arrays import Floats, Quantised, quantise
+from .llama import Llama
+
+CLUSTERS = 512
+RANK = 64
+KMEANS_ROUNDS = 8
+SHRINKAGE = 0.02  # of the mean variance: directions that calibration missed still count a little
+
+# A row is opened if its estimate plus `sigmas` errors is within `margin` of the log-normaliser.
+BOUNDS = {"sigmas": 3.0, "margin": 4.0}
+
+
+def head_tables(
+    model: Llama, hidden: Floats, rotation: Floats, progress: Progress
+) -> dict[str, NDArray[Any]]:
+    """`hidden` is a sample of the unturned model's hidden states."""
+    head, head_mean = _centred(model.head @ rotation)
+    states, state_mean = _centred(hidden @ rotation)
+    rounded = quantise(head)
+    tables: dict[str, NDArray[Any]] = {
+        "head": rounded.values,
+        "head_scales": rounded.scales,
+        # The mean state is most of every state. Its product with each row is kept exact.
+        "head_bias": head @ state_mean,
+        "hidden_mean": state_mean,
+        "embedding_mean": head_mean,
+    }
+    if model.head is not model.embedding:
+        embedding, tables["embedding_mean"] = _centred(model.embedding @ rotation)
+        own = quantise(embedding)
+        tables |= {"embedding": own.values, "embedding_scales": own.scales}
+    return tables | _cluster_index(rounded, states, progress)
+
+
+def _centred(rows: Floats) -> tuple[Floats, Floats]:
+    mean = rows.mean(axis=0, dtype=np.float64).astype(np.float32)
+    return rows - mean, mean
+
+
+def _cluster_index(head: Quantised, states: Floats, progress: Progress) -> dict[str, NDArray[Any]]:
+    """Each row as its cluster's centroid, plus a low-rank residual, plus an error of known size.
+
+    All of it is fitted where states have unit covariance, so that distance there is logit error.
+    """
+    variances, axes = np.linalg.eigh(np.cov(states, rowvar=False))
+    spread = np.sqrt(np.maximum(variances, 0) + SHRINKAGE * variances.mean() + 1e-12)
+    colour, whiten = (axes * spread).astype("f4"), (axes / spread).astype("f4")
+    rows = head.restored() @ colour
+
+    centroids, clusters = _kmeans(rows, min(CLUSTERS, -(-len(rows) // 16)), progress)
+    residuals = rows - centroids[clusters]
+    directions = np.linalg.eigh(residuals.T @ residuals)[1][:, ::-1][:, :RANK]
+    directions = np.pad(directions, [(0, 0), (0, RANK - directions.shape[1])])
+    factors = quantise(residuals @ directions)
+    errors = np.linalg.norm(residuals - factors.restored() @ directions.T, axis=1)
+    probes = quantise(np.concatenate([directions.T, centroids]) @ whiten.T)
+    return {
+        "index_probes": probes.values,
+        "index_probe_scales": probes.scales,
+        "index_factors": factors.panels(),
+        "index_factor_scales": factors.panel_scales(),
+        "index_clusters": clusters.astype(np.uint16),
+        "index_errors": errors.astype(np.float32),
+    }
+
+
+def _kmeans(rows: Floats, count: int, progress: Progress) -> tuple[Floats, NDArray[np.intp]]:
+    centroids = rows[np.random.default_rng(0).choice(len(rows), count, replace=False)]
+    for _ in progress.track("Indexing the vocabulary", range(KMEANS_ROUNDS)):
+        clusters = (rows @ centroids.T - 0.5 * (centroids**2).sum(axis=1)).argmax(axis=1)
+        for cluster in np.unique(clusters):
+            centroids[cluster] = rows[clusters == cluster].mean(axis=0)
+    return centroids, clusters

@@ -1,0 +1,33 @@
+"""manifest.json. docs/bundles.md describes the format."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from edge_compose import _native
+
+FORMAT_VERSION = 1
+NAME = "manifest.json"
+_BLANK_CHECKSUM = "0" * 16
+
+
+def write_manifest(folder: Path, content: dict[str, Any]) -> None:
+    """Write `content` with the size and checksum of every other file in the folder."""
+    files = {
+        path.name: {"size": path.stat().st_size, "checksum": _checksum(path.read_bytes())}
+        for path in sorted(folder.iterdir())
+        if path.name != NAME
+    }
+    manifest = {"format_version": FORMAT_VERSION, "checksum": ""} | content
+    text = json.dumps(manifest | {"checksum": _BLANK_CHECKSUM, "files": files}, indent=1) + "\n"
+    sealed = text.replace(_BLANK_CHECKSUM, _checksum(text.encode()), 1)
+    (folder / NAME).write_bytes(sealed.encode())
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    manifest: dict[str, Any] = json.loads((folder / NAME).read_bytes())
+    return manifest
+
+
+def _checksum(data: bytes) -> str:
+    return f"{_native.hash_bytes(data):016x}"

@@ -1,0 +1,42 @@
+"""Mail written for this project, as tokens. Nobody in it exists."""
+
+import itertools
+import json
+from importlib import resources
+from typing import Any
+
+from edge_compose import _native
+
+Mail = dict[str, str]
+
+
+def _read(name: str) -> Any:
+    return json.loads(resources.files(__package__).joinpath("data", name).read_text("utf-8"))
+
+
+def context_template() -> dict[str, Any]:
+    template: dict[str, Any] = _read("context_template.json")
+    return template
+
+
+def encode_mail(tokenizer: _native.Tokenizer, mail: Mail) -> tuple[list[int], list[int]]:
+    """The context as the runtime renders it, and the body."""
+    fields = (mail.get(field, "") for field in ("subject", "previous", "to"))
+    context = tokenizer.encode_context(json.dumps(context_template()), *fields)
+    return context, tokenizer.encode(_native.normalise(mail["body"]))
+
+
+def calibration_openings(tokenizer: _native.Tokenizer) -> list[list[int]]:
+    """Each context with two ways to begin, for the model to continue."""
+    seeds = _read("openings.json")
+    starts = itertools.cycle(seeds["starts"])
+    mails = (
+        context | {"body": next(starts).format(name=context.get("to", "all"))}
+        for context in seeds["contexts"] * 2
+    )
+    return [context + body for context, body in (encode_mail(tokenizer, mail) for mail in mails)]
+
+
+def check_texts(tokenizer: _native.Tokenizer) -> list[tuple[list[int], list[int]]]:
+    """Whole mails that calibration never sees."""
+    return [encode_mail(tokenizer, mail) for mail in _read("check_mail.json")]

@@ -1,0 +1,148 @@
+#include "bundle/manifest.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/hash.h"
+
+namespace ec {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr size_t kLargestManifest = size_t{1} << 20U;
+constexpr size_t kLargestFile = size_t{1} << 40U;
+
+[[noreturn]] void reject(const char* key) {
+  throw ManifestFault(std::string("has no valid \"") + key + "\"");
+}
+
+const Json& member(const Json& object, const char* key, bool (Json::*is_kind)() const noexcept) {
+  const auto found = object.find(key);
+  if (found == object.end() || !((*found).*is_kind)()) reject(key);
+  return *found;
+}
+
+const Json& object(const Json& parent, const char* key) {
+  return member(parent, key, &Json::is_object);
+}
+
+bool flag(const Json& parent, const char* key) {
+  return member(parent, key, &Json::is_boolean).get<bool>();
+}
+
+std::string text(const Json& parent, const char* key) {
+  auto value = member(parent, key, &Json::is_string).get<std::string>();
+  if (value.size() > 256) reject(key);
+  return value;
+}
+
+size_t count(const Json& parent, const char* key, size_t least, size_t most) {
+  const auto value = member(parent, key, &Json::is_number_unsigned).get<uint64_t>();
+  if (value < least || value > most) reject(key);
+  return value;
+}
+
+double number(const Json& parent, const char* key, double most) {
+  const auto value = member(parent, key, &Json::is_number).get<double>();
+  if (value < 0 || value > most) reject(key);
+  return value;
+}
+
+Json parse(std::string_view json) {
+  Json root = json.size() <= kLargestManifest ? Json::parse(json, nullptr, false) : Json();
+  if (!root.is_object()) throw ManifestFault("is not a JSON object");
+  return root;
+}
+
+// The manifest's checksum is that of its own bytes, with the checksum written as zeros.
+void check_seal(std::string_view json, const std::string& checksum) {
+  std::string blanked(json);
+  const size_t at = blanked.find(checksum);
+  if (at != std::string::npos) blanked.replace(at, checksum.size(), checksum.size(), '0');
+  if (checksum_of(blanked) != checksum) throw ManifestFault("does not match its checksum");
+}
+
+Shape read_shape(const Json& json) {
+  const Shape shape{.tokens = count(json, "tokens", 2, 1U << 20U),
+                    .hidden = count(json, "hidden", 1, 16384),
+                    .layers = count(json, "layers", 1, 128),
+                    .heads = count(json, "heads", 1, 128),
+                    .kv_heads = count(json, "kv_heads", 1, 128),
+                    .head_size = count(json, "head_size", 16, 256),
+                    .positions = count(json, "positions", 2, 8192)};
+  if (shape.heads % shape.kv_heads != 0 || shape.head_size % 16 != 0) reject("shape");
+  return shape;
+}
+
+ContextField read_field(const Json& part) {
+  const std::string name = text(part, "field");
+  if (name == "subject") return ContextField::kSubject;
+  if (name == "previous") return ContextField::kPrevious;
+  if (name != "to") reject("field");
+  return ContextField::kTo;
+}
+
+ContextTemplate read_template(const Json& json) {
+  ContextTemplate result{.parts = {}, .end = text(json, "end")};
+  const Json& parts = member(json, "parts", &Json::is_array);
+  if (parts.size() > 8) reject("parts");
+  for (const Json& part : parts) {
+    result.parts.push_back({read_field(part), text(part, "before"), text(part, "after"),
+                            count(part, "tokens", 1, 256), flag(part, "always")});
+  }
+  return result;
+}
+
+bool is_plain_file_name(std::string_view name) {
+  const auto is_plain = [](char c) { return c > ' ' && c < 127 && c != '/' && c != '\\' && c != ':'; };
+  return !name.empty() && name.front() != '.' && std::ranges::all_of(name, is_plain);
+}
+
+}  // namespace
+
+Manifest parse_manifest(std::string_view json) {
+  const Json root = parse(json);
+  const size_t version = count(root, "format_version", 1, SIZE_MAX);
+  if (version > kFormatVersion) {
+    throw NewerFormat("is of format " + std::to_string(version) + ", newer than the format " +
+                      std::to_string(kFormatVersion) + " that this version reads");
+  }
+  check_seal(json, text(root, "checksum"));
+  if (text(root, "layout") != "fused") throw NewerFormat("has a layout that this version lacks");
+
+  Manifest manifest;
+  for (const auto& [name, file] : object(root, "files").items()) {
+    if (!is_plain_file_name(name)) reject("files");
+    manifest.files[name] = {count(file, "size", 0, kLargestFile), text(file, "checksum")};
+  }
+  const auto listed_file = [&](const Json& parent, const char* key) {
+    std::string name = text(parent, key);
+    if (!manifest.files.contains(name)) reject(key);
+    return name;
+  };
+  for (const auto& [name, table] : object(root, "tables").items()) {
+    manifest.tables[name] = {listed_file(table, "file"), count(table, "offset", 0, kLargestFile),
+                             text(table, "type"), count(table, "count", 0, kLargestFile)};
+  }
+  manifest.standard_graph = listed_file(object(root, "graphs"), "standard");
+  manifest.tree_graph = listed_file(object(root, "graphs"), "tree");
+  manifest.shape = read_shape(object(root, "shape"));
+  manifest.split_digits = flag(root, "split_digits");
+  manifest.context_template = read_template(object(root, "context_template"));
+  manifest.threshold = number(object(root, "trigger"), "threshold", 1);
+  manifest.bounds = {static_cast<float>(number(object(root, "bounds"), "sigmas", 100)),
+                     static_cast<float>(number(object(root, "bounds"), "margin", 100))};
+  return manifest;
+}
+
+ContextTemplate parse_context_template(std::string_view json) { return read_template(parse(json)); }
+
+std::string checksum_of(std::string_view bytes) {
+  std::string digits(16, '0');
+  uint64_t hash = hash_bytes(bytes);
+  for (size_t at = digits.size(); at-- > 0; hash >>= 4U) digits[at] = "0123456789abcdef"[hash & 15U];
+  return digits;
+}
+
+}  // namespace ec

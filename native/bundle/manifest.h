@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ec {
+
+constexpr uint64_t kFormatVersion = 1;
+
+struct Shape {
+  size_t tokens = 0;
+  size_t hidden = 0;
+  size_t layers = 0;
+  size_t heads = 0;
+  size_t kv_heads = 0;
+  size_t head_size = 0;
+  size_t positions = 0;
+
+  // The keys, then the values, of one token in one layer.
+  size_t kv_width() const { return 2 * kv_heads * head_size; }
+};
+
+enum class ContextField : uint8_t { kSubject, kPrevious, kTo };
+
+// How the context is laid out before the typed text.
+struct ContextTemplate {
+  struct Part {
+    ContextField field;
+    std::string before;
+    std::string after;
+    size_t tokens;  // the field's budget
+    bool always;    // written even when the field is empty
+  };
+  std::vector<Part> parts;
+  std::string end;
+};
+
+struct Manifest {
+  struct File {
+    size_t size;
+    std::string checksum;
+  };
+  struct Table {
+    std::string file;
+    size_t offset;
+    std::string type;
+    size_t count;
+  };
+  struct Bounds {
+    float sigmas = 0;
+    float margin = 0;
+  };
+
+  Shape shape;
+  std::string standard_graph;
+  std::string tree_graph;
+  bool split_digits = false;
+  ContextTemplate context_template;
+  double threshold = 0;
+  Bounds bounds;
+  std::map<std::string, File, std::less<>> files;
+  std::map<std::string, Table, std::less<>> tables;
+};
+
+// what() continues a sentence that starts with the file's name.
+struct ManifestFault : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+struct NewerFormat : ManifestFault {
+  using ManifestFault::ManifestFault;
+};
+
+// Both check every value's type and range, and throw ManifestFault.
+Manifest parse_manifest(std::string_view json);
+ContextTemplate parse_context_template(std::string_view json);
+
+std::string checksum_of(std::string_view bytes);
+
+}  // namespace ec

@@ -1,0 +1,109 @@
+#include <immintrin.h>
+
+#include "kernels/generic.h"
+
+namespace ec {
+namespace {
+
+struct Avx2 {
+  using Vec = __m256;
+  static constexpr size_t kLanes = 8;
+  static constexpr size_t kTileRows = 4;
+
+  static Vec splat(float value) { return _mm256_set1_ps(value); }
+  static Vec load(const float* from) { return _mm256_loadu_ps(from); }
+  static void store(float* to, Vec vec) { _mm256_storeu_ps(to, vec); }
+  static Vec load_half(const uint16_t* from) { return _mm256_cvtph_ps(load_128(from)); }
+  static void store_half(uint16_t* to, Vec vec) {
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm256_cvtps_ph(vec, _MM_FROUND_TO_NEAREST_INT));
+  }
+  static void store_bytes(int8_t* to, Vec vec) {
+    const __m256i whole = _mm256_cvtps_epi32(vec);
+    const __m128i words =
+        _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
+    _mm_storeu_si64(to, _mm_packs_epi16(words, words));
+  }
+  static Vec fma(Vec a, Vec b, Vec c) { return _mm256_fmadd_ps(a, b, c); }
+  static Vec max(Vec a, Vec b) { return _mm256_max_ps(a, b); }
+  static Vec min(Vec a, Vec b) { return _mm256_min_ps(a, b); }
+  static Vec round(Vec vec) { return _mm256_round_ps(vec, _MM_FROUND_TO_NEAREST_INT); }
+  static Vec power_of_two(Vec n) {
+    return _mm256_castsi256_ps(_mm256_slli_epi32(_mm256_cvtps_epi32(n + splat(127)), 23));
+  }
+  static float sum(Vec vec) {
+    __m128 half = _mm_add_ps(_mm256_castps256_ps128(vec), _mm256_extractf128_ps(vec, 1));
+    half = _mm_add_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_add_ss(half, _mm_movehdup_ps(half)));
+  }
+  static float largest(Vec vec) {
+    __m128 half = _mm_max_ps(_mm256_castps256_ps128(vec), _mm256_extractf128_ps(vec, 1));
+    half = _mm_max_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_max_ss(half, _mm_movehdup_ps(half)));
+  }
+  static void prefetch(const void* at) { __builtin_prefetch(at); }
+
+  static __m128i load_128(const void* from) {
+    return _mm_loadu_si128(static_cast<const __m128i*>(from));
+  }
+  static __m256i load_256(const void* from) {
+    return _mm256_loadu_si256(static_cast<const __m256i*>(from));
+  }
+
+  // The instruction multiplies unsigned by signed bytes and saturates at 16 bits. Moving each
+  // weight's sign to the other factor keeps a pair's sum under 2 * 127 * 127, so it is exact.
+  template <size_t Rows>
+  static void multiply_tile(const QuantisedRows& rows, size_t first, const int8_t* panel,
+                            const float* scales, float* out, size_t stride) {
+    constexpr size_t kVecs = Rows == 1 ? 8 : Rows == 2 ? 4 : 2;
+    const int8_t* values = rows.values + first * rows.depth;
+    const __m256i ones = _mm256_set1_epi16(1);
+    for (size_t column = 0; column < kPanel; column += kVecs * kLanes) {
+      __m256i totals[Rows][kVecs] = {};
+      for (size_t at = 0; at < rows.depth; at += kGroup) {
+        const int8_t* weights = panel + at * kPanel + column * kGroup;
+#pragma GCC unroll 8
+        for (size_t v = 0; v < kVecs; ++v) {
+          if (v % 2 == 0) prefetch_next_panel(weights + v * 32, rows.depth);
+          const __m256i weight = load_256(weights + v * 32);
+          const __m256i magnitude = _mm256_abs_epi8(weight);
+#pragma GCC unroll 4
+          for (size_t r = 0; r < Rows; ++r) {
+            const __m256i group = _mm256_broadcastd_epi32(_mm_loadu_si32(values + r * rows.depth + at));
+            const __m256i pairs = _mm256_maddubs_epi16(magnitude, _mm256_sign_epi8(group, weight));
+            totals[r][v] = _mm256_add_epi32(totals[r][v], _mm256_madd_epi16(pairs, ones));
+          }
+        }
+      }
+#pragma GCC unroll 4
+      for (size_t r = 0; r < Rows; ++r) {
+#pragma GCC unroll 8
+        for (size_t v = 0; v < kVecs; ++v) {
+          const size_t at = column + v * kLanes;
+          const Vec total = _mm256_cvtepi32_ps(totals[r][v]);
+          store(out + r * stride + at, total * splat(rows.scales[first + r]) * load(scales + at));
+        }
+      }
+    }
+  }
+
+  static void prefetch_next_panel(const int8_t* weights, size_t depth) {
+    __builtin_prefetch(weights + depth * kPanel, 0, 2);
+  }
+
+  static int32_t dot_row(const int8_t* row, const int16_t* query, size_t size) {
+    __m256i total = _mm256_setzero_si256();
+    for (size_t at = 0; at < size; at += 16) {
+      const __m256i weights = _mm256_cvtepi8_epi16(load_128(row + at));
+      total = _mm256_add_epi32(total, _mm256_madd_epi16(weights, load_256(query + at)));
+    }
+    __m128i half = _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256(total, 1));
+    half = _mm_add_epi32(half, _mm_unpackhi_epi64(half, half));
+    return _mm_cvtsi128_si32(half) + _mm_extract_epi32(half, 1);
+  }
+};
+
+}  // namespace
+
+const Kernels kAvx2Kernels = Generic<Avx2>::table("avx2");
+
+}  // namespace ec

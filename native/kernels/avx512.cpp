@@ -1,0 +1,102 @@
+#if defined(__GNUC__) && !defined(__clang__)
+// GCC 12 warns about the undefined vectors inside its own intrinsics.
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <immintrin.h>
+
+#include "kernels/generic.h"
+
+namespace ec {
+namespace {
+
+struct Avx512 {
+  using Vec = __m512;
+  static constexpr size_t kLanes = 16;
+  static constexpr size_t kTileRows = 6;
+
+  static Vec splat(float value) { return _mm512_set1_ps(value); }
+  static Vec load(const float* from) { return _mm512_loadu_ps(from); }
+  static void store(float* to, Vec vec) { _mm512_storeu_ps(to, vec); }
+  static Vec load_half(const uint16_t* from) { return _mm512_cvtph_ps(load_256(from)); }
+  static void store_half(uint16_t* to, Vec vec) {
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(to),
+                        _mm512_maskz_cvtps_ph(0xFFFF, vec, _MM_FROUND_TO_NEAREST_INT));
+  }
+  static void store_bytes(int8_t* to, Vec vec) {
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm512_cvtepi32_epi8(_mm512_cvtps_epi32(vec)));
+  }
+  static Vec fma(Vec a, Vec b, Vec c) { return _mm512_fmadd_ps(a, b, c); }
+  static Vec max(Vec a, Vec b) { return _mm512_max_ps(a, b); }
+  static Vec min(Vec a, Vec b) { return _mm512_min_ps(a, b); }
+  static Vec round(Vec vec) { return _mm512_roundscale_ps(vec, _MM_FROUND_TO_NEAREST_INT); }
+  static Vec power_of_two(Vec n) { return _mm512_scalef_ps(splat(1), n); }
+  static float sum(Vec vec) { return _mm512_reduce_add_ps(vec); }
+  static float largest(Vec vec) { return _mm512_reduce_max_ps(vec); }
+  static void prefetch(const void* at) { __builtin_prefetch(at); }
+
+  static __m256i load_256(const void* from) {
+    return _mm256_loadu_si256(static_cast<const __m256i*>(from));
+  }
+
+  // The instruction multiplies unsigned by signed bytes, so 128 is added to each weight and
+  // 128 times the row's sum is taken off again.
+  template <size_t Rows>
+  static void multiply_tile(const QuantisedRows& rows, size_t first, const int8_t* panel,
+                            const float* scales, float* out, size_t stride) {
+    constexpr size_t kVecs = kPanel / kLanes;
+    const int8_t* values = rows.values + first * rows.depth;
+    const __m512i sign_bits = _mm512_set1_epi8(-128);
+    __m512i totals[Rows][kVecs];
+#pragma GCC unroll 6
+    for (size_t r = 0; r < Rows; ++r) {
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kVecs; ++v) totals[r][v] = _mm512_set1_epi32(-128 * rows.sums[first + r]);
+    }
+    // The tiles of this panel share the fetching of the next, so that memory is never idle.
+    const size_t tiles = (rows.count + kTileRows - 1) / kTileRows;
+    const size_t step = tiles >= 4 ? 64 : tiles >= 2 ? 128 : 256;
+    const size_t share = first / kTileRows % (256 / step);
+    const int8_t* ahead = panel + rows.depth * kPanel + share * step * rows.depth / kGroup;
+    for (size_t at = 0; at < rows.depth; at += kGroup, ahead += step) {
+      for (size_t line = 0; line < step; line += 64) __builtin_prefetch(ahead + line, 0, 2);
+      __m512i weights[kVecs];
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kVecs; ++v) {
+        weights[v] = _mm512_xor_si512(_mm512_loadu_si512(panel + at * kPanel + v * 64), sign_bits);
+      }
+#pragma GCC unroll 6
+      for (size_t r = 0; r < Rows; ++r) {
+        const __m512i group = _mm512_broadcastd_epi32(_mm_loadu_si32(values + r * rows.depth + at));
+#pragma GCC unroll 4
+        for (size_t v = 0; v < kVecs; ++v) {
+          // GCC 12 copies every accumulator twice around the intrinsic for this instruction.
+          __asm__("vpdpbusd %2, %1, %0" : "+v"(totals[r][v]) : "v"(weights[v]), "v"(group));
+        }
+      }
+    }
+#pragma GCC unroll 6
+    for (size_t r = 0; r < Rows; ++r) {
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kVecs; ++v) {
+        const Vec total = _mm512_cvtepi32_ps(totals[r][v]) * splat(rows.scales[first + r]);
+        store(out + r * stride + v * kLanes, total * load(scales + v * kLanes));
+      }
+    }
+  }
+
+  static int32_t dot_row(const int8_t* row, const int16_t* query, size_t size) {
+    __m512i total = _mm512_setzero_si512();
+    for (size_t at = 0; at < size; at += 32) {
+      const __m512i weights = _mm512_cvtepi8_epi16(load_256(row + at));
+      total = _mm512_add_epi32(total, _mm512_madd_epi16(weights, _mm512_loadu_si512(query + at)));
+    }
+    return _mm512_reduce_add_epi32(total);
+  }
+};
+
+}  // namespace
+
+const Kernels kAvx512Kernels = Generic<Avx512>::table("avx512");
+
+}  // namespace ec

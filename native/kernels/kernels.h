@@ -1,0 +1,74 @@
+// The arithmetic of a pass and of the head, once for each instruction set.
+//
+// A row's result never depends on the other rows of a call: that is what makes warm equal cold.
+// Integer products are exact, and so the same in every set; float results differ in rounding.
+//
+// Files that implement a set are compiled for it, so they must not instantiate anything that the
+// linker could share with other files. Hence plain pointers here.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ec {
+
+// An INT8 matrix is stored as panels of kPanel columns, each [depth / kGroup][kPanel][kGroup],
+// so that a product reads memory once, in order. Depth is a multiple of kPanel.
+constexpr size_t kPanel = 64;
+constexpr size_t kGroup = 4;
+
+// Values lie in [-127, 127].
+struct QuantisedRows {
+  const int8_t* values;  // [count][depth]
+  const float* scales;
+  const int32_t* sums;  // of each row's values
+  size_t count;
+  size_t depth;
+};
+
+// One token's query heads that share a K/V head, and the slots that they attend to.
+struct Attention {
+  const float* queries;  // [heads][head_size], already scaled
+  size_t heads;
+  size_t head_size;      // a multiple of 16
+  const uint16_t* keys;  // float16, of slot 0
+  const uint16_t* values;
+  size_t stride;  // between slots
+  const uint32_t* slots;
+  size_t count;
+  float* scores;  // room for [heads][count]
+  float* out;     // [heads][head_size]
+};
+
+struct Kernels {
+  const char* name;
+
+  // out[row * stride + column] = (rows[row] . panel[column]) * row's scale * scales[column]
+  void (*multiply_panel)(const QuantisedRows& rows, const int8_t* panel, const float* scales,
+                         float* out, size_t stride);
+  // out[i] = table[rows[i]] . query, where the caller has ruled out overflow.
+  void (*dot_rows)(const int8_t* table, size_t width, const uint32_t* rows, size_t count,
+                   const int16_t* query, int32_t* out);
+
+  // Writes values in [-127, 127] and their sum; returns the scale.
+  float (*quantise)(const float* values, size_t size, int8_t* out, int32_t* sum);
+  float (*dot)(const float* a, const float* b, size_t size);
+  // out = silu(gates) * ups
+  void (*gate)(const float* gates, const float* ups, size_t size, float* out);
+  float (*largest)(const float* values, size_t size);
+  // Writes exp(values - shift) and returns its sum. `out` may be `values`.
+  float (*exponentiate)(const float* values, size_t size, float shift, float* out);
+  void (*to_half)(const float* values, size_t size, uint16_t* out);  // size: a multiple of 16
+  void (*attend)(const Attention& attention);
+};
+
+extern const Kernels kScalarKernels;
+#if defined(EC_X86_KERNELS)
+extern const Kernels kAvx2Kernels;
+extern const Kernels kAvx512Kernels;
+#elif defined(EC_ARM_KERNELS)
+extern const Kernels kNeonKernels;
+extern const Kernels kNeonDotKernels;
+#endif
+
+}  // namespace ec
