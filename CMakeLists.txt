@@ -1,0 +1,76 @@
+cmake_minimum_required(VERSION 3.21)
+project(edge_compose LANGUAGES CXX)
+
+option(EC_PYTHON "Build the Python module" ${SKBUILD})
+option(EC_TESTS "Build the native tests" OFF)
+option(EC_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
+set(EC_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+# Fused multiply-adds are written out where wanted, so that inlining cannot change a result.
+add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${EC_WARNINGS_AS_ERRORS}>:-Werror>)
+if(EC_SANITIZE)
+  add_compile_options(-fsanitize=${EC_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
+                      -g -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${EC_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+if(EC_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+else()
+  find_package(Python COMPONENTS Interpreter)
+endif()
+
+# The headers come from PyPI's nlohmann-json, or else from the system.
+execute_process(
+  COMMAND "${Python_EXECUTABLE}" -c "import nlohmann_json as j; print(j.__path__[0], end='')"
+  OUTPUT_VARIABLE json_package ERROR_QUIET)
+find_path(EC_JSON_INCLUDE nlohmann/json.hpp HINTS "${json_package}/include"
+          NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+
+include(native/embed_words.cmake)
+embed_words("${PROJECT_SOURCE_DIR}/native/guard/words" "${PROJECT_BINARY_DIR}/words/word_files.inc")
+
+file(GLOB core_sources CONFIGURE_DEPENDS native/*/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/native/(python|kernels)/[^/]*$")
+add_library(ec_core STATIC ${core_sources} native/kernels/dispatch.cpp native/kernels/scalar.cpp)
+target_include_directories(ec_core PUBLIC native PRIVATE "${PROJECT_BINARY_DIR}/words")
+target_include_directories(ec_core SYSTEM PRIVATE "${EC_JSON_INCLUDE}")
+target_link_libraries(ec_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+function(add_kernels name)
+  target_sources(ec_core PRIVATE native/kernels/${name}.cpp)
+  set_source_files_properties(native/kernels/${name}.cpp PROPERTIES COMPILE_OPTIONS "${ARGN}")
+endfunction()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_definitions(ec_core PUBLIC EC_X86_KERNELS)
+  add_kernels(avx2 -mavx2 -mfma -mf16c)
+  add_kernels(avx512 -mavx512f -mavx512bw -mavx512vnni -mfma -mf16c)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
+  target_compile_definitions(ec_core PUBLIC EC_ARM_KERNELS)
+  add_kernels(neon)
+  add_kernels(neon_dot -march=armv8.2-a+dotprod)
+endif()
+
+if(EC_PYTHON)
+  find_package(pybind11 CONFIG REQUIRED)
+  file(GLOB module_sources CONFIGURE_DEPENDS native/python/*.cpp)
+  pybind11_add_module(_native NO_EXTRAS ${module_sources})
+  target_link_libraries(_native PRIVATE ec_core)
+  install(TARGETS _native DESTINATION edge_compose)
+endif()
+
+if(EC_TESTS)
+  enable_testing()
+  add_subdirectory(tests/native)
+endif()

@@ -1,0 +1,72 @@
+"""Checks of the host's arguments. No message holds a value: it could be the user's text."""
+
+import math
+import numbers
+import os
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from ._errors import InputError
+
+LARGEST_INPUT = 16 << 20  # bytes of UTF-8
+_MEASURING_STEP = 1 << 16
+
+
+def text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{name} must be a str, not {type(value).__name__}. Convert it first.")
+    if _is_too_large(value):
+        raise InputError(f"{name} is over 16 MiB. Pass only the part near the cursor.")
+    return value
+
+
+def _is_too_large(value: str) -> bool:
+    if len(value) > LARGEST_INPUT:
+        return True
+    if len(value) * 4 <= LARGEST_INPUT or value.isascii():
+        return False
+    steps = range(0, len(value), _MEASURING_STEP)
+    return sum(len(utf8(value[at : at + _MEASURING_STEP])) for at in steps) > LARGEST_INPUT
+
+
+def utf8(value: str) -> bytes:
+    """The runtime reads a lone surrogate as U+FFFD."""
+    return value.encode("utf-8", "surrogatepass")
+
+
+def texts(name: str, values: object) -> list[str]:
+    """One string or several."""
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        return [text(name, values)]
+    return [text(f"Each item of {name}", value) for value in values]
+
+
+def count(name: str, value: object, least: int, most: int | None = None) -> int:
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        whole = int(value)
+        if whole >= least and (most is None or whole <= most):
+            return min(whole, LARGEST_INPUT)
+    limits = f"of {least} or more" if most is None else f"from {least} to {most}"
+    raise InputError(f"{name} must be a whole number {limits}.")
+
+
+def amount(name: str, value: object, most: float = math.inf) -> float | None:
+    if value is None:
+        return None
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if is_number and 0 <= value <= most:  # type: ignore[operator]
+        return float(min(value, 1e9))  # type: ignore[call-overload]
+    limits = "of 0 or more" if most == math.inf else f"from 0 to {most:g}"
+    raise InputError(f"{name} must be None or a number {limits}.")
+
+
+def choice(name: str, value: object, choices: Collection[str]) -> str:
+    if isinstance(value, str) and value in choices:
+        return value
+    raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}.")
+
+
+def path(name: str, value: object) -> Path:
+    if isinstance(value, str | os.PathLike) and "\0" not in (spelled := os.fsdecode(value)):
+        return Path(os.path.expanduser(spelled))  # noqa: PTH111 (Path's raises on "~nobody")
+    raise InputError(f"{name} must be a path, as a str or a Path.")

@@ -1,0 +1,92 @@
+#include "decode/context.h"
+
+#include <algorithm>
+
+#include "decode/limits.h"
+#include "text/normalise.h"
+#include "text/utf8.h"
+#include "text/words.h"
+
+namespace ec {
+namespace {
+
+// "Rao, Priya" <p@example.com> is Priya Rao. A bare address has no name.
+Text name_of_recipient(std::string_view recipient) {
+  std::string_view name = trimmed(recipient.substr(0, recipient.find('<')));
+  if (name.size() >= 2 && name.front() == name.back() && (name[0] == '"' || name[0] == '\'')) {
+    name = trimmed(name.substr(1, name.size() - 2));
+  }
+  if (name.find('@') != std::string_view::npos) return {};
+  const size_t comma = name.find(',');
+  if (comma == std::string_view::npos) return Text(name);
+  return Text(trimmed(name.substr(comma + 1))).append(" ").append(trimmed(name.substr(0, comma)));
+}
+
+Text names_of(std::string_view recipients) {
+  Text names;
+  bool is_quoted = false;
+  size_t begin = 0;
+  for (size_t at = 0; at <= recipients.size(); ++at) {
+    if (at < recipients.size()) {
+      is_quoted ^= recipients[at] == '"';
+      if (is_quoted || (recipients[at] != ',' && recipients[at] != ';')) continue;
+    }
+    const Text name = name_of_recipient(recipients.substr(begin, at - begin));
+    if (!name.empty()) names.append(names.empty() ? "" : ", ").append(name);
+    begin = at + 1;
+  }
+  return names;
+}
+
+// A header on several lines could pass for more of the template.
+Text one_line(std::string_view text) {
+  Text line(text);
+  std::ranges::replace(line, '\n', ' ');
+  return line;
+}
+
+Text read_field(ContextField field, const ContextFields& fields, Secrets& secrets) {
+  const auto read = [](std::string_view raw) { return normalise_head(raw, kFieldBytes); };
+  if (field == ContextField::kPrevious) return secrets.add_hidden(read(fields.previous));
+  if (field == ContextField::kSubject) return one_line(secrets.add_hidden(read(fields.subject)));
+  const Text recipients = one_line(read(fields.to));
+  secrets.add_hidden(recipients);
+  return secrets.add_hidden(names_of(recipients));
+}
+
+// At most `budget` tokens from the start, cut between words where there are any.
+std::string_view within_budget(const Tokenizer& tokenizer, std::string_view text, size_t budget) {
+  const Tokens tokens = tokenizer.encode(text);
+  if (tokens.size() <= budget) return text;
+  size_t size = 0;
+  for (size_t i = 0; i < budget; ++i) size += tokenizer.pieces()[tokens[i]].size();
+  const size_t space = text.find_last_of(" \n", size);
+  return trimmed(head_of(text, space != std::string_view::npos && space > size / 2 ? space : size));
+}
+
+}  // namespace
+
+Context read_context(const Tokenizer& tokenizer, const ContextTemplate& layout,
+                     const ContextFields& fields) {
+  Context context;
+  Text text;
+  for (const ContextTemplate::Part& part : layout.parts) {
+    const Text field = read_field(part.field, fields, context.secrets);
+    const std::string_view kept = within_budget(tokenizer, trimmed(field), part.tokens);
+    if (!kept.empty() || part.always) text.append(part.before).append(kept).append(part.after);
+    context.is_reply |= part.field == ContextField::kPrevious && !kept.empty();
+  }
+  // The last line breaks are cut as they are before a letter, which is how a body starts.
+  const size_t size = text.append(layout.end).size();
+  context.tokens = tokenizer.encode_start(text.append("a"), size);
+  context.tokens.resize(std::min(context.tokens.size(), most_tokens(layout)));
+  return context;
+}
+
+size_t most_tokens(const ContextTemplate& layout) {
+  size_t total = layout.end.size();
+  for (const auto& part : layout.parts) total += part.before.size() + part.tokens + part.after.size();
+  return total;
+}
+
+}  // namespace ec

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+
+#include "bundle/manifest.h"
+#include "guard/secrets.h"
+#include "text/tokenizer.h"
+
+namespace ec {
+
+// As the host gave them, in any spelling.
+struct ContextFields {
+  std::string_view subject;
+  std::string_view previous;
+  std::string_view to;
+};
+
+// What the model reads before the typed text.
+struct Context {
+  Tokens tokens;
+  Secrets secrets;
+  bool is_reply = false;
+  bool operator==(const Context&) const = default;
+};
+
+Context read_context(const Tokenizer& tokenizer, const ContextTemplate& layout,
+                     const ContextFields& fields);
+
+// No context has more tokens than this.
+size_t most_tokens(const ContextTemplate& layout);
+
+}  // namespace ec

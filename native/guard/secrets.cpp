@@ -1,0 +1,95 @@
+#include "guard/secrets.h"
+
+#include <algorithm>
+
+#include "text/normalise.h"
+#include "text/unicode.h"
+#include "text/utf8.h"
+#include "text/words.h"
+
+namespace ec {
+namespace {
+
+constexpr std::string_view kBlank = "[...]";
+constexpr size_t kLeadSize = 12;
+// Fewer letters than this match a span by chance all the time.
+constexpr size_t kTellingSize = 3;
+
+void add_letter_runs(std::string_view text, Wiped<Text>& runs) {
+  size_t begin = 0;
+  for (size_t at = 0; at <= text.size();) {
+    const auto [code, size] = character_at(text, at);
+    if (!is_letter(code) && !is_mark(code)) {
+      if (at - begin >= kTellingSize) runs.push_back(fold_case(text.substr(begin, at - begin)));
+      begin = at + size;
+    }
+    at += std::max<size_t>(size, 1);
+  }
+}
+
+bool is_credential(PiiKind kind) {
+  return kind == PiiKind::kPassword || kind == PiiKind::kCode || kind == PiiKind::kKey;
+}
+
+}  // namespace
+
+Text Secrets::add_hidden(std::string_view text) { return add(text, false); }
+
+void Secrets::add_visible(std::string_view text) { add(text, true); }
+
+Text Secrets::add(std::string_view text, bool is_visible) {
+  Text blanked;
+  size_t at = 0;
+  for (const PiiSpan& span : find_pii(text)) {
+    const std::string_view secret = text.substr(span.begin, span.end - span.begin);
+    secrets_.push_back({fold_case(tail_of(text.substr(0, span.begin), kLeadSize)), fold_case(secret)});
+    // A URL is made of ordinary words, which must stay usable.
+    if (is_credential(span.kind) || (is_visible && span.kind != PiiKind::kUrl)) {
+      add_letter_runs(secret, private_words_);
+    }
+    blanked.append(text.substr(at, span.begin - at)).append(kBlank);
+    at = span.end;
+  }
+  blanked.append(text.substr(at));
+  add_letter_runs(blanked, open_words_);
+  return blanked;
+}
+
+bool Secrets::is_open(std::string_view word) const {
+  return std::find(open_words_.begin(), open_words_.end(), word) != open_words_.end();
+}
+
+// The text retraces a span: after the same lead, or from the span's own first letters.
+size_t Secrets::first_aligned(std::string_view text, size_t from, const Secret& secret) const {
+  for (size_t at = from - std::min(from, secret.text.size()); at < text.size(); ++at) {
+    if (text[at] != secret.text.front()) continue;
+    const std::string_view before = text.substr(0, at), rest = text.substr(at);
+    const auto end = static_cast<size_t>(std::ranges::mismatch(rest, secret.text).in1 - rest.begin()) + at;
+    if (end <= from) continue;
+    if (secret.lead.size() < kTellingSize ? before == secret.lead : before.ends_with(secret.lead)) {
+      return at;
+    }
+    const bool starts_word = last_word_start(before) == at;
+    const bool was_begun = at + kTellingSize <= from || end == at + secret.text.size();
+    if (starts_word && was_begun && !is_open(trimmed(text.substr(at, end - at)))) return at;
+  }
+  return text.size();
+}
+
+size_t Secrets::first_leak(std::string_view text, size_t from) const {
+  size_t leak = text.size();
+  for (const Secret& secret : secrets_) leak = std::min(leak, first_aligned(text, from, secret));
+  if (private_words_.empty()) return leak;
+  for (const Word& place : find_words(text, last_word_start(text.substr(0, from)))) {
+    const std::string_view word = place.in(text);
+    const auto is_piece = [&](std::string_view whole) {
+      return whole == word || (word.size() > kTellingSize && whole.starts_with(word));
+    };
+    if (place.end > from && std::ranges::any_of(private_words_, is_piece) && !is_open(word)) {
+      return std::min(leak, place.begin);
+    }
+  }
+  return leak;
+}
+
+}  // namespace ec

@@ -1,0 +1,68 @@
+// What needs no model: the detector, and the text pipeline as the toolchain uses it.
+#include <pybind11/stl.h>
+
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "base/hash.h"
+#include "decode/context.h"
+#include "guard/pii.h"
+#include "guard/word_list.h"
+#include "python/bindings.h"
+#include "text/normalise.h"
+#include "text/utf8.h"
+
+namespace ec::python {
+namespace {
+
+class OwningTokenizer {
+ public:
+  OwningTokenizer(std::vector<std::string> pieces, const std::vector<uint32_t>& merges,
+                  bool split_digits)
+      : pieces_(std::move(pieces)),
+        tokenizer_({pieces_.begin(), pieces_.end()}, merges, split_digits) {}
+
+  Tokens encode(std::string_view text) const { return tokenizer_.encode(text); }
+
+  Tokens encode_context(std::string_view layout, std::string_view subject,
+                        std::string_view previous, std::string_view to) const {
+    return read_context(tokenizer_, parse_context_template(layout), {subject, previous, to}).tokens;
+  }
+
+ private:
+  std::vector<std::string> pieces_;
+  Tokenizer tokenizer_;
+};
+
+// With places in code points.
+auto find_spans(std::string_view text) {
+  std::vector<std::tuple<size_t, size_t, std::string_view>> spans;
+  size_t at = 0, codes = 0;
+  const auto advance = [&](size_t to) {
+    for (; at < to; ++at) codes += is_continuation(text[at]) ? 0 : 1;
+    return codes;
+  };
+  for (const PiiSpan& span : find_pii(text)) {
+    const size_t start = advance(span.begin);
+    spans.emplace_back(start, advance(span.end), name_of(span.kind));
+  }
+  return spans;
+}
+
+}  // namespace
+
+void bind_text(py::module_& module) {
+  module.def("hash_bytes", hash_bytes);
+  module.def("normalise", normalise);
+  module.def("built_in_words", built_in_words);
+  module.def("find_pii", [](std::string_view text) {
+    return without_gil([&] { return find_spans(text); });
+  });
+  py::class_<OwningTokenizer>(module, "Tokenizer")
+      .def(py::init<std::vector<std::string>, const std::vector<uint32_t>&, bool>())
+      .def("encode", &OwningTokenizer::encode)
+      .def("encode_context", &OwningTokenizer::encode_context);
+}
+
+}  // namespace ec::python

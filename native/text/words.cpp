@@ -1,0 +1,63 @@
+#include "text/words.h"
+
+#include "text/unicode.h"
+#include "text/utf8.h"
+
+namespace ec {
+namespace {
+
+bool joins(char32_t code) { return is_word_character(code) && !is_unspaced(code); }
+
+}  // namespace
+
+Wiped<Word> find_words(std::string_view text, size_t from) {
+  Wiped<Word> words;
+  for (size_t at = from; at < text.size();) {
+    const size_t begin = at;
+    const Character first = character_at(text, at);
+    at += first.size;
+    if (!is_word_character(first.code)) continue;
+    while (joins(first.code)) {
+      const Character next = character_at(text, at);
+      const bool bridges = is_apostrophe(next.code) && joins(character_at(text, at + next.size).code);
+      if (!joins(next.code) && !bridges) break;
+      at += next.size;
+    }
+    words.push_back({begin, at});
+  }
+  return words;
+}
+
+size_t last_word_start(std::string_view text) {
+  size_t at = text.size();
+  while (true) {
+    const Character last = character_before(text, at);
+    const bool bridges = is_apostrophe(last.code) && joins(character_before(text, at - last.size).code);
+    if (!joins(last.code) && !bridges) return at;
+    at -= last.size;
+  }
+}
+
+bool continues_word(std::string_view text) {
+  const Character first = character_at(text, 0);
+  return is_word_character(is_apostrophe(first.code) ? character_at(text, first.size).code
+                                                     : first.code);
+}
+
+bool ends_sentence(char32_t code) {
+  return std::u32string_view(U".?!。？！؟।").find(code) != std::u32string_view::npos;
+}
+
+bool is_closing_punctuation(char32_t code) {
+  return ends_sentence(code) || std::u32string_view(U",;，、；،").find(code) != std::u32string_view::npos;
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (is_space(character_at(text, 0).code)) text.remove_prefix(character_at(text, 0).size);
+  for (Character last; is_space((last = character_before(text, text.size())).code);) {
+    text.remove_suffix(last.size);
+  }
+  return text;
+}
+
+}  // namespace ec
