@@ -1,0 +1,7 @@
+"""The one reader of real mail, for `draft_reply`, `eval`, `adapt` and `learn`."""
+
+from .records import Mail, ReplyContext
+from .reply import reply_context
+from .sources import read_mail
+
+__all__ = ["Mail", "ReplyContext", "read_mail", "reply_context"]

@@ -1,0 +1,50 @@
+"""One row of JSON Lines as a `Mail`."""
+
+import json
+
+from .charsets import decode
+from .files import MAX_RECORD
+from .records import Fault, Mail
+
+_FIELDS = ("subject", "previous", "to", "body", "writer", "date", "signature")
+_REMEDY = 'Write each mail as one object on one line, such as {"body": "..."}'
+
+
+def row_to_mail(line: bytes) -> Mail | Fault | None:
+    """None for a blank line."""
+    if len(line) > MAX_RECORD:
+        return Fault(f"it is over {MAX_RECORD >> 20} MiB. {_REMEDY}")
+    # Ctrl-Z ends files that were joined with Windows' `copy`.
+    text = decode(line).strip("\ufeff\x1a\xa0 \t")
+    if not text:
+        return None
+    try:
+        row = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        return Fault(f"it is not valid JSON at column {error.colno}. {_REMEDY}")
+    except (ValueError, RecursionError):
+        return Fault(f"its JSON is nested too deeply or has too long a number. {_REMEDY}")
+    if not isinstance(row, dict):
+        return Fault(f"it is not a JSON object. {_REMEDY}")
+    # Otherwise a "Subject" column would pass for an extra one and be lost without a word.
+    row = {key.strip().lower(): value for key, value in row.items()} | row
+    if not isinstance(row.get("body"), str):
+        return Fault(f'it has no "body" that is a string. {_REMEDY}')
+    fields = {}
+    for name in _FIELDS:
+        value = _as_text(name, row.get(name))
+        if value is None:
+            return Fault(f'its "{name}" is not a string. Make it one, or leave it out')
+        fields[name] = value.replace("\r\n", "\n").replace("\r", "\n")
+    return Mail(**fields, automatic=row.get("automatic") is True)
+
+
+def _as_text(name: str, value: object) -> str | None:
+    # pandas writes a missing value as NaN.
+    if value is None or value != value:
+        return ""
+    if name == "to" and isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return ", ".join(value)
+    if name in ("writer", "date") and type(value) in (int, float):
+        return str(value)
+    return value if isinstance(value, str) else None

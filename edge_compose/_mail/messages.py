@@ -1,0 +1,60 @@
+"""One message, from bytes or already parsed, as a `Mail`."""
+
+import re
+from collections.abc import Callable
+from email.errors import MessageError
+from email.message import Message
+from typing import TypeVar
+
+from . import mime
+from .headers import date_of, is_automatic, raw_header, subject_of
+from .names import Person, people
+from .quotes import lines_of, split_quotes
+from .records import Fault, Mail
+from .signatures import split_signature
+
+T = TypeVar("T")
+
+MAIL_FIELD = (
+    r"from|to|cc|subject|date|message-id|mime-version|content-type|received|return-path"
+    r"|delivered-to"
+)
+_NOT_MAIL = Fault(
+    "it has no mail headers such as From or Subject. Save the message again as its source (.eml)"
+)
+
+
+def interpret(source: bytes | Message, view: Callable[[Message], T]) -> T | Fault:
+    """`view` of the message, or why it cannot be read."""
+    try:
+        message = source if isinstance(source, Message) else mime.parse(source)
+        if not any(re.fullmatch(MAIL_FIELD, name.lower()) for name, _ in message.raw_items()):
+            return _NOT_MAIL
+        return view(message)
+    except (mime.TooDeepError, RecursionError):
+        return Fault("its MIME parts are nested too deeply. Save it again as plain text")
+    # The `email` package raises all of these on malformed parameters.
+    except (MessageError, ValueError, LookupError, TypeError, AttributeError):
+        return Fault("its MIME headers are damaged. Save it again from the mail client")
+
+
+def sender_of(message: Message) -> Person:
+    senders = people(raw_header(message, "from") or raw_header(message, "sender"))
+    return senders[0] if senders else Person("", "")
+
+
+def to_mail(message: Message) -> Mail:
+    sender = sender_of(message)
+    new, quoted = split_quotes(lines_of(mime.visible_text(message)))
+    body, signature = split_signature(new, sender.name)
+    recipients = [person.name for person in people(raw_header(message, "to")) if person.name]
+    return Mail(
+        subject=subject_of(message),
+        previous=split_signature(split_quotes(quoted).new, next(iter(recipients), ""))[0],
+        to=", ".join(recipients),
+        body=body,
+        writer=sender.address,
+        date=date_of(message),
+        signature=signature,
+        automatic=is_automatic(message, sender.address),
+    )

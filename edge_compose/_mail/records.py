@@ -1,0 +1,47 @@
+"""What the reader hands out. No repr shows text, since reprs end up in logs."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, repr=False)
+class Mail:
+    """One mail as its writer wrote it."""
+
+    subject: str = ""
+    previous: str = ""
+    """The new text of the mail that this one quotes."""
+    to: str = ""
+    """The recipients' names, joined by commas."""
+    body: str = ""
+    """The new text, with its sign-off but without quotes, attribution lines or signature."""
+    writer: str = ""
+    date: str = ""
+    signature: str = ""
+    automatic: bool = False
+    """A program sent it: a bounce, an absence notice, bulk mail."""
+
+    def __repr__(self) -> str:
+        return f"<Mail of {len(self.body)} characters>"
+
+
+@dataclass(frozen=True, repr=False)
+class ReplyContext:
+    """The context of a draft that answers a mail."""
+
+    subject: str
+    previous: str
+    to: str
+
+    def __repr__(self) -> str:
+        return f"<ReplyContext of {len(self.previous)} characters>"
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why a record is unusable, and the remedy.
+
+    It is returned, not raised: an error raised while a parser's exception is being handled keeps
+    that exception, and the mail text in it, as its `__context__`.
+    """
+
+    reason: str
