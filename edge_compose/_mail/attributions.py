@@ -14,13 +14,11 @@ DATE = re.compile(
 TIME = re.compile(r"(?<!\d)\d{1,2}[:h]\d\d(?!\d)")
 
 _VERBS = (
-    r"wrote|writes|schrieb|schreibt|a écrit|escribió|escreveu|ha scritto|scrisse|schreef|skrev"
-    r"|skriver|kirjoitti|napisał|napisała|pisze|napsal|napsala|napísal|írta|a scris|yazdı|έγραψε"
+    r"wrote|writes|schrieb|schreibt|a écrit|escribió|escreveu|ha scritto|scrisse|schreef|geschreven"
+    r"|skrev|skriver|kirjoitti|napisał|napisała|pisze|napsal|napsala|írta|a scris|yazdı|έγραψε"
     r"|написал|написала|пишет|написав|пише|כתב|كتب|menulis|đã viết|va escriure|작성"
 )
 _VERB = re.compile(rf"\b(?:{_VERBS})\b|写道|寫道|書きました|のメール|のメッセージ|เขียนว่า", re.I)
-# Where a language puts the verb last, nothing else can be meant; German and its like put the
-# name after it.
 _VERB_LAST = re.compile(
     rf"(?:\b(?:{_VERBS})(?:\(\w{{1,2}}\))?|写道|寫道|書きました|のメッセージ) ?[:：]$", re.I
 )
@@ -31,10 +29,11 @@ _OPENER = re.compile(
     re.IGNORECASE,
 )
 _ONLY_AN_END = re.compile(
-    rf"<|[^<]*>|(?:[AP]M,? )?(?:{_VERBS}|écrit|scritto|het volgende|geschreven)\b", re.IGNORECASE
+    rf"<|[^<]*>|(?:[AP]M,? )?(?:{_VERBS}|écrit|scritto|het volgende)\b", re.IGNORECASE
 )
 _QUOTING = re.compile(r"(?:quoting|zitat von|citando|citeren|selon) .*[:：]$", re.IGNORECASE)
 _GMAIL_BARE = re.compile(r"\d{4}[-/年]\d.*<\s?[^<>\s]+@[^<>\s]+\s?> ?:?$")
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
 _ENDS = (":", "：", ">", "...", "---")
 
 
@@ -44,34 +43,34 @@ def attribution_at(lines: Sequence[str], start: int, quote_follows: Sequence[boo
     `quote_follows[i]` tells whether the next text after line i is marked as a quote.
     """
     text = ""
+    count = 0
     for end in range(start, min(start + 3, len(lines))):
-        line = lines[end].strip()
+        line = _DIRECTION_MARKS.sub("", lines[end]).strip()
         if not line or len(text) + len(line) > MAX_MARKER:
             break
-        if text and not _continues(lines[start], lines[end - 1].strip(), line):
+        if text and not _continues(text, line):
             break
         text = f"{text} {line}".lstrip()
         if text.endswith(_ENDS) and _is_attribution(text, quote_follows[end]):
-            return end + 1 - start
-    return 0
+            count = end + 1 - start
+            # After an address, the verb may still come on the next line.
+            if not text.endswith(">"):
+                break
+    return count
 
 
-def _continues(first: str, above: str, line: str) -> bool:
-    """Whether `line` is the wrapped rest of an attribution that began on `first`."""
-    if _starts_anew(line):
+def _continues(above: str, line: str) -> bool:
+    """Whether `line` could be the wrapped rest of an attribution that begins with `above`."""
+    if _OPENER.match(line) and DATE.search(line):
         return False
     if above.endswith("<") or re.fullmatch(rf"(?:{_VERBS}) ?:", line, re.IGNORECASE):
-        return bool(_OPENER.match(first) or ADDRESS.search(first) or first.rstrip().endswith("<"))
-    if not (_OPENER.match(first) and (DATE.search(first) or TIME.search(first))):
+        return bool(_OPENER.match(above) or ADDRESS.search(above) or above.endswith("<"))
+    if not (_OPENER.match(above) and (DATE.search(above) or TIME.search(above))):
         return False
     if _ONLY_AN_END.match(line):
         return True
     sentence_ends = above.endswith((".", "!", "?")) and not re.search(r"\b\w\.$", above)
-    return not sentence_ends and bool(DATE.search(first)) and len(above) + len(line) > 50
-
-
-def _starts_anew(line: str) -> bool:
-    return bool(_OPENER.match(line) and DATE.search(line))
+    return not sentence_ends and bool(DATE.search(above)) and len(above) + len(line) > 50
 
 
 def _is_attribution(text: str, quote_follows: bool) -> bool:
@@ -85,16 +84,17 @@ def _is_attribution(text: str, quote_follows: bool) -> bool:
         # All that follows will be cut, so the line must be one that only a mailer writes.
         named = "<" in text and address and bool(_VERB_LAST.search(text))
         dated = bool(_OPENER.match(text)) and date and (time or address)
-        return named or (verb and dated and (colon or not text.endswith(".")))
+        stamped = time and address and text.rstrip(":： ").endswith(">")
+        return named or (dated and (verb or stamped) and not text.endswith("."))
     if address and (date or time or verb):
         return colon or verb
     if not colon:
         return verb and date and time
-    if date and (time or verb):
-        return True
     # "Ann Lee wrote:", but not "I disagree with what you wrote:".
     words = text.split()
     short = len(words) <= 3 or sum(word[0].islower() for word in words) <= 2
+    if date and (time or verb):
+        return short or verb or bool(_OPENER.match(text))
     if _QUOTING.match(text):
         return address or short
     if _VERB_LAST.search(text):

@@ -1,6 +1,8 @@
 """Bytes to text, where the label may be wrong, unknown or missing."""
 
 import codecs
+import re
+import unicodedata
 
 # Mailers name the smaller set and send the larger one.
 _SUPERSETS = {
@@ -72,6 +74,12 @@ def decode(data: bytes, label: str = "") -> str:
     text = _strictly(data, codec) or as_utf8 or data.decode(codec, "replace")
     # UTF-7 can spell a lone surrogate.
     return text.encode("utf-8", "replace").decode("utf-8")
+
+
+def composed(text: str) -> str:
+    """NFC, in pieces, since sorting an endless run of combining marks takes quadratic time."""
+    pieces = re.findall(r"(?s).{1,200}[^ ]{0,200}", text)
+    return "".join(unicodedata.normalize("NFC", piece) for piece in pieces)
 
 
 def _strictly(data: bytes, codec: str) -> str | None:

@@ -9,7 +9,7 @@ from typing import Literal, Protocol
 from .charsets import wide_encoding
 from .messages import MAIL_FIELD
 
-Kind = Literal["message", "mbox", "jsonl", "empty", "binary", "unknown"]
+Kind = Literal["message", "mbox", "jsonl", "array", "empty", "binary", "unknown"]
 
 MAX_RECORD = 64 << 20
 _CHUNK = 1 << 16
@@ -46,6 +46,8 @@ def _kind(head: bytes) -> Kind:
         return "empty"
     if head.startswith(b"{"):
         return "jsonl"
+    if re.match(rb"\[\s*+\{", head):
+        return "array"
     header = head.partition(b"\n\n")[0]
     if b"\0" in header[:1024]:
         return "binary"
@@ -54,7 +56,7 @@ def _kind(head: bytes) -> Kind:
     if _FIELD.match(head) and _MAIL_FIELD.search(header):
         return "message"
     # Only the first record is bad.
-    if re.search(rb'^[ \t]*+\{"', head, re.MULTILINE) and not head.startswith(b"[\n"):
+    if re.search(rb'^[ \t]*+\{"', head, re.MULTILINE):
         return "jsonl"
     if _ENVELOPE.search(head):
         return "mbox"

@@ -5,7 +5,7 @@ import re
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from .charsets import decode
+from .charsets import composed, decode
 
 MAX_HEADER = 16_384
 ENCODED_WORD = r"=\?([^?\s]{1,60}+)\?([bBqQ])\?([^?]*+)\?="
@@ -60,7 +60,7 @@ def decode_words(value: str) -> str:
         data = word[3].encode("utf-8", "replace")
         pending += decode_base64(data) if word[2] in "bB" else binascii.a2b_qp(data, header=True)
         end = word.end()
-    text = "".join([*pieces, decode(pending, charset), value[end:]])
+    text = composed("".join([*pieces, decode(pending, charset), value[end:]]))
     return " ".join(re.sub("[\0-\x08\x0e-\x1f\ufeff]", "", text).split())
 
 

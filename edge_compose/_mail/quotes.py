@@ -6,6 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from .attributions import attribution_at
+from .charsets import composed
 from .header_blocks import header_block_at
 
 _MAX_LINES = 20_000
@@ -22,7 +23,8 @@ class Split(NamedTuple):
 
 
 def lines_of(text: str) -> list[str]:
-    return _RESIDUE.sub("", text.translate(_INVISIBLE)).split("\n", _MAX_LINES)[:_MAX_LINES]
+    lines = _RESIDUE.sub("", text.translate(_INVISIBLE)).split("\n", _MAX_LINES)[:_MAX_LINES]
+    return [composed(line) for line in lines]
 
 
 def split_quotes(lines: Sequence[str]) -> Split:

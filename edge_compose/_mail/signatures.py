@@ -10,7 +10,7 @@ _DEVICES = (
     r"|mobile|tablet|device|handheld|outlook|gmail|yahoo|aol|proton ?mail|windows|k-9|superhuman"
 )
 _CLIENT = re.compile(
-    rf"[-\s*_]*(?:sent (?:from|via|with|using) (?:[\w&-]+ ){{0,5}}?(?:{_DEVICES})\b"
+    rf"[-\s*_]*(?:sent (?:from|via|with|using) (?:[\w&,-]+ ){{0,5}}?(?:{_DEVICES})\b"
     r"(?: (?:(?-i:[A-Z\d][\w®™+-]*)|for|on|by|with|mail|app|secure|email|device|smartphone|phone))"
     r"{0,6}(?:[.,-] ?(?:please )?(?:excuse|pardon|forgive|sorry).*|, an? .*smartphone)?"
     r"|(?:get|download) outlook for \w+|outlook für \w+ (?:beziehen|herunterladen)"
@@ -51,6 +51,7 @@ _SIGN_OFF = re.compile(
     re.IGNORECASE,
 )
 _CONTACT = re.compile(r"\d(?:[ ().-]{0,2}\d){8}|\w@[\w-]+\.\w|\bwww\.|https?://")
+_AFTERTHOUGHT = re.compile(r"p\.?s\b|\[\d+\]", re.IGNORECASE)
 _MAX_LINE = 200
 _MAX_CARD = 12
 
@@ -117,15 +118,17 @@ def _card_start(lines: Sequence[str], sender: str) -> int:
     for position in range(len(filled) - 1, 0, -1):
         index = filled[position]
         line = lines[index].strip()
-        if len(line) > _MAX_LINE or _is_sentence(line) or re.match(r"(?i)p\.?s\b", line):
+        if len(line) > _MAX_LINE or _is_sentence(line) or _AFTERTHOUGHT.match(line):
             break
         words = line.lower().replace("|", " ").replace(",", " ").strip("*-_ ").split()
         signed = _SIGN_OFF.fullmatch(lines[filled[position - 1]].strip()[:_MAX_LINE])
         named = len(own) > 1 and own <= set(words)
-        if has_contact and len(words) <= 4 and (signed or (words and set(words) < own)):
-            if signed or start < len(lines) or not lines[index - 1].strip():
-                return filled[position + 1]
-        elif has_contact and named and not lines[index - 1].strip():
+        apart = not lines[index - 1].strip()
+        name_like = len(words) <= 4 and ":" not in line and not _CONTACT.search(line)
+        first_name = bool(words) and set(words) < own and (apart or start < len(lines))
+        if has_contact and name_like and (signed or first_name):
+            return filled[position + 1]
+        if has_contact and named and apart:
             start = index
         has_contact |= bool(_CONTACT.search(line))
     return start

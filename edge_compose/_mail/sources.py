@@ -21,6 +21,7 @@ _FORMATS = "Give an .eml file, an mbox, a Maildir, a folder of .eml files or JSO
 _UNREADABLE = {
     "empty": Fault(f"it is empty. {_FORMATS}"),
     "binary": Fault(f"it is a binary file; unpack or export it first. {_FORMATS}"),
+    "array": Fault("it is a JSON array. Write one object a line: jq -c '.[]' does that"),
     "unknown": Fault(f"it is in no known mail format. {_FORMATS}"),
 }
 _JSON_SUFFIXES = (".jsonl", ".ndjson")

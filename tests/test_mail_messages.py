@@ -1,0 +1,222 @@
+"""MIME, charsets and headers, through `reply_context`."""
+
+import base64
+import email
+import email.policy
+from email.message import EmailMessage, Message
+from pathlib import Path
+from typing import Any
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from edge_compose._errors import InputError
+from edge_compose._mail import ReplyContext, reply_context
+
+FROM = b"From: Ann Lee <ann@example.com>\n"
+
+
+def part(kind: str, content: bytes, headers: str = "") -> bytes:
+    return f"Content-Type: {kind}\n{headers}\n".encode() + content
+
+
+def multipart(subtype: str, *parts: bytes) -> bytes:
+    boundary = f"--{subtype}\n".encode()
+    content = b"".join(boundary + child + b"\n" for child in parts) + f"--{subtype}--".encode()
+    return part(f"multipart/{subtype}; boundary={subtype}", content)
+
+
+def text_of(entity: bytes) -> str:
+    return reply_context(FROM + entity).previous
+
+
+def test_every_form_of_a_message_reads_the_same(tmp_path: Path) -> None:
+    text = "From: Zoë Ek <z@example.com>\nSubject: Café\nContent-Type: text/plain; charset=utf-8"
+    text += "\n\nÇa va? 好\n"
+    data = text.encode()
+    path = tmp_path / "a.eml"
+    path.write_bytes(data)
+    built = EmailMessage()
+    built["From"], built["Subject"] = "Zoë Ek <z@example.com>", "Café"
+    built.set_content("Ça va? 好")
+    forms: list[Any] = [path, str(path), data, text.encode("utf-16"), built, bytes(built)]
+    forms += [b"From z@example.com Fri May  3 09:15:00 2024\n" + data]
+    forms += [email.message_from_bytes(data), email.message_from_string(text)]
+    forms += [email.message_from_bytes(data, policy=email.policy.default)]
+    assert {reply_context(form) for form in forms} == {
+        ReplyContext("Re: Café", "Ça va? 好", "Zoë Ek")
+    }
+
+
+def test_the_callers_message_is_not_changed() -> None:
+    message = email.message_from_bytes(FROM + part("text/plain; charset=utf-8", b"Hi"))
+    before = bytes(message)
+    assert "Hi" not in repr(reply_context(message))
+    assert bytes(message) == before
+
+
+@pytest.mark.parametrize(
+    ("text", "codec", "label"),
+    [
+        ("“Café” €", "cp1252", "iso-8859-1"),
+        ("“Café” €", "cp1252", "utf-8"),
+        ("“Café” €", "utf-8", "us-ascii"),
+        ("“Café” €", "utf-8", "koi8-r"),
+        ("“Café” €", "utf-8", "utf-16"),
+        ("“Café” €", "utf-8", "no-such-set"),
+        ("“Café” €", "cp1252", "zlib"),
+        ("Café \\n", "utf-8", "unicode_escape"),
+        ("Привет", "koi8-r", "koi8-r"),
+        ("联通", "gbk", "gb2312"),
+        ("你好", "utf-8", "gb2312"),
+        ("こんにちは", "iso2022_jp", "iso-2022-jp"),
+        ("こんにちは", "cp932", "x-sjis"),
+        ("안녕", "cp949", "ks_c_5601-1987"),
+        ("Café", "utf-16", "utf-16"),
+    ],
+)
+def test_charsets_right_and_wrong(text: str, codec: str, label: str) -> None:
+    content = base64.encodebytes(text.encode(codec))
+    encoding = "Content-Transfer-Encoding: BASE64 \n"
+    assert text_of(part(f"text/plain; charset={label}", content, encoding)) == text
+
+
+BODY = part("text/plain", b"Hello there")
+OTHER = b"not the body"
+
+
+@pytest.mark.parametrize(
+    "entity",
+    [
+        part("text/plain", b"Hello=20th=\nere", "Content-Transfer-Encoding: quoted-printable\n"),
+        part("text/plain", b"SGVsbG8gdGhlcmU", "Content-Transfer-Encoding: base64\n"),
+        part("text/plain; format=flowed", b"Hello \nthere\n> old \n> text\n-- \nAnn"),
+        part("text/plain; format=flowed; delsp=yes", b"Hello  \nth \nere"),
+        part("multipart/mixed; boundary=lost", b"Hello there"),
+        multipart("alternative", part("text/html", OTHER), BODY),
+        multipart("alternative", part("text/plain", b" "), part("text/html", b"<p>Hello there")),
+        multipart(
+            "alternative",
+            part("text/plain", b"Your client does not support HTML."),
+            multipart("related", part("text/html", b"Hello there"), part("text/plain", OTHER)),
+        ),
+        multipart("mixed", part("text/plain", OTHER, "Content-Disposition: attachment\n"), BODY),
+        multipart("mixed", BODY, part("text/plain; name=notes.txt", OTHER)),
+        multipart("mixed", part("message/rfc822", FROM + part("text/plain", OTHER)), BODY),
+        multipart("signed", multipart("mixed", BODY), part("text/plain", OTHER)),
+    ],
+)
+def test_the_body_is_found_and_decoded(entity: bytes) -> None:
+    assert text_of(entity) == "Hello there"
+
+
+def test_text_around_a_picture_is_joined() -> None:
+    entity = multipart("mixed", BODY, part("image/png", OTHER), part("text/plain", b"Bye"))
+    assert text_of(entity) == "Hello there\n\nBye"
+
+
+def test_html_may_name_its_own_charset() -> None:
+    assert text_of(part("text/html", "<meta charset=koi8-r>Привет".encode("koi8-r"))) == "Привет"
+
+
+def nested(depth: int) -> bytes:
+    levels = (f"Content-Type: multipart/mixed; boundary=b{n}\n\n--b{n}\n" for n in range(depth))
+    return "".join(levels).encode() + BODY
+
+
+def test_nesting_is_read_up_to_a_limit_and_then_refused() -> None:
+    assert text_of(nested(90)) == "Hello there"
+    with pytest.raises(InputError, match="nested too deeply"):
+        text_of(nested(3000))
+
+
+def test_huge_mail_is_cut_at_the_limits() -> None:
+    assert len(text_of(part("text/plain", b"word " * 1_000_000))) <= 1 << 20
+    assert text_of(multipart("mixed", *[BODY] * 20_000)).count("Hello") == 1000
+
+
+@pytest.mark.parametrize(
+    ("sender", "name"),
+    [
+        (b'"Lee, Ann" <a@example.com>', "Ann Lee"),
+        (b"Lee, Ann <a@example.com>", "Ann Lee"),
+        (b'"Lee, Ann (Sales)" <a@example.com>', "Ann Lee"),
+        (b'"Ann Lee, PhD" <a@example.com>', "Ann Lee"),
+        (b'"Example, Inc." <a@example.com>', "Example, Inc."),
+        (b"\"'Ann Lee' via Users\" <users@example.com>", "Ann Lee"),
+        (b"a@example.com (Ann Lee)", "Ann Lee"),
+        (b"=?iso-8859-1?Q?M=FCller,_J=F6rg?= <j@example.com>", "Jörg Müller"),
+        (b"=?utf-8?Q?Zo=C3?=\n =?utf-8?Q?=AB?= Ek <z@example.com>", "Zoë Ek"),
+        (b'"=?utf-8?B?Wm/Dqw?=" <z@example.com>', "Zoë"),
+        (b"Zo\xeb Ek <z@example.com>", "Zoë Ek"),
+        (b"ann.lee@example.com", "Ann Lee"),
+        (b'"ann_lee@example.com" <ann_lee@example.com>', "Ann Lee"),
+        (b'"alee7@example.com" <alee7@example.com>', ""),
+        (b"jsmith@example.com", ""),
+        (b"sales.team@example.com", ""),
+        (b"(" * 5000, ""),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_the_senders_name(sender: bytes, name: str) -> None:
+    assert reply_context(b"From: " + sender + b"\n\nHi").to == name
+
+
+@pytest.mark.parametrize(
+    ("subject", "reply"),
+    [
+        ("Plan", "Re: Plan"),
+        ("Review: plan", "Re: Review: plan"),
+        ("Fwd: Plan", "Re: Fwd: Plan"),
+        ("=?utf-8?q?Caf=C3=A9?= or\n =?bad?b?dMOp?=", "Re: Café or té"),
+        ("", "Re:"),
+        *((s, s) for s in ("RE: a", "AW: a", "SV: a", "Re[2]: a", "回复：a", "[dev] Re: a")),
+    ],
+)
+def test_the_subject_of_the_reply(subject: str, reply: str) -> None:
+    assert reply_context(FROM + f"Subject: {subject}\n\nHi".encode()).subject == reply
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        None,
+        7,
+        b"",
+        b"secret words",
+        b"Note: secret words\n\nmore",
+        b"\x89PNG\r\n\x1a\n\0\0secret",
+        "secret words",
+        "From: a@example.com\n\nsecret words",
+        "secret\0",
+        "secret" * 1000,
+        Message(),
+        b"From a Fri May  3 09:15:00 2024\nSubject: secret\n\n" * 2,
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_what_is_not_one_mail_is_refused_without_its_text(message: Any) -> None:
+    with pytest.raises(InputError) as caught:
+        reply_context(message)
+    assert "secret" not in str(caught.value)
+    assert caught.value.__context__ is None
+
+
+def test_a_missing_file_is_named(tmp_path: Path) -> None:
+    with pytest.raises(InputError, match=r"gone\.eml: no such file"):
+        reply_context(str(tmp_path / "gone.eml"))
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(st.lists(st.tuples(st.integers(0, 300), st.binary(max_size=4)), max_size=6))
+def test_damaged_mail_gives_valid_text_or_an_input_error(edits: list[tuple[int, bytes]]) -> None:
+    html = part("text/html; charset*=utf-8''utf-7", b"<p>Hi &amp; +2AA-<blockquote>old")
+    data = bytearray(FROM + b"Subject: =?utf-8?b?Wm/Dqw==?=\n" + multipart("mixed", html, BODY))
+    for position, replacement in edits:
+        data[position : position + 2] = replacement
+    try:
+        text = "".join(vars(reply_context(bytes(data))).values())
+    except InputError as error:
+        text = str(error)
+    assert text.encode("utf-8", "replace").decode() == text
