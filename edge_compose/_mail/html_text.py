@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections import Counter
+from collections import defaultdict
 from typing import NamedTuple
 
 # `html.parser` takes quadratic time on unclosed tags and raises on some of Word's markup. Here
@@ -36,6 +36,7 @@ _HIDDEN = re.compile(r"display:\s?none")
 _INDENT_ONLY = re.compile(r"border:\s?(?:medium )?none(?!.*border-left)")
 _TIGHT = re.compile(r"mso(?:normal|plaintext|listparagraph)|margin(?:-bottom)?:\s?0(?!\.)")
 _PREFORMATTED = re.compile(r"white-space:\s?pre")
+_FENCES = ("blockquote", "table")
 # Deeper quotes are never read, and each level lengthens every line.
 _MAX_QUOTE_DEPTH = 4
 
@@ -69,7 +70,7 @@ class _Page:
         self._lines: list[str] = []
         self._line: list[str] = []
         self._stack = [_Element("", 0, hidden=False, preformatted=False, spaced=False)]
-        self._open_tags: Counter[str] = Counter()
+        self._positions: defaultdict[str, list[int]] = defaultdict(list)
         self._rest_is_quoted = False
         self._has_text = False
 
@@ -94,18 +95,20 @@ class _Page:
         hidden = parent.hidden or bool(_HIDDEN.search(attributes))
         preformatted = parent.preformatted or tag == "pre" or bool(_PREFORMATTED.search(attributes))
         depth = min(parent.quote_depth + quote, _MAX_QUOTE_DEPTH)
+        self._positions[tag].append(len(self._stack))
         self._stack.append(_Element(tag, depth, hidden, preformatted, spaced))
-        self._open_tags[tag] += 1
 
     def close(self, tag: str) -> None:
-        while self._open_tags[tag]:
+        position = self._innermost(tag)
+        # A stray end tag in the old mail must not end the quote around it.
+        if not position or (tag not in _FENCES and position < max(map(self._innermost, _FENCES))):
+            return
+        while len(self._stack) > position:
             element = self._stack[-1]
             if _BLOCK.fullmatch(element.tag):
                 self._end_block(element.spaced)
             self._stack.pop()
-            self._open_tags[element.tag] -= 1
-            if element.tag == tag:
-                break
+            self._positions[element.tag].pop()
 
     def write(self, source: str) -> None:
         if not source or self._stack[-1].hidden:
@@ -127,6 +130,9 @@ class _Page:
     def finish(self) -> str:
         self._end_block(spaced=False)
         return "\n".join(self._lines)
+
+    def _innermost(self, tag: str) -> int:
+        return self._positions[tag][-1] if self._positions[tag] else 0
 
     def _note_landmark(self, attributes: str) -> None:
         if _QUOTE_START.search(attributes):
