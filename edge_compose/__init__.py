@@ -1,2 +1,33 @@
+"""Sentence completion as a person types, wholly on the device."""
+
+import pkgutil
+
+# Python started in a checkout finds this folder first, and the compiled module in the installed one.
+__path__ = pkgutil.extend_path(__path__, __name__)
+
+from ._composer import Composer, Device
+from ._default import suggest
+from ._draft import Draft, Stats
 from ._errors import BundleError, DeviceError, EdgeComposeError, InputError, ProfileError
 from ._pii import PiiSpan, find_pii
+from ._prepare import prepare
+from ._suggestion import Suggestion
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BundleError",
+    "Composer",
+    "Device",
+    "DeviceError",
+    "Draft",
+    "EdgeComposeError",
+    "InputError",
+    "PiiSpan",
+    "ProfileError",
+    "Stats",
+    "Suggestion",
+    "find_pii",
+    "prepare",
+    "suggest",
+]

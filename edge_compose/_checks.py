@@ -6,27 +6,18 @@ import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from . import _native
 from ._errors import InputError
 
 LARGEST_INPUT = 16 << 20  # bytes of UTF-8
-_MEASURING_STEP = 1 << 16
 
 
 def text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise InputError(f"{name} must be a str, not {type(value).__name__}. Convert it first.")
-    if _is_too_large(value):
+    if len(value) > LARGEST_INPUT // 4 and _native.utf8_size(value) > LARGEST_INPUT:
         raise InputError(f"{name} is over 16 MiB. Pass only the part near the cursor.")
     return value
-
-
-def _is_too_large(value: str) -> bool:
-    if len(value) > LARGEST_INPUT:
-        return True
-    if len(value) * 4 <= LARGEST_INPUT or value.isascii():
-        return False
-    steps = range(0, len(value), _MEASURING_STEP)
-    return sum(len(utf8(value[at : at + _MEASURING_STEP])) for at in steps) > LARGEST_INPUT
 
 
 def utf8(value: str) -> bytes:
@@ -70,3 +61,9 @@ def path(name: str, value: object) -> Path:
     if isinstance(value, str | os.PathLike) and "\0" not in (spelled := os.fsdecode(value)):
         return Path(os.path.expanduser(spelled))  # noqa: PTH111 (Path's raises on "~nobody")
     raise InputError(f"{name} must be a path, as a str or a Path.")
+
+
+def options(given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise InputError(f"There is no option {name!r}. The options are {', '.join(known)}.")

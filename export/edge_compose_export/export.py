@@ -1,6 +1,6 @@
 """The export, from a model's name to a published bundle."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -22,15 +22,21 @@ from .vocabulary import Vocabulary, read_vocabulary
 THRESHOLD = 0.72
 
 
-def export(model: str, output: Path, progress: Progress, revision: str | None = None) -> Fidelity:
+@dataclass(frozen=True)
+class Recipe:
+    model: str  # a hub name or a local folder
+    revision: str | None = None
+
+
+def export(recipe: Recipe, output: Path, progress: Progress) -> Fidelity:
     output = output.resolve()
     with publishing.locked(output):
         publishing.check_replaceable(output)
-        return export_locked(model, output, progress, revision)
+        return export_locked(recipe, output, progress)
 
 
-def export_locked(model: str, output: Path, progress: Progress, revision: str | None) -> Fidelity:
-    source = find_model(model, revision, progress)
+def export_locked(recipe: Recipe, output: Path, progress: Progress) -> Fidelity:
+    source = find_model(recipe.model, recipe.revision, progress)
     llama, vocabulary = load(source, progress)
     tokenizer = vocabulary.tokenizer()
     first_token = vocabulary.token_of(llama.shape.first_token)

@@ -33,14 +33,18 @@ bool is_credential(PiiKind kind) {
 
 }  // namespace
 
-Text Secrets::add_hidden(std::string_view text) { return add(text, false); }
+Text Secrets::add_hidden(std::string_view text) { return add(text, find_pii(text), false); }
 
-void Secrets::add_visible(std::string_view text) { add(text, true); }
+std::vector<PiiSpan> Secrets::add_visible(std::string_view text) {
+  std::vector<PiiSpan> spans = find_pii(text);
+  add(text, spans, true);
+  return spans;
+}
 
-Text Secrets::add(std::string_view text, bool is_visible) {
+Text Secrets::add(std::string_view text, const std::vector<PiiSpan>& spans, bool is_visible) {
   Text blanked;
   size_t at = 0;
-  for (const PiiSpan& span : find_pii(text)) {
+  for (const PiiSpan& span : spans) {
     const std::string_view secret = text.substr(span.begin, span.end - span.begin);
     secrets_.push_back({fold_case(tail_of(text.substr(0, span.begin), kLeadSize)), fold_case(secret)});
     // A URL is made of ordinary words, which must stay usable.
@@ -59,37 +63,34 @@ bool Secrets::is_open(std::string_view word) const {
   return std::find(open_words_.begin(), open_words_.end(), word) != open_words_.end();
 }
 
-// The text retraces a span: after the same lead, or from the span's own first letters.
-size_t Secrets::first_aligned(std::string_view text, size_t from, const Secret& secret) const {
+// The text follows a span: after the same lead, or from the span's own first letters.
+bool Secrets::retraces(std::string_view text, size_t from, const Secret& secret) const {
   for (size_t at = from - std::min(from, secret.text.size()); at < text.size(); ++at) {
     if (text[at] != secret.text.front()) continue;
     const std::string_view before = text.substr(0, at), rest = text.substr(at);
-    const auto end = static_cast<size_t>(std::ranges::mismatch(rest, secret.text).in1 - rest.begin()) + at;
-    if (end <= from) continue;
-    if (secret.lead.size() < kTellingSize ? before == secret.lead : before.ends_with(secret.lead)) {
-      return at;
+    const std::string_view same(rest.begin(), std::ranges::mismatch(rest, secret.text).in1);
+    if (at + same.size() <= from) continue;
+    if (before.ends_with(secret.lead) && (secret.lead.size() >= kTellingSize || before == secret.lead)) {
+      return true;
     }
-    const bool starts_word = last_word_start(before) == at;
-    const bool was_begun = at + kTellingSize <= from || end == at + secret.text.size();
-    if (starts_word && was_begun && !is_open(trimmed(text.substr(at, end - at)))) return at;
+    const bool is_telling = at + kTellingSize <= from || same == secret.text;
+    if (is_telling && last_word_start(before) == at && !is_open(trimmed(same))) return true;
   }
-  return text.size();
+  return false;
 }
 
-size_t Secrets::first_leak(std::string_view text, size_t from) const {
-  size_t leak = text.size();
-  for (const Secret& secret : secrets_) leak = std::min(leak, first_aligned(text, from, secret));
-  if (private_words_.empty()) return leak;
-  for (const Word& place : find_words(text, last_word_start(text.substr(0, from)))) {
+bool Secrets::are_leaked_by(std::string_view text, size_t from) const {
+  const auto is_retraced = [&](const Secret& secret) { return retraces(text, from, secret); };
+  if (std::ranges::any_of(secrets_, is_retraced)) return true;
+  if (private_words_.empty()) return false;
+  const auto is_private = [&](const Word& place) {
     const std::string_view word = place.in(text);
-    const auto is_piece = [&](std::string_view whole) {
+    const auto is_part_of = [&](std::string_view whole) {
       return whole == word || (word.size() > kTellingSize && whole.starts_with(word));
     };
-    if (place.end > from && std::ranges::any_of(private_words_, is_piece) && !is_open(word)) {
-      return std::min(leak, place.begin);
-    }
-  }
-  return leak;
+    return place.end > from && std::ranges::any_of(private_words_, is_part_of) && !is_open(word);
+  };
+  return std::ranges::any_of(find_words(text, last_word_start(text.substr(0, from))), is_private);
 }
 
 }  // namespace ec

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string_view>
+#include <vector>
 
 #include "base/wiped.h"
 #include "guard/pii.h"
@@ -14,11 +15,11 @@ class Secrets {
  public:
   // Returns the text with its spans blanked: what the model never reads, it cannot copy.
   Text add_hidden(std::string_view text);
-  // For text that the model reads as it is.
-  void add_visible(std::string_view text);
+  // For text that the model reads as it is. Returns its spans.
+  std::vector<PiiSpan> add_visible(std::string_view text);
 
-  // Where text[from, end) first gives away part of a span, or text.size(). `text` is folded.
-  size_t first_leak(std::string_view text, size_t from) const;
+  // Whether text[from, end) gives away part of a span. The text's case is folded.
+  bool are_leaked_by(std::string_view text, size_t from) const;
 
   bool operator==(const Secrets&) const = default;
 
@@ -29,8 +30,8 @@ class Secrets {
     bool operator==(const Secret&) const = default;
   };
 
-  Text add(std::string_view text, bool is_visible);
-  size_t first_aligned(std::string_view text, size_t from, const Secret& secret) const;
+  Text add(std::string_view text, const std::vector<PiiSpan>& spans, bool is_visible);
+  bool retraces(std::string_view text, size_t from, const Secret& secret) const;
   bool is_open(std::string_view word) const;
 
   Wiped<Secret> secrets_;

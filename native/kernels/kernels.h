@@ -17,6 +17,8 @@ namespace ec {
 constexpr size_t kPanel = 64;
 constexpr size_t kGroup = 4;
 
+constexpr size_t in_whole_panels(size_t size) { return (size + kPanel - 1) / kPanel * kPanel; }
+
 // Values lie in [-127, 127].
 struct QuantisedRows {
   const int8_t* values;  // [count][depth]

@@ -1,6 +1,7 @@
 // What needs no model: the detector, and the text pipeline as the toolchain uses it.
 #include <pybind11/stl.h>
 
+#include <span>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -35,6 +36,28 @@ class OwningTokenizer {
   Tokenizer tokenizer_;
 };
 
+template <class Unit>
+size_t count_utf8(const void* data, size_t count) {
+  size_t size = count;
+  for (const Unit unit : std::span(static_cast<const Unit*>(data), count)) {
+    const uint32_t code = unit;
+    size += (code > 0x7F ? 1 : 0) + (code > 0x7FF ? 1 : 0) + (code > 0xFFFF ? 1 : 0);
+  }
+  return size;
+}
+
+// Without making the copy that encoding would.
+size_t utf8_size(const py::str& text) {
+  PyObject* object = text.ptr();
+  const auto count = static_cast<size_t>(PyUnicode_GET_LENGTH(object));
+  if (PyUnicode_IS_ASCII(object)) return count;
+  const void* data = PyUnicode_DATA(object);
+  const int unit = PyUnicode_KIND(object);
+  return unit == 1   ? count_utf8<uint8_t>(data, count)
+         : unit == 2 ? count_utf8<uint16_t>(data, count)
+                     : count_utf8<uint32_t>(data, count);
+}
+
 // With places in code points.
 auto find_spans(std::string_view text) {
   std::vector<std::tuple<size_t, size_t, std::string_view>> spans;
@@ -54,6 +77,7 @@ auto find_spans(std::string_view text) {
 
 void bind_text(py::module_& module) {
   module.def("hash_bytes", hash_bytes);
+  module.def("utf8_size", utf8_size);
   module.def("normalise", normalise);
   module.def("built_in_words", built_in_words);
   module.def("find_pii", [](std::string_view text) {

@@ -72,6 +72,13 @@ Tokens Tokenizer::encode_start(std::string_view text, size_t end) const {
   return tokens;
 }
 
+Tokens Tokenizer::encode_piece(std::string_view bytes) const {
+  Tokens tokens;
+  Workspace workspace;
+  encode_pretoken(bytes, workspace, tokens);
+  return tokens;
+}
+
 void Tokenizer::encode_pretoken(std::string_view bytes, Workspace& workspace,
                                 Tokens& tokens) const {
   auto& symbols = workspace.symbols;

@@ -27,6 +27,9 @@ class Tokenizer {
   // The tokens of text[0, end), cut as they are in the whole text. `end` is a pre-token border.
   Tokens encode_start(std::string_view text, size_t end) const;
 
+  // `bytes` as the start of one pre-token. They may end inside a character.
+  Tokens encode_piece(std::string_view bytes) const;
+
   std::span<const std::string_view> pieces() const { return pieces_; }
   bool split_digits() const { return split_digits_; }
 

@@ -30,6 +30,8 @@ class ByteTrie {
 
   std::optional<Node> child(Node node, char byte) const;
   std::optional<Node> find(std::string_view prefix) const;
+  Range children(Node node) const { return {first_child_[node], first_child_[node + 1]}; }
+  char last_byte(Node node) const { return static_cast<char>(label_[node]); }
 
   // The entries that start with the node's bytes.
   Range entries(Node node) const { return entries_[node]; }

@@ -1,0 +1,69 @@
+"""`edge-compose adapt`: train a LoRA adapter on a mailbox."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from .._errors import EdgeComposeError
+from .._progress import Progress
+
+MODEL = "HuggingFaceTB/SmolLM2-135M"
+REVISION = "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
+
+# Their defaults live in the toolchain's `Settings`.
+_SETTINGS: list[tuple[str, type, str]] = [
+    ("minutes", float, "train for this long; the learning rate follows the clock"),
+    ("steps", int, "train for this many steps, which is repeatable"),
+    ("epochs", int, "read the mail at most this many times (default: 1)"),
+    ("rank", int, "the rank of the adapter (default: 9)"),
+    ("learning_rate", float, "the peak learning rate (default: 0.001)"),
+    ("batch_tokens", int, "tokens in a step, for each process (default: 448)"),
+    ("anchor_every", int, "every Nth step holds it near the base model; 0 for none (default: 8)"),
+    ("checkpoint_minutes", float, "time between checkpoints (default: 5)"),
+    ("seed", int, "for the first weights and the order of the mail (default: 0)"),
+    ("threads", int, "CPU threads for each process (default: PyTorch's choice)"),
+]
+
+
+def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
+    parser = commands.add_parser(
+        "adapt",
+        help="train an adapter on mail",
+        description="Clean a mailbox, train a LoRA adapter on it, and test that the adapter gives "
+        "away no planted secret and none of the mailbox's names. Prints counts, never mail.",
+    )
+    parser.add_argument("mail", type=Path, metavar="MAIL", help="mbox, Maildir, .eml or JSON Lines")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    parser.add_argument(
+        "--model", default=MODEL, help="a folder or hub name (default: %(default)s)"
+    )
+    parser.add_argument("--revision", help="the model's revision on the hub")
+    parser.add_argument("--resume", action="store_true", help="go on from the checkpoint in DIR")
+    for name, kind, text in _SETTINGS:
+        parser.add_argument(f"--{name.replace('_', '-')}", type=kind, metavar="N", help=text)
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from edge_compose_export.training.settings import Settings
+
+    given = {name: getattr(arguments, name) for name, _, _ in _SETTINGS}
+    settings = Settings(**{name: value for name, value in given.items() if value is not None})
+    try:
+        from edge_compose_export.training.adapt import Job, adapt
+    except ModuleNotFoundError as error:
+        raise EdgeComposeError(
+            f"adapt needs the package {error.name}, which is part of the export extra. "
+            "Run: pip install 'edge-compose[export]'"
+        ) from error
+
+    revision = arguments.revision or (REVISION if arguments.model == MODEL else None)
+    job = Job(arguments.mail, arguments.output, arguments.model, revision, arguments.resume)
+    report = adapt(job, settings, Progress(), lambda line: print(line, file=sys.stderr, flush=True))
+    if report is not None:  # only the first process has one
+        print(json.dumps(report.as_json()) if arguments.json else report.summary())

@@ -1,0 +1,25 @@
+"""edge-compose try"""
+
+import argparse
+import sys
+
+from .._errors import InputError
+from . import options
+
+
+def add_parser(commands: options.Commands) -> None:
+    parser = commands.add_parser("try", help="type in a terminal editor with ghost text")
+    options.add_draft_options(parser, min_chars=3)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("`try` needs a terminal. Use `edge-compose suggest` in a script.")
+    from .ghost_text import Editor
+
+    limits = options.given(arguments, "threshold", "min_chars", "max_words")
+    with options.open_composer(arguments) as composer:
+        draft = options.open_draft(composer, arguments)
+        draft.request("", **limits)  # a bad option is reported before the editor opens
+        Editor(draft, limits).application().run()

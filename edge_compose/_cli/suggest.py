@@ -1,0 +1,45 @@
+"""edge-compose suggest"""
+
+import argparse
+import json
+import sys
+
+from .._suggestion import Suggestion
+from . import options
+
+
+def add_parser(commands: options.Commands) -> None:
+    parser = commands.add_parser("suggest", help="complete one text")
+    parser.add_argument("text", metavar="TEXT", help="what stands before the cursor")
+    parser.add_argument("--after", default="", metavar="TEXT", help="what stands behind it")
+    parser.add_argument("--candidates", type=int, metavar="N", help="list N alternatives, ungated")
+    # Whoever asks for one completion wants to see even a short one.
+    options.add_draft_options(parser, min_chars=1)
+    options.add_json_option(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    limits = options.given(arguments, "after", "max_words")
+    with options.open_composer(arguments) as composer:
+        draft = options.open_draft(composer, arguments)
+        if arguments.candidates is not None:
+            found = draft.candidates(arguments.text, arguments.candidates, **limits)
+        else:
+            gate = options.given(arguments, "threshold", "min_chars")
+            found = list(filter(None, [draft.suggest(arguments.text, **limits, **gate)]))
+
+    if arguments.json:
+        records = [_record(suggestion) for suggestion in found]
+        print(json.dumps(records if arguments.candidates else next(iter(records), None)))
+    elif not sys.stdout.isatty():
+        print(*found, sep="\n", end="\n" if found else "")
+    elif found:
+        for suggestion in found:
+            print(f"{arguments.text}\x1b[1m{suggestion}\x1b[0m  ({suggestion.confidence:.0%})")
+    else:
+        print("No suggestion is likely enough. --threshold 0 shows the best.", file=sys.stderr)
+
+
+def _record(suggestion: Suggestion) -> dict[str, object]:
+    return {name: getattr(suggestion, name) for name in ("text", "fragment", "words", "confidence")}

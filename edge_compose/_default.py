@@ -1,0 +1,46 @@
+"""`suggest()` on a composer that the whole process shares."""
+
+import os
+import threading
+from collections.abc import Iterable
+from typing import Unpack
+
+from . import _checks
+from ._composer import Composer
+from ._draft import Draft, Field, SuggestOptions
+from ._suggestion import Suggestion
+
+
+class _Shared:
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self.lock = threading.Lock()
+        self.draft: Draft | None = None
+
+
+_shared = _Shared()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_shared.reset)
+
+
+def suggest(
+    text: str,
+    *,
+    subject: str = "",
+    previous: str = "",
+    to: str | Iterable[str] = "",
+    field: Field = "text",
+    **options: Unpack[SuggestOptions],
+) -> Suggestion | None:
+    """Complete `text` with the default bundle. It takes the options of `Draft.suggest`.
+
+    Calls share one draft, so each key finds the last one's cache. Only `field="secret"` wipes it.
+    """
+    _checks.options(options, SuggestOptions.__annotations__)
+    _checks.text("text", text)
+    with _shared.lock:
+        draft = _shared.draft = _shared.draft or Composer().draft()
+        draft.update(subject=subject, previous=previous, to=to, field=field)
+        return draft.suggest(text, **options)

@@ -1,0 +1,165 @@
+#include "api/composer.h"
+
+#include <algorithm>
+#include <string>
+#include <system_error>
+
+#include "base/error.h"
+#include "decode/limits.h"
+#include "text/normalise.h"
+
+namespace ec {
+namespace {
+
+constexpr size_t kMostRejections = 256;
+
+Scheduler::Lock lock_open(const Scheduler& scheduler) {
+  Scheduler::Lock lock = scheduler.lock();
+  if (!scheduler.model()) throw Error(ErrorKind::kState, "The composer is closed. Make a new one.");
+  return lock;
+}
+
+void check_sizes(std::initializer_list<std::string_view> texts) {
+  if (std::ranges::any_of(texts, [](auto text) { return text.size() > kLargestInput; })) {
+    throw Error(ErrorKind::kInput, "The text is over 16 MiB. Pass only the part near the cursor.");
+  }
+}
+
+}  // namespace
+
+Composer::Composer(const ModelOptions& options) {
+  // A forked child cannot join the worker, so there the scheduler is left as it is.
+  const auto destroy = [](const Scheduler* scheduler) {
+    if (!scheduler->is_inherited()) delete scheduler;
+  };
+  try {
+    scheduler_.reset(new Scheduler(std::make_shared<Model>(options)), destroy);
+  } catch (const std::system_error& error) {
+    throw Error(ErrorKind::kDevice, std::string("Cannot start the composer's thread (") +
+                                        error.what() + "). Raise the process's limits.");
+  }
+}
+
+void Composer::set_looks_ahead(bool looks_ahead) {
+  const auto lock = lock_open(*scheduler_);
+  scheduler_->set_looks_ahead(looks_ahead);
+}
+
+void Composer::trim() {
+  auto lock = scheduler_->lock();
+  scheduler_->trim();
+  scheduler_->wait_until_wiped(lock);
+}
+
+std::optional<Answer> Composer::next_answer() {
+  auto lock = scheduler_->lock();
+  return scheduler_->next_answer(lock);
+}
+
+Draft::Draft(const Composer& composer)
+    : scheduler_(composer.scheduler_), state_(std::make_shared<DraftState>()) {
+  const auto lock = ec::lock_open(*scheduler_);
+  state_->id = scheduler_->new_owner();
+}
+
+Draft::~Draft() {
+  if (scheduler_->is_inherited()) return;
+  const auto lock = scheduler_->lock();
+  forget();
+}
+
+Scheduler::Lock Draft::lock_open() const {
+  Scheduler::Lock lock = ec::lock_open(*scheduler_);
+  if (state_->is_closed) throw Error(ErrorKind::kState, "The draft is closed. Open a new one.");
+  return lock;
+}
+
+void Draft::forget() {
+  if (!state_->context) return;
+  state_->context.reset();
+  state_->rejected = Wiped<uint64_t>();
+  scheduler_->forget(*state_);
+}
+
+void Draft::set_context(const ContextFields& fields) {
+  check_sizes({fields.subject, fields.previous, fields.to});
+  auto lock = lock_open();
+  const std::shared_ptr<const Model> model = scheduler_->model();
+  lock.unlock();
+  const auto context = make_wiped<Context>(
+      read_context(model->tokenizer, model->bundle.manifest().context_template, fields));
+  lock = lock_open();
+  if (state_->context && *state_->context == *context) return;
+  state_->context = context;
+  scheduler_->read_context(state_);
+}
+
+void Draft::make_secret() {
+  auto lock = lock_open();
+  forget();
+  scheduler_->wait_until_wiped(lock);
+}
+
+void Draft::close() {
+  if (scheduler_->is_inherited()) return;
+  auto lock = scheduler_->lock();
+  state_->is_closed = true;
+  forget();
+  scheduler_->wait_until_wiped(lock);
+}
+
+std::shared_ptr<Job> Draft::submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket) {
+  check_sizes({call.typed, call.after});
+  const auto job = make_wiped<Job>();
+  job->draft = state_;
+  job->created = Clock::now();
+  if (call.deadline_ms) {
+    const std::chrono::duration<double, std::milli> time(std::clamp(*call.deadline_ms, 0.0, 1e9));
+    job->deadline = job->created + std::chrono::duration_cast<Clock::duration>(time);
+  }
+  job->answer.ticket = ticket;
+  job->query.typed = normalise_tail(call.typed, kTypedBytes);
+  job->query.after = normalise_head(call.after, kAfterBytes);
+  job->query.goal = call.goal;
+
+  lock = lock_open();
+  job->query.context = state_->context;
+  job->query.rejected = state_->rejected;
+  ++state_->stats.calls;
+  scheduler_->submit(job);
+  return job;
+}
+
+Suggestions Draft::ask(const Call& call) {
+  Scheduler::Lock lock;
+  const std::shared_ptr<Job> job = submit(lock, call, 0);
+  scheduler_->wait(lock, *job);
+  if (job->answer.failure) std::rethrow_exception(job->answer.failure);
+  return std::move(job->answer.suggestions);
+}
+
+void Draft::request(const Call& call, uint64_t ticket) {
+  Scheduler::Lock lock;
+  submit(lock, call, ticket);
+}
+
+void Draft::accept(size_t characters) {
+  const auto lock = lock_open();
+  ++state_->stats.accepted;
+  state_->stats.accepted_chars += characters;
+}
+
+void Draft::reject(uint64_t key) {
+  const auto lock = lock_open();
+  ++state_->stats.rejected;
+  Wiped<uint64_t>& keys = state_->rejected;
+  if (keys.size() == kMostRejections) keys.erase(keys.begin());
+  if (state_->context) keys.push_back(key);
+}
+
+Stats Draft::stats() const {
+  const auto lock = scheduler_->lock();
+  return state_->stats;
+}
+
+}  // namespace ec

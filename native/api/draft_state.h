@@ -1,0 +1,59 @@
+// What the host's threads and the worker share. The scheduler's mutex guards all of it.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <optional>
+
+#include "cache/tree.h"
+#include "decode/query.h"
+#include "decode/search.h"
+
+namespace ec {
+
+using Clock = std::chrono::steady_clock;
+
+struct Stats {
+  uint64_t calls = 0;
+  uint64_t passes = 0;
+  uint64_t look_ahead_passes = 0;
+  uint64_t tokens_computed = 0;
+  HeadWork head;
+  uint64_t shown = 0;
+  uint64_t accepted = 0;
+  uint64_t accepted_chars = 0;
+  uint64_t rejected = 0;
+  uint64_t superseded = 0;
+  uint64_t deadlines_missed = 0;
+};
+
+struct DraftState {
+  Owner id = 0;
+  std::shared_ptr<const Context> context;  // none in a secret field
+  Wiped<uint64_t> rejected;
+  Stats stats;
+  bool is_closed = false;
+};
+
+// The end of one call.
+struct Answer {
+  uint64_t ticket = 0;  // of a request; 0 for a blocking call
+  Suggestions suggestions;
+  std::exception_ptr failure;
+};
+
+struct Job {
+  std::shared_ptr<DraftState> draft;
+  Query query;
+  Clock::time_point created;
+  std::optional<Clock::time_point> deadline;
+  Answer answer;
+  bool was_tried = false;
+  // Past its deadline a job is answered, but goes on: the next key will need the same nodes.
+  bool is_answered = false;
+  std::shared_ptr<Search> search;  // the worker's alone
+};
+
+}  // namespace ec

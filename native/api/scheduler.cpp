@@ -1,0 +1,127 @@
+// The host's side of the scheduler. worker.cpp has the worker's.
+#include "api/scheduler.h"
+
+#include <utility>
+
+#include "base/error.h"
+#include "base/platform.h"
+
+namespace ec {
+
+Scheduler::Scheduler(std::shared_ptr<Model> model)
+    : process_(process_id()), model_(model), worker_([this, model = std::move(model)] { work(model); }) {}
+
+bool Scheduler::is_inherited() const { return process_id() != process_; }
+
+Scheduler::Lock Scheduler::lock() const {
+  if (is_inherited()) {
+    throw Error(ErrorKind::kState,
+                "This composer was made before a fork, and its thread did not survive it. Make a "
+                "new composer in this process.");
+  }
+  return Lock(mutex_);
+}
+
+void Scheduler::close() {
+  if (is_inherited()) return;
+  {
+    const Lock held = lock();
+    model_.reset();
+    stop_ = true;
+    agenda_.abandon();
+    has_work_.notify_one();
+    has_progress_.notify_all();
+    has_answers_.notify_all();
+  }
+  std::call_once(joined_, [&] { worker_.join(); });
+}
+
+void Scheduler::announce() {
+  has_progress_.notify_all();
+  if (!agenda_.answers().empty()) has_answers_.notify_all();
+}
+
+void Scheduler::stop_looking_ahead() {
+  idea_.reset();
+  if (is_looking_ahead_) stop_ = true;
+}
+
+void Scheduler::set_looks_ahead(bool looks_ahead) {
+  looks_ahead_ = looks_ahead;
+  if (!looks_ahead) stop_looking_ahead();
+}
+
+void Scheduler::read_context(const std::shared_ptr<DraftState>& draft) {
+  stop_looking_ahead();
+  std::erase(unread_, draft);
+  unread_.push_back(draft);
+  has_work_.notify_one();
+}
+
+void Scheduler::submit(const std::shared_ptr<Job>& job) {
+  stop_looking_ahead();
+  agenda_.add(job);
+  if (job->deadline && job->answer.ticket != 0) has_answers_.notify_all();
+  if (job->query.context) {
+    has_work_.notify_one();
+  } else {
+    agenda_.finish(*job);
+  }
+  announce();
+}
+
+void Scheduler::wait(Lock& lock, Job& job) {
+  while (!job.is_answered) {
+    const auto due = Agenda::due_time(job);
+    if (!due) {
+      has_progress_.wait(lock);
+    } else if (*due > Clock::now()) {
+      has_progress_.wait_until(lock, *due);
+    } else {
+      agenda_.expire(job);
+    }
+  }
+}
+
+std::optional<Answer> Scheduler::next_answer(Lock& lock) {
+  while (true) {
+    const auto due = agenda_.expire_requests();
+    if (!agenda_.answers().empty()) break;
+    if (!model_) return std::nullopt;
+    if (due) {
+      has_answers_.wait_until(lock, *due);
+    } else {
+      has_answers_.wait(lock);
+    }
+  }
+  Answer answer = std::move(agenda_.answers().front());
+  agenda_.answers().pop_front();
+  return answer;
+}
+
+void Scheduler::forget(const DraftState& draft) {
+  if (!model_) return;
+  agenda_.abandon(&draft);
+  std::erase_if(unread_, [&](const auto& other) { return other.get() == &draft; });
+  stop_looking_ahead();
+  if (busy_for_ == &draft) stop_ = true;
+  to_forget_.push_back(draft.id);
+  ++wipes_asked_;
+  has_work_.notify_one();
+  announce();
+}
+
+void Scheduler::trim() {
+  agenda_.drop_expired();
+  unread_.clear();
+  stop_looking_ahead();
+  must_trim_ = true;
+  ++wipes_asked_;
+  has_work_.notify_one();
+}
+
+void Scheduler::wait_until_wiped(Lock& lock) {
+  has_progress_.wait(lock, [&, asked = wipes_asked_] { return wipes_done_ >= asked; });
+}
+
+}  // namespace ec

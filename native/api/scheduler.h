@@ -1,0 +1,99 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "api/agenda.h"
+#include "decode/look_ahead.h"
+#include "decode/model.h"
+
+namespace ec {
+
+// One worker thread that owns the model's mutable parts, and the queue in front of it.
+//
+// In order, the worker wipes what was closed, serves calls, reads contexts, and looks ahead. It
+// holds the mutex only between steps, and a step is at most one short pass.
+class Scheduler {
+ public:
+  using Lock = std::unique_lock<std::mutex>;
+
+  explicit Scheduler(std::shared_ptr<Model> model);
+  ~Scheduler() { close(); }
+  void close();
+
+  // A forked child has no worker, and the mutex may be locked for ever.
+  bool is_inherited() const;
+  Lock lock() const;
+
+  // The members below need the lock.
+
+  // None once closed.
+  const std::shared_ptr<Model>& model() const { return model_; }
+  Owner new_owner() { return ++last_owner_; }
+  void set_looks_ahead(bool looks_ahead);
+
+  void read_context(const std::shared_ptr<DraftState>& draft);
+  void submit(const std::shared_ptr<Job>& job);
+  void wait(Lock& lock, Job& job);
+  // Blocks until a request is answered; none once the scheduler is closed and all were taken.
+  std::optional<Answer> next_answer(Lock& lock);
+
+  // Ends the draft's calls and has its nodes wiped.
+  void forget(const DraftState& draft);
+  void trim();
+  void wait_until_wiped(Lock& lock);
+
+ private:
+  struct Idea {
+    std::shared_ptr<DraftState> draft;
+    std::shared_ptr<LookAhead> look_ahead;
+    Clock::time_point start;
+  };
+
+  void work(const std::shared_ptr<Model>& model);
+  void wipe_nodes(Lock& lock, Model& model);
+  void serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job);
+  void read_next_context(Lock& lock, Model& model);
+  void look_ahead(Lock& lock, Model& model);
+  // Runs `step` without the lock, for `draft`. Returns what it threw.
+  template <class Step>
+  std::exception_ptr run_step(Lock& lock, Model& model, DraftState& draft, const Step& step);
+  bool run_pass(Lock& lock, Model& model, DraftState& draft, const std::vector<Want>& wants,
+                std::exception_ptr& failure);
+  void stop_looking_ahead();
+  void announce();
+
+  const int64_t process_;
+  mutable std::mutex mutex_;
+  std::condition_variable has_work_;
+  std::condition_variable has_progress_;
+  std::condition_variable has_answers_;
+
+  std::shared_ptr<Model> model_;
+  Agenda agenda_;
+  std::vector<std::shared_ptr<DraftState>> unread_;  // drafts whose context is new
+  std::optional<Idea> idea_;
+  bool looks_ahead_ = true;
+  Owner last_owner_ = 0;
+
+  std::vector<Owner> to_forget_;
+  bool must_trim_ = false;
+  uint64_t wipes_asked_ = 0;
+  uint64_t wipes_done_ = 0;
+
+  // Of the step in progress.
+  const DraftState* busy_for_ = nullptr;
+  bool is_looking_ahead_ = false;
+  std::atomic<bool> stop_ = false;
+
+  std::once_flag joined_;
+  std::thread worker_;
+};
+
+}  // namespace ec

@@ -1,0 +1,156 @@
+// The worker's side of the scheduler.
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "api/scheduler.h"
+#include "base/error.h"
+
+namespace ec {
+namespace {
+
+// Enough rows to be bound by arithmetic, few enough not to keep a newer call waiting.
+constexpr size_t kRowsInPass = 32;
+// The caller's thread gets the processor first, and a burst of keys starts nothing in vain.
+constexpr auto kPauseBeforeLookAhead = std::chrono::milliseconds(2);
+
+std::exception_ptr as_error(const std::exception& cause) {
+  return std::make_exception_ptr(
+      Error(ErrorKind::kDevice, std::string("The model could not be run (") + cause.what() +
+                                    "). Free some memory and try again."));
+}
+
+void add(HeadWork& total, const HeadWork& more) {
+  total.calls += more.calls;
+  total.rows += more.rows;
+  total.bytes += more.bytes;
+  total.fallbacks += more.fallbacks;
+  total.nanoseconds += more.nanoseconds;
+}
+
+}  // namespace
+
+void Scheduler::work(const std::shared_ptr<Model>& model) {
+  Lock lock(mutex_);
+  while (model_) {
+    stop_ = false;
+    if (wipes_done_ < wipes_asked_) {
+      wipe_nodes(lock, *model);
+    } else if (const auto job = agenda_.most_urgent()) {
+      serve(lock, *model, job);
+    } else if (!unread_.empty()) {
+      read_next_context(lock, *model);
+    } else if (!idea_) {
+      has_work_.wait(lock);
+    } else if (const Clock::time_point start = idea_->start; start > Clock::now()) {
+      has_work_.wait_until(lock, start);
+    } else {
+      look_ahead(lock, *model);
+    }
+  }
+  idea_.reset();
+  unread_.clear();
+  must_trim_ = true;
+  wipe_nodes(lock, *model);
+  wipes_done_ = UINT64_MAX;
+}
+
+void Scheduler::wipe_nodes(Lock& lock, Model& model) {
+  const std::vector<Owner> owners = std::exchange(to_forget_, {});
+  const bool trims = std::exchange(must_trim_, false);
+  const uint64_t asked = wipes_asked_;
+  lock.unlock();
+  for (const Owner owner : owners) model.tree.forget(owner);
+  if (trims) model.tree.clear();
+  model.head.wipe_scratch();
+  model.backend->wipe_scratch();
+  lock.lock();
+  wipes_done_ = asked;
+  announce();
+}
+
+template <class Step>
+std::exception_ptr Scheduler::run_step(Lock& lock, Model& model, DraftState& draft,
+                                       const Step& step) {
+  std::exception_ptr failure;
+  busy_for_ = &draft;
+  lock.unlock();
+  try {
+    step();
+  } catch (const std::exception& cause) {
+    failure = as_error(cause);
+  }
+  lock.lock();
+  busy_for_ = nullptr;
+  add(draft.stats.head, model.head.take_work());
+  return failure;
+}
+
+bool Scheduler::run_pass(Lock& lock, Model& model, DraftState& draft,
+                         const std::vector<Want>& wants, std::exception_ptr& failure) {
+  if (failure || wants.empty() || stop_) return false;
+  size_t rows = 0;
+  failure = run_step(lock, model, draft, [&] { rows = model.tree.grow(wants, kRowsInPass, &stop_); });
+  draft.stats.passes += rows > 0 ? 1 : 0;
+  draft.stats.tokens_computed += rows;
+  return rows > 0;
+}
+
+void Scheduler::serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job) {
+  Outcome outcome;
+  std::shared_ptr<LookAhead> next;
+  model.tree.begin_use(job->draft->id);
+  std::exception_ptr failure = run_step(lock, model, *job->draft, [&] {
+    if (!job->search) job->search = make_wiped<Search>(model, job->query);
+    outcome = job->search->run();
+    if (outcome.wants.empty()) next = make_wiped<LookAhead>(model, job->search, outcome.best);
+  });
+  job->was_tried = true;
+  if (!job->is_answered) job->answer.suggestions = std::move(outcome.best);
+  if (!outcome.wants.empty() && job->deadline) {
+    announce();
+    if (job->answer.ticket != 0) has_answers_.notify_all();
+  }
+  // Every new call is first tried against the tree as it is.
+  if (agenda_.most_urgent() == job) run_pass(lock, model, *job->draft, outcome.wants, failure);
+  if (!next && !failure) return;
+
+  if (!job->is_answered) job->answer.failure = failure;
+  agenda_.finish(*job);
+  if (next && looks_ahead_ && !stop_ && !must_trim_) {
+    idea_ = {job->draft, std::move(next), Clock::now() + kPauseBeforeLookAhead};
+  }
+  announce();
+}
+
+// A failure here or in look-ahead has nobody to go to. The next call will meet it again.
+void Scheduler::read_next_context(Lock& lock, Model& model) {
+  const std::shared_ptr<DraftState> draft = unread_.back();
+  const std::shared_ptr<const Context> context = draft->context;
+  std::vector<Want> wants;
+  model.tree.begin_use(draft->id);
+  std::exception_ptr failure = run_step(lock, model, *draft, [&] {
+    Want want = model.tree.walk(Tree::kRoot, context->tokens);
+    if (!want.chain.empty()) wants.push_back(std::move(want));
+  });
+  if (!run_pass(lock, model, *draft, wants, failure) && draft->context == context) {
+    std::erase(unread_, draft);
+  }
+}
+
+void Scheduler::look_ahead(Lock& lock, Model& model) {
+  const Idea idea = *idea_;
+  std::vector<Want> wants;
+  is_looking_ahead_ = true;
+  model.tree.begin_use(idea.draft->id);
+  std::exception_ptr failure =
+      run_step(lock, model, *idea.draft, [&] { wants = idea.look_ahead->next_wants(stop_); });
+  if (run_pass(lock, model, *idea.draft, wants, failure)) {
+    ++idea.draft->stats.look_ahead_passes;
+  } else {
+    idea_.reset();
+  }
+  is_looking_ahead_ = false;
+}
+
+}  // namespace ec

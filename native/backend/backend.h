@@ -1,0 +1,56 @@
+// Runs the model and owns its K/V cache. Only this folder knows ONNX Runtime.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/wiped.h"
+#include "bundle/bundle.h"
+#include "kernels/kernels.h"
+
+namespace ec {
+
+// The place of one token's keys and values. Slot 0 holds the bundle's first token.
+using Slot = uint32_t;
+constexpr size_t kSlots = 2048;
+
+// One run of the model over tokens that form a tree. A row's result depends on its path alone.
+struct Pass {
+  Wiped<float> embeddings;  // [row][hidden]
+  // For each row, the slots from 0 down to its own. Each is filled already, or by an earlier row.
+  std::vector<std::vector<Slot>> paths;
+  const std::atomic<bool>* stop = nullptr;
+
+  bool is_stopped() const { return stop != nullptr && stop->load(std::memory_order_relaxed); }
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // Fills the rows' slots and writes [row][hidden] states. Where the pass was stopped, both hold
+  // rubbish and the result is false.
+  virtual bool run(const Pass& pass, std::span<float> hidden) = 0;
+
+  virtual void wipe_slot(Slot slot) = 0;
+  // Wipes what the last pass left in the backend's own buffers.
+  virtual void wipe_scratch() {}
+  // Hands the cache's memory back to the system. Every slot but 0 must have been wiped.
+  virtual void release_memory() = 0;
+};
+
+struct BackendOptions {
+  std::filesystem::path library;  // of ONNX Runtime
+  size_t threads = 1;
+  bool standard_operators = false;
+};
+
+std::unique_ptr<Backend> open_backend(const Bundle& bundle, const Kernels& kernels,
+                                      const BackendOptions& options);
+
+}  // namespace ec

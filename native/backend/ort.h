@@ -1,0 +1,67 @@
+// ONNX Runtime, loaded at run time with its telemetry and its log off.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "backend/ort_api.h"
+
+namespace ec::ort {
+
+struct Failure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+class Runtime : public Api {
+ public:
+  // One for the process: the first library that loads serves every later call.
+  static const Runtime& load(const std::filesystem::path& library);
+
+  // Throws Failure for any status but success.
+  void check(OrtStatus* status) const;
+
+  // A tensor over the caller's memory.
+  Owned<OrtValue> tensor(std::span<const float> data, const std::vector<int64_t>& shape) const;
+  Owned<OrtValue> tensor(const int32_t& value) const;
+
+  const OrtEnv* environment() const { return environment_; }
+
+ private:
+  explicit Runtime(const std::filesystem::path& library);
+  Owned<OrtValue> wrap(const void* data, size_t size, const std::vector<int64_t>& shape,
+                       int type) const;
+
+  // Never released: a host's threads may outlive static destructors.
+  OrtEnv* environment_ = nullptr;
+  OrtMemoryInfo* memory_ = nullptr;
+};
+
+class Session {
+ public:
+  struct Binding {
+    const char* name;
+    OrtValue* value;
+  };
+
+  // `operators` must outlive the session.
+  Session(const Runtime& runtime, const std::filesystem::path& graph, size_t threads,
+          std::span<const CustomOp* const> operators = {});
+
+  // Outputs are written into the tensors given.
+  void run(std::span<const Binding> inputs, std::span<const Binding> outputs) const;
+
+ private:
+  const Runtime& runtime_;
+  Owned<OrtCustomOpDomain> domain_;
+  Owned<OrtSession> session_;
+};
+
+}  // namespace ec::ort

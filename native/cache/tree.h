@@ -1,0 +1,82 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "backend/backend.h"
+#include "vocab/head.h"
+
+namespace ec {
+
+// A node is known by its K/V slot.
+using NodeId = Slot;
+using Owner = uint64_t;
+
+// Tokens that a search needs below a node, in a chain.
+struct Want {
+  NodeId parent;
+  Tokens chain;
+  bool operator==(const Want&) const = default;
+};
+
+// Every token sequence that the model has read, shared by all drafts. It is for one thread.
+//
+// A node lives until the last draft that used it is forgotten, or until it is the least recently
+// used in a full tree. Nodes used since begin_use() are never evicted.
+class Tree {
+ public:
+  static constexpr NodeId kRoot = 0;
+
+  Tree(Backend& backend, const VocabularyTable& table);
+
+  void begin_use(Owner owner);
+
+  std::optional<NodeId> child(NodeId parent, Token token);
+  // Follows `tokens` as far as there are nodes; the chain is what is left.
+  Want walk(NodeId from, std::span<const Token> tokens);
+  // Of any node but the root.
+  Distribution& distribution(NodeId node) { return nodes_[node].distribution; }
+
+  // One pass over the first `most_rows` missing nodes. Returns how many there were, or 0 if the
+  // pass was stopped.
+  size_t grow(std::span<const Want> wants, size_t most_rows, const std::atomic<bool>* stop = nullptr);
+
+  // Both wipe what they free.
+  void forget(Owner owner);
+  void clear();
+
+  size_t size() const { return kSlots - 1 - free_.size(); }
+
+ private:
+  struct Node {
+    Token token = 0;
+    NodeId parent = kRoot;
+    NodeId first_child = kRoot;  // the root is nobody's child, so it stands for none
+    NodeId next_sibling = kRoot;
+    uint32_t depth = 0;  // 0 for a free node, too
+    uint64_t last_use = 0;
+    std::vector<Owner> owners;  // an owner of a node owns its ancestors
+    Distribution distribution;
+  };
+
+  void touch(Node& node) const;
+  NodeId add(NodeId parent, Token token);
+  void remove(std::vector<NodeId> nodes);
+  void make_room(size_t count);
+  std::vector<Slot> path_to(NodeId node) const;
+  template <class Test>
+  std::vector<NodeId> nodes_where(Test test);
+
+  Backend& backend_;
+  const VocabularyTable& table_;
+  Wiped<Node> nodes_;
+  std::vector<NodeId> free_;  // descending, so that a path's slots tend to be adjacent
+  Owner owner_ = 0;
+  uint64_t use_ = 0;
+};
+
+}  // namespace ec

@@ -1,0 +1,30 @@
+// The first step of a search: which tokens agree with the half-typed word?
+#pragma once
+
+#include <vector>
+
+#include "decode/model.h"
+#include "decode/prompt.h"
+
+namespace ec {
+
+struct Healing {
+  // The tokens below `node` that start with the rest of a cut.
+  struct Branch {
+    NodeId node;
+    const Cut* cut;
+    double share;  // of the fragment's probability
+  };
+
+  Wiped<Branch> branches;
+  double probability = 0;   // of the fragment, after the settled text
+  std::vector<Want> wants;  // if there are any, the rest is not known yet
+};
+
+// The prompt must have a cut, and outlive the result.
+Healing heal(Model& model, const Tokens& context, const Prompt& prompt);
+
+// The nodes that the settled text still lacks.
+Want find_settled(Tree& tree, const Tokens& context, const Tokens& settled);
+
+}  // namespace ec

@@ -1,0 +1,36 @@
+#include "decode/model.h"
+
+#include "base/error.h"
+#include "decode/context.h"
+#include "decode/limits.h"
+#include "kernels/dispatch.h"
+
+namespace ec {
+namespace {
+
+const Kernels& find_kernels(const std::string& name) {
+  const std::vector<const Kernels*> sets = available_kernels();
+  if (name.empty()) return *sets.back();
+  for (const Kernels* set : sets) {
+    if (name == set->name) return *set;
+  }
+  throw Error(ErrorKind::kDevice, "This processor has no " + name + " kernels. Choose others.");
+}
+
+}  // namespace
+
+Model::Model(const ModelOptions& options)
+    : kernels(find_kernels(options.kernels)),
+      bundle(options.bundle),
+      tokenizer(bundle.read_tokenizer()),
+      blocked(options.blocked),
+      head(bundle, tokenizer, kernels, options.vocabulary),
+      backend(open_backend(bundle, kernels, options.backend)),
+      tree(*backend, head.table()) {
+  const size_t needed = 1 + most_tokens(bundle.manifest().context_template) + kDraftPositions;
+  if (needed > bundle.shape().positions || needed > kSlots / 2) {
+    bundle.reject("The context template", "leaves too few positions for typed text");
+  }
+}
+
+}  // namespace ec

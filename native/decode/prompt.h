@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "text/tokenizer.h"
+#include "trie/byte_trie.h"
+
+namespace ec {
+
+// One way for tokens to spell the fragment: some whole ones, then any that starts with the rest.
+struct Cut {
+  Tokens path;
+  ByteTrie::Node rest;
+  size_t rest_size;
+  bool is_usual;  // the path starts the fragment's own tokens
+};
+
+// Typed text as the model sees it.
+struct Prompt {
+  Tokens settled;    // no further key can change these
+  Wiped<Cut> cuts;  // likeliest first; none where the fragment is too long to be a word
+};
+
+// `typed` is normalised, and either all of the text or at least its last kTypedBytes - 3 bytes.
+// With `keys_ahead`, the window starts where it will once that many more bytes are typed.
+Prompt read_prompt(const Tokenizer& tokenizer, const ByteTrie& prefixes, std::string_view typed,
+                   size_t keys_ahead = 0);
+
+// Where the window starts, at most `most_bytes` from the end.
+//
+// Of the places between 5/9 of that and all of it, it is the one whose text has the least hash,
+// so it depends on no history, and moves only every 200 bytes or so.
+size_t window_start(std::string_view typed, size_t most_bytes, size_t keys_ahead = 0);
+
+}  // namespace ec

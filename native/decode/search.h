@@ -1,0 +1,73 @@
+#pragma once
+
+#include <vector>
+
+#include "decode/fit.h"
+#include "decode/healing.h"
+#include "decode/model.h"
+#include "decode/prompt.h"
+#include "decode/query.h"
+#include "decode/suggestion.h"
+#include "guard/guard.h"
+
+namespace ec {
+
+struct Outcome {
+  Suggestions best;
+  std::vector<Want> wants;  // if there are any, `best` is only the best so far
+};
+
+// A beam search over the token tree.
+//
+// It runs no pass: at the first nodes that are missing it stops and names them, and is run again
+// once they exist. No decision looks at what else is cached, so a warm answer equals a cold one.
+class Search {
+ public:
+  Search(Model& model, Query query);
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
+
+  Outcome run();
+
+  // False where nothing can be suggested, whatever the model thinks.
+  bool has_room() const { return !prompt_.cuts.empty() && fit_.has_room(); }
+  const Query& query() const { return query_; }
+  const Prompt& prompt() const { return prompt_; }
+
+ private:
+  // A token path that agrees with the typed text.
+  struct Path {
+    NodeId parent;
+    Token token;
+    Text text;  // beyond the cursor
+    double probability;
+  };
+  // A place where a suggestion may end.
+  struct Stop {
+    Text text;
+    double confidence;
+    uint64_t key;
+  };
+
+  void branch(NodeId node, ByteTrie::Node prefix, size_t typed_size, const Path& from,
+              Wiped<Path>& paths);
+  void prune(Wiped<Path>& paths) const;
+  bool needs_node(const Path& path) const;
+  void extend(const Path& path, Wiped<Path>& next);
+  bool is_allowed(std::string_view text);
+  void add_stop(const Path& path, double probability);
+  Wiped<const Stop*> best_by_first_word() const;
+  double floor() const;
+  Suggestions choose() const;
+
+  Model& model_;
+  const Query query_;
+  const double threshold_;
+  const size_t wanted_;
+  const Prompt prompt_;
+  const Fit fit_;
+  Guard guard_;
+  Wiped<Stop> stops_;
+};
+
+}  // namespace ec

@@ -1,0 +1,64 @@
+#include "decode/suggestion.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "text/utf8.h"
+#include "text/words.h"
+
+namespace ec {
+namespace {
+
+constexpr size_t kPlaceBytes = 48;
+
+// A word with the space before it, or one mark of punctuation.
+Wiped<Text> pieces_of(std::string_view text) {
+  Wiped<Text> pieces;
+  bool follows_punctuation = true;
+  for (size_t at = 0; at < text.size();) {
+    const auto [code, size] = character_at(text, at);
+    if (follows_punctuation || code == ' ' || is_closing_punctuation(code)) pieces.emplace_back();
+    pieces.back().append(text.substr(at, size));
+    follows_punctuation = is_closing_punctuation(code);
+    at += size;
+  }
+  return pieces;
+}
+
+}  // namespace
+
+Suggestion make_suggestion(std::string_view typed, std::string_view text, double confidence) {
+  Suggestion suggestion{.text = Text(text),
+          .fragment = Text(continues_word(text) ? typed.substr(last_word_start(typed)) : ""),
+          .words = pieces_of(text),
+          .confidence = confidence,
+          .keys = {}};
+  Text before(typed);
+  for (const Text& piece : suggestion.words) {
+    suggestion.keys.push_back(first_word_key(before, text));
+    before += piece;
+    text.remove_prefix(piece.size());
+  }
+  return suggestion;
+}
+
+uint64_t first_word_key(std::string_view typed, std::string_view text) {
+  const Text whole = Text(typed).append(text);
+  for (const Word& word : find_words(whole, last_word_start(typed))) {
+    if (word.end <= typed.size()) continue;
+    return hash_bytes(tail_of(std::string_view(whole).substr(0, word.end),
+                              kPlaceBytes + word.end - word.begin));
+  }
+  return 0;
+}
+
+size_t count_characters(std::string_view text) {
+  return text.size() - static_cast<size_t>(std::ranges::count_if(text, is_continuation));
+}
+
+size_t count_words(std::string_view text) {
+  if (text.empty()) return 0;
+  return static_cast<size_t>(std::ranges::count(text.substr(1), ' ')) + 1;
+}
+
+}  // namespace ec

@@ -1,0 +1,104 @@
+// The model without the search: for the export's self-check, tests and benchmarks.
+#include "decode/model.h"
+
+#include <pybind11/numpy.h>
+#include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
+
+#include <numeric>
+
+#include "base/error.h"
+#include "kernels/dispatch.h"
+#include "python/bindings.h"
+
+namespace ec::python {
+namespace {
+
+using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
+
+void require(bool holds, const char* message) {
+  if (!holds) throw Error(ErrorKind::kInput, message);
+}
+
+// Reads `tokens` in one pass. They follow the first token and the `past` tokens read before.
+Wiped<float> read(Model& model, const Tokens& tokens, size_t past) {
+  const Shape& shape = model.bundle.shape();
+  require(!tokens.empty() && past + tokens.size() + 2 < std::min(shape.positions, kSlots),
+          "The tokens do not fit the model's positions.");
+  Pass pass{.embeddings = Wiped<float>(tokens.size() * shape.hidden), .paths = {}};
+  for (size_t row = 0; row < tokens.size(); ++row) {
+    require(tokens[row] < shape.tokens, "A token is not in the vocabulary.");
+    model.head.table().embed(tokens[row], std::span(pass.embeddings).subspan(row * shape.hidden));
+    std::vector<Slot>& path = pass.paths.emplace_back(past + row + 2);
+    std::iota(path.begin(), path.end(), 0);
+  }
+  Wiped<float> hidden(pass.embeddings.size());
+  model.backend->run(pass, hidden);
+  return hidden;
+}
+
+Floats hidden_states(Model& model, const Tokens& tokens, size_t past) {
+  const Wiped<float> hidden = read(model, tokens, past);
+  return Floats({tokens.size(), model.bundle.shape().hidden}, hidden.data());
+}
+
+State state_of(const Model& model, const Floats& hidden) {
+  const size_t size = model.bundle.shape().hidden;
+  require(static_cast<size_t>(hidden.size()) == size, "The state has the wrong size.");
+  return model.head.table().state_of({hidden.data(), size});
+}
+
+Floats logits(const Model& model, const Floats& hidden) {
+  Tokens all(model.bundle.shape().tokens);
+  std::iota(all.begin(), all.end(), 0);
+  Floats out(static_cast<py::ssize_t>(all.size()));
+  model.head.table().score(state_of(model, hidden), all, out.mutable_data());
+  return out;
+}
+
+py::dict scores(Model& model, const Floats& hidden, std::string_view prefix) {
+  const auto node = model.head.prefixes().find(prefix);
+  require(node.has_value(), "No token starts with the prefix.");
+  Distribution distribution{state_of(model, hidden), {}};
+  const Scores& found = model.head.scores(distribution, *node);
+  py::list top;
+  for (const auto [token, logit] : found.top) top.append(py::make_tuple(token, logit));
+  const HeadWork work = model.head.take_work();
+  using namespace py::literals;
+  return py::dict("top"_a = top, "log_mass"_a = found.log_mass,
+                  "word_end_share"_a = found.word_end_share, "rows"_a = work.rows,
+                  "bytes"_a = work.bytes, "fallbacks"_a = work.fallbacks,
+                  "seconds"_a = static_cast<double>(work.nanoseconds) / 1e9);
+}
+
+ModelOptions make_options(std::filesystem::path bundle, std::filesystem::path library,
+                          size_t threads, bool standard_operators, std::string_view vocabulary,
+                          std::string kernels, std::vector<std::string> blocked) {
+  return {.bundle = std::move(bundle),
+          .backend = {std::move(library), threads, standard_operators},
+          .vocabulary = vocabulary == "full"        ? VocabularyMode::kFull
+                        : vocabulary == "certified" ? VocabularyMode::kCertified
+                                                    : VocabularyMode::kBounded,
+          .kernels = std::move(kernels),
+          .blocked = std::move(blocked)};
+}
+
+}  // namespace
+
+void bind_model(py::module_& module) {
+  module.def("kernel_names", [] {
+    std::vector<std::string> names;
+    for (const Kernels* kernels : available_kernels()) names.emplace_back(kernels->name);
+    return names;
+  });
+  module.def("check_bundle", [](const std::filesystem::path& folder) { const Bundle bundle(folder); });
+  py::class_<ModelOptions>(module, "ModelOptions").def(py::init(&make_options));
+  py::class_<Model>(module, "Model")
+      .def(py::init<const ModelOptions&>())
+      .def("encode", [](const Model& model, std::string_view text) { return model.tokenizer.encode(text); })
+      .def("hidden_states", hidden_states, py::arg("tokens"), py::arg("past") = 0)
+      .def("logits", logits)
+      .def("scores", scores, py::arg("hidden"), py::arg("prefix") = "");
+}
+
+}  // namespace ec::python

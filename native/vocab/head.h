@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bundle/bundle.h"
+#include "trie/byte_trie.h"
+#include "vocab/cluster_index.h"
+#include "vocab/table.h"
+
+namespace ec {
+
+enum class VocabularyMode : uint8_t { kBounded, kCertified, kFull };
+
+constexpr size_t kTopTokens = 16;
+
+// What is known of the tokens that start with some bytes.
+struct Scores {
+  struct Top {
+    Token token;
+    float logit;
+  };
+  struct NextByte {
+    char byte;
+    float share;
+  };
+
+  ByteTrie::Node prefix = ByteTrie::kRoot;
+  float log_mass = 0;        // the log of the sum of exp(logit)
+  float word_end_share = 0;  // of the mass, in tokens that end the word before them
+  Wiped<Top> top;            // best first, with exact logits
+  Wiped<NextByte> next_bytes;
+};
+
+// A hidden state, and the scores asked of it so far. They depend on the state alone.
+struct Distribution {
+  State state;
+  Wiped<Scores> scores;
+};
+
+struct HeadWork {
+  uint64_t calls = 0;  // of whole distributions
+  uint64_t rows = 0;
+  uint64_t bytes = 0;
+  uint64_t fallbacks = 0;
+  uint64_t nanoseconds = 0;
+};
+
+// The output head. It is for one thread.
+class Head {
+ public:
+  Head(const Bundle& bundle, const Tokenizer& tokenizer, const Kernels& kernels,
+       VocabularyMode mode);
+
+  // The result is valid until the next call for this distribution. Its first call scores the whole
+  // vocabulary.
+  const Scores& scores(Distribution& distribution, ByteTrie::Node prefix = ByteTrie::kRoot);
+
+  // Tokens are numbered in byte order, so a node of this trie is a range of rows.
+  const ByteTrie& prefixes() const { return prefixes_; }
+  const VocabularyTable& table() const { return table_; }
+
+  // The work since the last call.
+  HeadWork take_work();
+  // The last distribution would give away the last word.
+  void wipe_scratch();
+
+ private:
+  void add_scores(Distribution& distribution, ByteTrie::Node prefix);
+  void start(const State& state, Range range);
+  void refine_bounded(const State& state, Range range);
+  void open(const State& state, std::span<const Token> tokens);
+  void open_rest(const State& state, Range range);
+  float weigh(Range range);
+  Scores summarise(const State& state, ByteTrie::Node prefix);
+  Wiped<Scores::Top> top_of(Range range) const;
+
+  const Kernels& kernels_;
+  VocabularyMode mode_;
+  Manifest::Bounds bounds_;
+  VocabularyTable table_;
+  ClusterIndex index_;
+  ByteTrie prefixes_;
+  std::optional<ByteTrie::Node> space_;
+  std::vector<float> ends_word_;  // 1 or 0, by token
+  std::vector<float> ones_;
+  HeadWork work_;
+
+  // By token, for the call in progress.
+  Wiped<float> logits_;  // exact where open, else estimated
+  Wiped<float> weights_;
+  Wiped<uint8_t> is_open_;
+  Tokens chosen_;
+};
+
+}  // namespace ec
