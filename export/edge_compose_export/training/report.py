@@ -1,0 +1,37 @@
+"""What a run says of itself: counts and figures, and no text or path of the mail."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from .exposure import Exposure
+from .loop import Position
+from .settings import Settings
+from .validation import Validation
+
+
+@dataclass(frozen=True)
+class Report:
+    settings: Settings
+    processes: int
+    cleaning: dict[str, int]
+    training: Position
+    validation: Validation | None
+    exposure: Exposure
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def summary(self) -> str:
+        done = self.training
+        lines = [
+            f"Trained on {done.mails:,} mails: {done.tokens:,} tokens in {done.steps:,} steps and "
+            f"{done.seconds / 60:.1f} minutes."
+        ]
+        if self.validation:
+            base, adapted = self.validation.base, self.validation.adapted
+            lines.append(
+                f"On {self.validation.mails} held-out mails, perplexity went from "
+                f"{base.perplexity:.1f} to {adapted.perplexity:.1f} and right first guesses from "
+                f"{base.top_token:.1%} to {adapted.top_token:.1%}."
+            )
+        return "\n".join([*lines, f"Exposure test: {self.exposure.summary()}."])
