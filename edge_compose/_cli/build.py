@@ -2,12 +2,17 @@
 
 import argparse
 import json
-from dataclasses import asdict
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from .. import _checks
+from .._errors import InputError
 from .._prepare import prepare
 from .._progress import Progress
 from . import options
+
+if TYPE_CHECKING:
+    from edge_compose_export.export import Recipe
 
 
 def add_parser(commands: options.Commands) -> None:
@@ -19,6 +24,10 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("model", metavar="MODEL", help="a hub name or a local folder")
     parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the bundle's folder")
     parser.add_argument("--revision", help="a commit, branch or tag on the hub")
+    parser.add_argument("--adapter", metavar="DIR", help="a LoRA adapter to merge, or `default` for the one shipped")
+    parser.add_argument("--calibrate", metavar="MAIL", help="fit the trigger on this mailbox")
+    parser.add_argument("--precision", type=float, metavar="P", help="to reach on it; default: 0.8")
+    parser.add_argument("--calibration-characters", type=int, metavar="N", help="of it to type; default: 250000")
     options.add_json_option(parser)
     parser.set_defaults(run=run_export)
 
@@ -29,15 +38,44 @@ def run_prepare(arguments: argparse.Namespace) -> None:
 
 
 def run_export(arguments: argparse.Namespace) -> None:
-    from edge_compose_export.export import Recipe, export
+    from edge_compose_export.export import export
 
     output = _checks.path("--output", arguments.output)
-    fidelity = export(Recipe(arguments.model, arguments.revision), output, Progress())
+    manifest = export(_recipe(arguments), output, Progress())
     size = sum(file.stat().st_size for file in output.iterdir())
+    fidelity, fit = manifest["fidelity"], manifest.get("trigger_fit")
     if arguments.json:
-        print(json.dumps({"bundle": str(output), "bytes": size, "fidelity": asdict(fidelity)}))
-    else:
+        print(json.dumps({"bundle": str(output), "bytes": size, "fidelity": fidelity, "trigger_fit": fit}))
+        return
+    print(
+        f"Wrote {output} ({size / 1e6:.0f} MB). Against float32: perplexity "
+        f"{fidelity['perplexity']:.2f} for {fidelity['float32_perplexity']:.2f}, "
+        f"KL {fidelity['kl']:.4f}."
+    )
+    if arguments.calibrate:
         print(
-            f"Wrote {output} ({size / 1e6:.0f} MB). Against float32: perplexity "
-            f"{fidelity.perplexity:.2f} for {fidelity.float32_perplexity:.2f}, KL {fidelity.kl:.4f}."
+            f"On the {fit['characters']:,} characters that the trigger was fitted on, a threshold of "
+            f"{manifest['trigger']['threshold']} saves {fit['saved']:.1%} of keys at "
+            f"{fit['precision']:.1%} precision."
         )
+
+
+def _recipe(arguments: argparse.Namespace) -> "Recipe":
+    from edge_compose_export import adapter
+    from edge_compose_export.export import Recipe
+
+    recipe = Recipe(arguments.model, arguments.revision)
+    if arguments.adapter == "default":
+        recipe = replace(recipe, adapter=adapter.DEFAULT)
+    elif arguments.adapter is not None:
+        recipe = replace(recipe, adapter=_checks.path("--adapter", arguments.adapter))
+    tuning = options.given(arguments, "precision", "calibration_characters")
+    if arguments.calibrate is None:
+        if tuning:
+            raise InputError("The trigger is fitted on mail. Add --calibrate MAIL.")
+        return recipe
+    recipe = replace(recipe, calibration_mail=_checks.path("--calibrate", arguments.calibrate), **tuning)
+    if not 0 < recipe.precision < 1:
+        raise InputError("--precision must be a share between 0 and 1, such as 0.8.")
+    _checks.count("--calibration-characters", recipe.calibration_characters, 1)
+    return recipe

@@ -19,6 +19,7 @@ from .source import HUB_NAME, Source
 
 CONFIG = "adapter_config.json"
 WEIGHTS = "adapter_model.safetensors"
+TRIGGER = "trigger.json"
 DEFAULT = Path(__file__).with_name("default_adapter")
 
 _FACTOR = re.compile(r"base_model\.model\.(?:model\.)?(layers\.\d+\..+)\.lora_([AB])\.weight")
@@ -88,6 +89,17 @@ def description(folder: Path, scale: float = 1.0) -> dict[str, Any]:
     except OSError as error:
         raise _damaged(folder, f"{WEIGHTS} cannot be read") from error
     return {"name": folder.resolve().name, "rank": rank, "scale": scale, "sha256": digest}
+
+
+def own_trigger(folder: Path) -> dict[str, Any]:
+    """The manifest's entries for a trigger that was fitted to this adapter, if it brings one."""
+    try:
+        saved = json.loads((folder / TRIGGER).read_text(encoding="utf-8-sig"))
+        return {"trigger": saved["trigger"], "trigger_fit": saved["trigger_fit"]}
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise _damaged(folder, f"{TRIGGER} cannot be read") from error
 
 
 def _read_config(folder: Path) -> _Config:

@@ -1,6 +1,6 @@
 """The INT8 vocabulary table, and the cluster index that spares the runtime most of its rows.
 
-docs/design.md explains how the runtime uses them.
+docs/vocabulary.md explains how the runtime uses them.
 """
 
 from typing import Any
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from edge_compose._progress import Progress
 
 from .arrays import Floats, Quantised, quantise
+from .coarse import Doubles, coarse_tables
 from .llama import Llama
 
 CLUSTERS = 512
@@ -41,7 +42,11 @@ def head_tables(
         embedding, tables["embedding_mean"] = _centred(model.embedding @ rotation)
         own = quantise(embedding)
         tables |= {"embedding": own.values, "embedding_scales": own.scales}
-    return tables | _cluster_index(rounded, states, progress)
+    covariance = np.cov(states, rowvar=False)
+    floor = SHRINKAGE * np.trace(covariance) / len(covariance) + 1e-12
+    covariance += floor * np.eye(len(covariance))
+    tables |= _cluster_index(rounded, covariance, progress)
+    return tables | coarse_tables(rounded, covariance)
 
 
 def _centred(rows: Floats) -> tuple[Floats, Floats]:
@@ -49,13 +54,13 @@ def _centred(rows: Floats) -> tuple[Floats, Floats]:
     return rows - mean, mean
 
 
-def _cluster_index(head: Quantised, states: Floats, progress: Progress) -> dict[str, NDArray[Any]]:
+def _cluster_index(head: Quantised, covariance: Doubles, progress: Progress) -> dict[str, NDArray[Any]]:
     """Each row as its cluster's centroid, plus a low-rank residual, plus an error of known size.
 
     All of it is fitted where states have unit covariance, so that distance there is logit error.
     """
-    variances, axes = np.linalg.eigh(np.cov(states, rowvar=False))
-    spread = np.sqrt(np.maximum(variances, 0) + SHRINKAGE * variances.mean() + 1e-12)
+    variances, axes = np.linalg.eigh(covariance)
+    spread = np.sqrt(variances)
     colour, whiten = (axes * spread).astype("f4"), (axes / spread).astype("f4")
     rows = head.restored() @ colour
 

@@ -106,9 +106,8 @@ def _unsupported(what: str) -> BundleError:
     return BundleError(f"{what} is not supported. Choose a Llama-family model such as SmolLM2.")
 
 
-def read_llama(shape: Shape, files: list[Path], source_ids: Tokens) -> Llama:
-    """Vocabulary rows are put in the order of `source_ids`."""
-    tensors = _read_tensors(files)
+def make_llama(shape: Shape, tensors: dict[str, Floats], source_ids: Tokens) -> Llama:
+    """Vocabulary rows are put in the order of `source_ids`. It empties `tensors`."""
 
     def take(name: str, *size: int) -> Floats:
         tensor = tensors.pop(f"{name}.weight", None)
@@ -130,7 +129,7 @@ def read_llama(shape: Shape, files: list[Path], source_ids: Tokens) -> Llama:
     return Llama(shape, embedding, layers, take("norm", shape.hidden), head)
 
 
-def _read_tensors(files: list[Path]) -> dict[str, Floats]:
+def read_tensors(files: list[Path]) -> dict[str, Floats]:
     tensors = {}
     for file in files:
         try:

@@ -1,6 +1,7 @@
 #include "bundle/manifest.h"
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "base/hash.h"
@@ -94,6 +95,31 @@ ContextTemplate read_template(const Json& json) {
   return result;
 }
 
+double weight(const Json& json) {
+  if (!json.is_number() || !(std::abs(json.get<double>()) < 1e6)) reject("trigger");
+  return json.get<double>();
+}
+
+std::vector<double> weights(const Json& parent, const char* key) {
+  const Json& list = member(parent, key, &Json::is_array);
+  if (list.size() > kTriggerFeatures) throw NewerFormat("has a trigger that this version lacks");
+  std::vector<double> values;
+  for (const Json& value : list) values.push_back(weight(value));
+  return values;
+}
+
+Trigger read_trigger(const Json& json) {
+  Trigger trigger{.threshold = number(json, "threshold", 1),
+                  .reach = number(json, "reach", 10),
+                  .wrong_cost = number(json, "wrong_cost", 1000),
+                  .direct = weights(json, "direct"),
+                  .units = {}};
+  for (const Json& unit : member(json, "units", &Json::is_array)) {
+    trigger.units.push_back({weights(unit, "weights"), weight(member(unit, "gain", &Json::is_number))});
+  }
+  return trigger;
+}
+
 bool is_plain_file_name(std::string_view name) {
   const auto is_plain = [](char c) { return c > ' ' && c < 127 && c != '/' && c != '\\' && c != ':'; };
   return !name.empty() && name.front() != '.' && std::ranges::all_of(name, is_plain);
@@ -130,7 +156,7 @@ Manifest parse_manifest(std::string_view json) {
   manifest.shape = read_shape(object(root, "shape"));
   manifest.split_digits = flag(root, "split_digits");
   manifest.context_template = read_template(object(root, "context_template"));
-  manifest.threshold = number(object(root, "trigger"), "threshold", 1);
+  manifest.trigger = read_trigger(object(root, "trigger"));
   manifest.bounds = {static_cast<float>(number(object(root, "bounds"), "sigmas", 100)),
                      static_cast<float>(number(object(root, "bounds"), "margin", 100))};
   return manifest;

@@ -41,6 +41,21 @@ struct ContextTemplate {
   std::string end;
 };
 
+constexpr size_t kTriggerFeatures = 17;
+
+// When to speak. With no weights, a suggestion's confidence is its probability.
+struct Trigger {
+  struct Unit {
+    std::vector<double> weights;
+    double gain;
+  };
+  double threshold = 0;
+  double reach = 0;       // how far below the threshold, in log odds, the search looks
+  double wrong_cost = 0;  // in keys
+  std::vector<double> direct;
+  std::vector<Unit> units;
+};
+
 struct Manifest {
   struct File {
     size_t size;
@@ -62,7 +77,7 @@ struct Manifest {
   std::string tree_graph;
   bool split_digits = false;
   ContextTemplate context_template;
-  double threshold = 0;
+  Trigger trigger;
   Bounds bounds;
   std::map<std::string, File, std::less<>> files;
   std::map<std::string, Table, std::less<>> tables;

@@ -23,7 +23,8 @@ char32_t last_of(std::string_view text) { return character_before(text, text.siz
 Search::Search(Model& model, Query query)
     : model_(model),
       query_(std::move(query)),
-      threshold_(query_.goal.threshold.value_or(model.bundle.manifest().threshold)),
+      trigger_(model.bundle.manifest().trigger),
+      threshold_(query_.goal.threshold.value_or(trigger_.threshold)),
       wanted_(std::clamp<size_t>(query_.goal.candidates, 1, kMostCandidates)),
       prompt_(read_prompt(model.tokenizer, model.head.prefixes(), query_.typed)),
       fit_(model.bundle.manifest().context_template, query_.typed, query_.after),
@@ -36,9 +37,10 @@ Outcome Search::run() {
   if (!healing.wants.empty()) return {{}, std::move(healing.wants)};
 
   stops_.clear();
+  fragment_probability_ = healing.probability;
   Wiped<Path> paths;
   for (const auto& [node, cut, share] : healing.branches) {
-    branch(node, cut->rest, cut->rest_size, {node, 0, {}, share}, paths);
+    branch(node, cut->rest, cut->rest_size, {node, 0, {}, share, INFINITY}, paths);
   }
   std::vector<Want> wants;
   for (size_t step = 0; step < kMostSteps && !paths.empty() && wants.empty(); ++step) {
@@ -69,7 +71,11 @@ void Search::branch(NodeId node, ByteTrie::Node prefix, size_t typed_size, const
     // A space that is a token alone is followed by a digit or a symbol.
     if (piece.empty() || text.ends_with(' ') || count_words(text) > query_.goal.max_words) continue;
     if (query_.goal.candidates > 0 && is_closing_punctuation(last_of(text))) continue;
-    if (fit_.can_start_with(text)) paths.push_back({node, token, std::move(text), probability});
+    // A further word is seldom surer than the model thinks, so the trigger's reach is not for it.
+    if ((count_words(text) > 1 && probability < threshold_) || !fit_.can_start_with(text)) continue;
+    const size_t rival = token == scores.top.front().token ? 1 : 0;
+    const double lead = rival < scores.top.size() ? logit - scores.top[rival].logit : INFINITY;
+    paths.push_back({node, token, std::move(text), probability, std::min(from.margin, lead)});
   }
 }
 
@@ -107,7 +113,7 @@ void Search::extend(const Path& path, Wiped<Path>& next) {
       if (!is_refused || (continues_word(added) && !is_unspaced(last))) next.push_back(std::move(child));
     }
   }
-  if (can_end && !is_refused) add_stop(path, path.probability * ends_here);
+  if (can_end && !is_refused) add_stop(path, ends_here);
 }
 
 bool Search::is_allowed(std::string_view text) {
@@ -124,18 +130,23 @@ bool Search::is_allowed(std::string_view text) {
          std::ranges::find(rejected, first_word_key(query_.typed, text)) == rejected.end();
 }
 
-void Search::add_stop(const Path& path, double probability) {
-  if (probability >= threshold_ && count_characters(path.text) >= query_.goal.min_chars) {
-    stops_.push_back({path.text, probability, first_word_key(query_.typed, path.text)});
-  }
+void Search::add_stop(const Path& path, double word_ends) {
+  const Odds odds{path.probability * word_ends, word_ends, path.margin, fragment_probability_};
+  if (count_characters(path.text) < query_.goal.min_chars) return;
+  if (!(odds.probability >= least_probability(trigger_, threshold_))) return;
+  const Features features =
+      features_of(odds, *query_.context, tail_of(query_.typed, kWindowBytes), path.text);
+  const double confidence = confidence_of(trigger_, odds, features);
+  if (confidence < threshold_) return;
+  stops_.push_back({path.text, odds.probability, features, confidence,
+                    first_word_key(query_.typed, path.text)});
 }
 
 // For each first word, the stop that saves most keys on average, or failing that the likeliest.
 Wiped<const Search::Stop*> Search::best_by_first_word() const {
-  const auto worth = [](const Stop* stop) {
-    const bool is_likely = stop->confidence >= kWorthExtending;
-    const auto keys = static_cast<double>(is_likely ? count_characters(stop->text) : 1);
-    return std::pair(is_likely, stop->confidence * keys);
+  const auto worth = [&](const Stop* stop) {
+    if (stop->confidence < kWorthExtending) return std::pair(false, stop->confidence);
+    return std::pair(true, expected_saving(trigger_, stop->confidence, count_characters(stop->text)));
   };
   Wiped<const Stop*> best;
   for (const Stop& stop : stops_) {
@@ -150,12 +161,13 @@ Wiped<const Search::Stop*> Search::best_by_first_word() const {
   return best;
 }
 
-// No path less likely than this can change the answer.
+// A path less likely than this is not followed.
 double Search::floor() const {
-  if (threshold_ >= kWorthExtending) return threshold_;
+  const double least = least_probability(trigger_, threshold_);
+  if (least >= kWorthExtending) return least;
   const Wiped<const Stop*> best = best_by_first_word();
-  const double to_beat = best.size() < wanted_ ? 0 : best[wanted_ - 1]->confidence;
-  return std::clamp(to_beat, threshold_, kWorthExtending);
+  const double to_beat = best.size() < wanted_ ? 0 : best[wanted_ - 1]->probability;
+  return std::clamp(to_beat, least, kWorthExtending);
 }
 
 Suggestions Search::choose() const {

@@ -8,6 +8,7 @@
 #include "decode/prompt.h"
 #include "decode/query.h"
 #include "decode/suggestion.h"
+#include "decode/trigger.h"
 #include "guard/guard.h"
 
 namespace ec {
@@ -23,6 +24,15 @@ struct Outcome {
 // once they exist. No decision looks at what else is cached, so a warm answer equals a cold one.
 class Search {
  public:
+  // A place where a suggestion may end.
+  struct Stop {
+    Text text;
+    double probability;
+    Features features;
+    double confidence;
+    uint64_t key;
+  };
+
   Search(Model& model, Query query);
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
@@ -33,6 +43,8 @@ class Search {
   bool has_room() const { return !prompt_.cuts.empty() && fit_.has_room(); }
   const Query& query() const { return query_; }
   const Prompt& prompt() const { return prompt_; }
+  // All that the last run chose from.
+  const Wiped<Stop>& stops() const { return stops_; }
 
  private:
   // A token path that agrees with the typed text.
@@ -41,12 +53,7 @@ class Search {
     Token token;
     Text text;  // beyond the cursor
     double probability;
-  };
-  // A place where a suggestion may end.
-  struct Stop {
-    Text text;
-    double confidence;
-    uint64_t key;
+    double margin;
   };
 
   void branch(NodeId node, ByteTrie::Node prefix, size_t typed_size, const Path& from,
@@ -55,18 +62,20 @@ class Search {
   bool needs_node(const Path& path) const;
   void extend(const Path& path, Wiped<Path>& next);
   bool is_allowed(std::string_view text);
-  void add_stop(const Path& path, double probability);
+  void add_stop(const Path& path, double word_ends);
   Wiped<const Stop*> best_by_first_word() const;
   double floor() const;
   Suggestions choose() const;
 
   Model& model_;
   const Query query_;
+  const Trigger& trigger_;
   const double threshold_;
   const size_t wanted_;
   const Prompt prompt_;
   const Fit fit_;
   Guard guard_;
+  double fragment_probability_ = 0;
   Wiped<Stop> stops_;
 };
 

@@ -1,6 +1,7 @@
 #include <immintrin.h>
 
 #include "kernels/generic.h"
+#include "kernels/x86.h"
 
 namespace ec {
 namespace {
@@ -44,9 +45,6 @@ struct Avx2 {
 
   static __m128i load_128(const void* from) {
     return _mm_loadu_si128(static_cast<const __m128i*>(from));
-  }
-  static __m256i load_256(const void* from) {
-    return _mm256_loadu_si256(static_cast<const __m256i*>(from));
   }
 
   // The instruction multiplies unsigned by signed bytes and saturates at 16 bits. Moving each
@@ -96,9 +94,11 @@ struct Avx2 {
       const __m256i weights = _mm256_cvtepi8_epi16(load_128(row + at));
       total = _mm256_add_epi32(total, _mm256_madd_epi16(weights, load_256(query + at)));
     }
-    __m128i half = _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256(total, 1));
-    half = _mm_add_epi32(half, _mm_unpackhi_epi64(half, half));
-    return _mm_cvtsi128_si32(half) + _mm_extract_epi32(half, 1);
+    return sum_integers(total);
+  }
+
+  static int32_t dot_nibble_row(const uint8_t* row, const int8_t* query, size_t size) {
+    return dot_nibbles_256(row, query, size);
   }
 };
 

@@ -6,6 +6,7 @@
 #include <immintrin.h>
 
 #include "kernels/generic.h"
+#include "kernels/x86.h"
 
 namespace ec {
 namespace {
@@ -34,10 +35,6 @@ struct Avx512 {
   static float sum(Vec vec) { return _mm512_reduce_add_ps(vec); }
   static float largest(Vec vec) { return _mm512_reduce_max_ps(vec); }
   static void prefetch(const void* at) { __builtin_prefetch(at); }
-
-  static __m256i load_256(const void* from) {
-    return _mm256_loadu_si256(static_cast<const __m256i*>(from));
-  }
 
   // The instruction multiplies unsigned by signed bytes, so 128 is added to each weight and
   // 128 times the row's sum is taken off again.
@@ -92,6 +89,10 @@ struct Avx512 {
       total = _mm512_add_epi32(total, _mm512_madd_epi16(weights, _mm512_loadu_si512(query + at)));
     }
     return _mm512_reduce_add_epi32(total);
+  }
+
+  static int32_t dot_nibble_row(const uint8_t* row, const int8_t* query, size_t size) {
+    return dot_nibbles_256(row, query, size);
   }
 };
 

@@ -4,7 +4,7 @@
 //   Vec, kLanes        a vector of floats, with + - * /
 //   splat, load, store, load_half, store_half, store_bytes
 //   fma, max, min, round, power_of_two, sum, largest
-//   kTileRows, multiply_tile<Rows>, dot_row, prefetch
+//   kTileRows, multiply_tile<Rows>, dot_row, dot_nibble_row, prefetch
 #pragma once
 
 #include <cstring>
@@ -72,6 +72,16 @@ struct Generic {
       int32_t total = Set::dot_row(row, query, whole);
       for (size_t at = whole; at < width; ++at) total += row[at] * query[at];
       out[i] = total;
+    }
+  }
+
+  static void dot_nibbles(const uint8_t* rows, size_t depth, size_t count, const int8_t* query,
+                          int32_t* out) {
+    constexpr size_t kBytesAhead = 2048;
+    const size_t half = depth / 2;
+    for (size_t i = 0; i < count; ++i, rows += half) {
+      for (size_t at = 0; at < half; at += 64) Set::prefetch(rows + at + kBytesAhead);
+      out[i] = Set::dot_nibble_row(rows, query, half);
     }
   }
 
@@ -194,7 +204,7 @@ struct Generic {
   }
 
   static constexpr Kernels table(const char* name) {
-    return {name, multiply_panel, dot_rows,     quantise, dot,
+    return {name, multiply_panel, dot_rows, dot_nibbles, quantise, dot,
             gate, largest,        exponentiate, to_half,  attend};
   }
 };

@@ -51,6 +51,10 @@ struct Kernels {
   // out[i] = table[rows[i]] . query, where the caller has ruled out overflow.
   void (*dot_rows)(const int8_t* table, size_t width, const uint32_t* rows, size_t count,
                    const int16_t* query, int32_t* out);
+  // out[i] = row i . query. Byte j of a row holds value j, from 0 to 15, and above it value
+  // j + depth / 2.
+  void (*dot_nibbles)(const uint8_t* rows, size_t depth, size_t count, const int8_t* query,
+                      int32_t* out);
 
   // Writes values in [-127, 127] and their sum; returns the scale.
   float (*quantise)(const float* values, size_t size, int8_t* out, int32_t* sum);

@@ -57,6 +57,14 @@ struct Scalar {
     for (size_t at = 0; at < size; ++at) total += row[at] * query[at];
     return total;
   }
+
+  static int32_t dot_nibble_row(const uint8_t* row, const int8_t* query, size_t size) {
+    int32_t total = 0;
+    for (size_t at = 0; at < size; ++at) {
+      total += row[at] % 16 * query[at] + row[at] / 16 * query[size + at];
+    }
+    return total;
+  }
 };
 
 }  // namespace

@@ -1,15 +1,19 @@
-// The model without the search: for the export's self-check, tests and benchmarks.
+// The model without the scheduler: for the toolchain, tests and benchmarks.
 #include "decode/model.h"
 
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
+#include <deque>
 #include <numeric>
 
 #include "base/error.h"
+#include "decode/limits.h"
+#include "decode/search.h"
 #include "kernels/dispatch.h"
 #include "python/bindings.h"
+#include "text/normalise.h"
 
 namespace ec::python {
 namespace {
@@ -71,6 +75,50 @@ py::dict scores(Model& model, const Floats& hidden, std::string_view prefix) {
                   "seconds"_a = static_cast<double>(work.nanoseconds) / 1e9);
 }
 
+// The searches share their passes, which makes them several times cheaper.
+void run_together(Model& model, std::deque<Search>& searches) {
+  constexpr size_t kRows = 64;
+  std::vector<Search*> running;
+  for (Search& search : searches) running.push_back(&search);
+  model.tree.begin_use(1);
+  while (!running.empty()) {
+    std::vector<Want> wants;
+    std::erase_if(running, [&](Search* search) {
+      const std::vector<Want> missing = search->run().wants;
+      wants.insert(wants.end(), missing.begin(), missing.end());
+      return missing.empty();
+    });
+    model.tree.grow(wants, kRows);
+  }
+}
+
+// For each (typed text, threshold), every stop of its search as (text, probability, features).
+// It uses the tree's slots, so hidden_states() must start again from no past.
+py::list stops(Model& model, std::string_view subject, std::string_view previous,
+               std::string_view to, const std::vector<std::pair<std::string, double>>& calls) {
+  constexpr size_t kTogether = 32;
+  const auto context = make_wiped<Context>(read_context(
+      model.tokenizer, model.bundle.manifest().context_template, {subject, previous, to}));
+  py::list results;
+  model.tree.clear();
+  for (size_t first = 0; first < calls.size(); first += kTogether) {
+    std::deque<Search> searches;
+    for (size_t i = first; i < std::min(first + kTogether, calls.size()); ++i) {
+      const Goal goal{.threshold = calls[i].second, .min_chars = 1};
+      searches.emplace_back(model, Query{context, normalise_tail(calls[i].first, kTypedBytes), {}, goal, {}});
+    }
+    run_together(model, searches);
+    for (const Search& search : searches) {
+      py::list found;
+      for (const Search::Stop& stop : search.stops()) {
+        found.append(py::make_tuple(stop.text, stop.probability, stop.features));
+      }
+      results.append(found);
+    }
+  }
+  return results;
+}
+
 ModelOptions make_options(std::filesystem::path bundle, std::filesystem::path library,
                           size_t threads, bool standard_operators, std::string_view vocabulary,
                           std::string kernels, std::vector<std::string> blocked) {
@@ -98,6 +146,7 @@ void bind_model(py::module_& module) {
       .def("encode", [](const Model& model, std::string_view text) { return model.tokenizer.encode(text); })
       .def("hidden_states", hidden_states, py::arg("tokens"), py::arg("past") = 0)
       .def("logits", logits)
+      .def("stops", stops)
       .def("scores", scores, py::arg("hidden"), py::arg("prefix") = "");
 }
 

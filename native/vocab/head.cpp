@@ -15,6 +15,9 @@ namespace {
 constexpr size_t kExactRows = 4096;
 constexpr size_t kKeptScores = 24;
 constexpr float kLeastNextByteShare = 0.004F;
+// Among logits of up to this size, float32 rounds by less than kRounding.
+constexpr float kLargestLogit = 500;
+constexpr float kRounding = 5e-4F;
 
 bool ends_word(std::string_view piece) {
   if (piece.empty()) return true;
@@ -40,6 +43,9 @@ Head::Head(const Bundle& bundle, const Tokenizer& tokenizer, const Kernels& kern
       is_open_(ones_.size()) {
   for (const std::string_view piece : tokenizer.pieces()) {
     ends_word_.push_back(ends_word(piece) ? 1 : 0);
+  }
+  if (mode == VocabularyMode::kCertified && CoarseTable::is_in(bundle)) {
+    coarse_.emplace(bundle, table_, kernels);
   }
 }
 
@@ -82,8 +88,15 @@ void Head::add_scores(Distribution& distribution, ByteTrie::Node prefix) {
 void Head::start(const State& state, Range range) {
   std::fill_n(&is_open_[range.begin], range.size(), 0);
   const bool is_begun_word = range.size() <= std::min(kExactRows, ones_.size() / 4);
-  if (mode_ == VocabularyMode::kFull || is_begun_word) return open_rest(state, range);
-  work_.bytes += index_.estimate(state, range, logits_.data());
+  has_estimates_ = !is_begun_word && (coarse_ || mode_ == VocabularyMode::kBounded);
+  if (!has_estimates_) {
+    open_rest(state, range);
+  } else if (coarse_) {
+    bound_ = coarse_->estimate(state, range, logits_.data());
+    work_.bytes += coarse_->bytes_read(range);
+  } else {
+    work_.bytes += index_.estimate(state, range, logits_.data());
+  }
 }
 
 void Head::open(const State& state, std::span<const Token> tokens) {
@@ -108,23 +121,74 @@ float Head::weigh(Range range) {
   return peak + std::log(kernels_.exponentiate(logits, range.size(), peak, &weights_[range.begin]));
 }
 
+// Sets chosen_ to the closed rows whose estimate, plus `reach` radii, comes up to the cut.
+void Head::choose_above(Range range, const float* radii, float reach, float cut) {
+  constexpr Token kBlock = 64;
+  const float* logits = logits_.data();
+  const auto is_above = [=](size_t token) { return logits[token] + reach * radii[token] >= cut; };
+  chosen_.clear();
+  for (Token first = range.begin; first < range.end; first += kBlock) {
+    const size_t end = std::min(first + kBlock, range.end);
+    // Most blocks have none, and this loop is vectorised.
+    int count = 0;
+    for (size_t token = first; token < end; ++token) count += is_above(token) ? 1 : 0;
+    for (Token token = first; count > 0 && token < end; ++token) {
+      if (is_above(token) && is_open_[token] == 0) chosen_.push_back(token);
+    }
+  }
+}
+
 // Opens the rows that might hold a fair share of the mass. Where the estimates promised more mass
 // than there is, the cut is lowered and tried again.
 void Head::refine_bounded(const State& state, Range range) {
-  const float* errors = index_.errors().data();
   float log_mass = weigh(range);
   for (int round = 0; round < 4; ++round) {
-    const float cut = log_mass - bounds_.margin;
-    chosen_.clear();
-    for (Token token = range.begin; token < range.end; ++token) {
-      if (logits_[token] + bounds_.sigmas * errors[token] >= cut && is_open_[token] == 0) {
-        chosen_.push_back(token);
-      }
-    }
+    choose_above(range, index_.errors().data(), bounds_.sigmas, log_mass - bounds_.margin);
     open(state, chosen_);
     const float promised = std::exchange(log_mass, weigh(range));
     if (log_mass > promised - 0.5F) return;
   }
+}
+
+// Opens rows until no closed one can be among the top, and the closed ones together cannot move
+// the normaliser by more than kEpsilon. False if scoring every row would be quicker.
+bool Head::certify(const State& state, Range range) {
+  // Half of kEpsilon is for the few rows that could be at their bounds, and half for all others.
+  float depth = std::log(2 * bound_.budget / kEpsilon);
+  float cleared = INFINITY;  // no closed row's bound comes up to this
+  size_t opened = 0;
+  for (int round = 0; round < 8; ++round) {
+    const float log_mass = weigh(range);
+    if (!(std::abs(log_mass) < kLargestLogit)) return false;
+    const float last_of_top = top_of(range).back().logit - kRounding;
+    if (cleared <= last_of_top) {
+      if (mass_in_doubt(range, log_mass, cleared) <= kEpsilon) return true;
+      depth += 1;
+    }
+    // A little lower than needed, since exact logits will move both limits.
+    cleared = std::min(log_mass - depth, last_of_top - 0.25F);
+    choose_above(range, coarse_->radii().data(), bound_.reach, cleared);
+    opened += chosen_.size();
+    if (opened > range.size() / 2) return false;
+    open(state, chosen_);
+  }
+  return false;
+}
+
+// D of the proof, as a share of the mass. It needs weigh()'s weights.
+float Head::mass_in_doubt(Range range, float log_mass, float cut) {
+  const float total = kernels_.dot(&weights_[range.begin], ones_.data(), range.size());
+  const float* radii = coarse_->radii().data();
+  const uint8_t* is_open = is_open_.data();
+  float* weights = weights_.data();
+  for (size_t token = range.begin; token < range.end; ++token) {
+    // The floor keeps the squares clear of slow subnormal numbers.
+    const float weight = std::max(weights[token] * radii[token], 1e-15F);
+    weights[token] = weight * static_cast<float>(1 - is_open[token]);
+  }
+  const float squares = kernels_.dot(weights + range.begin, weights + range.begin, range.size());
+  return std::sqrt(bound_.budget * squares) * bound_.reach / total +
+         bound_.budget * std::exp(cut - log_mass) + 4 * kRounding;
 }
 
 Wiped<Scores::Top> Head::top_of(Range range) const {
@@ -143,7 +207,12 @@ Wiped<Scores::Top> Head::top_of(Range range) const {
 
 Scores Head::summarise(const State& state, ByteTrie::Node prefix) {
   const Range range = prefixes_.entries(prefix);
-  if (mode_ != VocabularyMode::kFull) refine_bounded(state, range);
+  if (has_estimates_ && !coarse_) {
+    refine_bounded(state, range);
+  } else if (has_estimates_ && !certify(state, range)) {
+    ++work_.fallbacks;
+    open_rest(state, range);
+  }
   Scores scores{.prefix = prefix, .top = top_of(range), .next_bytes = {}};
   for (Scores::Top& entry : scores.top) {
     if (is_open_[entry.token] == 0) open(state, {&entry.token, 1});

@@ -9,6 +9,7 @@
 #include "bundle/bundle.h"
 #include "trie/byte_trie.h"
 #include "vocab/cluster_index.h"
+#include "vocab/coarse_table.h"
 #include "vocab/table.h"
 
 namespace ec {
@@ -16,6 +17,8 @@ namespace ec {
 enum class VocabularyMode : uint8_t { kBounded, kCertified, kFull };
 
 constexpr size_t kTopTokens = 16;
+// The most by which a certified normaliser is off, as a share of it.
+constexpr float kEpsilon = 0.05F;
 
 // What is known of the tokens that start with some bytes.
 struct Scores {
@@ -71,7 +74,10 @@ class Head {
  private:
   void add_scores(Distribution& distribution, ByteTrie::Node prefix);
   void start(const State& state, Range range);
+  void choose_above(Range range, const float* radii, float reach, float cut);
   void refine_bounded(const State& state, Range range);
+  bool certify(const State& state, Range range);
+  float mass_in_doubt(Range range, float log_mass, float cut);
   void open(const State& state, std::span<const Token> tokens);
   void open_rest(const State& state, Range range);
   float weigh(Range range);
@@ -83,6 +89,7 @@ class Head {
   Manifest::Bounds bounds_;
   VocabularyTable table_;
   ClusterIndex index_;
+  std::optional<CoarseTable> coarse_;  // in the certified mode
   ByteTrie prefixes_;
   std::optional<ByteTrie::Node> space_;
   std::vector<float> ends_word_;  // 1 or 0, by token
@@ -94,6 +101,8 @@ class Head {
   Wiped<float> weights_;
   Wiped<uint8_t> is_open_;
   Tokens chosen_;
+  CoarseTable::Bound bound_;
+  bool has_estimates_ = false;
 };
 
 }  // namespace ec

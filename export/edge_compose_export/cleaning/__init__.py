@@ -5,7 +5,7 @@ them from being learned. `split` holds writers out.
 """
 
 from .disguise import Disguised, disguise
-from .holdout import split
+from ..holdout import split
 from .pipeline import Cleaned, clean
 from .terms import Terms
 

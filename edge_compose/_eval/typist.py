@@ -1,0 +1,59 @@
+"""Types a mail key by key, asking for a suggestion before every key.
+
+A suggestion is taken, for one key, if all of it is what the writer typed next and it stops at the
+end of a word. Any other that is shown is wrong, at every key where it is shown.
+"""
+
+import re
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from .._draft import Draft
+
+# Chinese and Japanese have no spaces, so they may be cut anywhere.
+_SPACED_LETTER = r"[^\W_\u2e80-\u9fff]"
+_WORD_GOES_ON = re.compile(f"(?<={_SPACED_LETTER})['’]?{_SPACED_LETTER}")
+
+
+def is_right(body: str, at: int, text: str) -> bool:
+    return body.startswith(text, at) and not _WORD_GOES_ON.match(body, at + len(text))
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Shown:
+    at: int
+    text: str
+    confidence: float
+    is_right: bool
+
+
+@dataclass(repr=False)
+class Typed:
+    """The record of one mail."""
+
+    body: str
+    keys: list[int] = field(default_factory=list)  # the place of each
+    shown: list[Shown] = field(default_factory=list)
+    latencies_ms: list[float] = field(default_factory=list)  # the first includes the context
+
+
+def type_mail(draft: Draft, body: str, pace_ms: float = 0, **options: Any) -> Typed:
+    typed, at = Typed(body), 0
+    while at < len(body):
+        before = body[:at]
+        asked = time.perf_counter()
+        suggestion = draft.suggest(before, **options)
+        typed.latencies_ms.append(taken_ms := (time.perf_counter() - asked) * 1e3)
+        typed.keys.append(at)
+        written = 1
+        if suggestion is not None:
+            right = is_right(body, at, suggestion.text)
+            typed.shown.append(Shown(at, suggestion.text, suggestion.confidence, right))
+            if right:
+                draft.accept(suggestion)
+                written = len(suggestion.text)
+        at += written
+        if taken_ms < pace_ms:
+            time.sleep((pace_ms - taken_ms) / 1e3)
+    return typed

@@ -1,0 +1,1 @@
+"""Fitting the trigger: the network that gives `confidence`, and the threshold on it."""

@@ -1,0 +1,96 @@
+"""Every suggestion that the search could make at every key of some mail, kept without its text."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from edge_compose import _checks, _native
+from edge_compose._eval.typist import is_right
+from edge_compose._mail import Mail
+from edge_compose._progress import Progress
+
+from .network import Doubles, Trigger
+
+LEAST_PROBABILITY = 0.4
+# Unlikely suggestions cost many passes and only calibrate an open gate, so they are sampled.
+OPEN_EVERY = 7
+MIN_CHARS = 3
+
+
+@dataclass(frozen=True)
+class Replay:
+    """What a typist who takes every right suggestion would have met. Counts are by mail."""
+
+    saved: Doubles
+    shown: Doubles
+    taken: Doubles
+    is_typed: NDArray[np.bool_]  # by place: no suggestion jumped over it
+
+    def precision(self) -> float:
+        return float(self.taken.sum() / max(self.shown.sum(), 1))
+
+    def precision_error(self) -> float:
+        """One standard error. Mails are the independent units, not keys."""
+        residuals = self.taken - self.precision() * self.shown
+        return float(np.linalg.norm(residuals) / max(self.shown.sum(), 1))
+
+
+@dataclass(frozen=True)
+class Stops:
+    """A place is a character of the mails laid end to end. The other arrays are by stop."""
+
+    mail_ends: NDArray[np.int64]
+    place: NDArray[np.int64]
+    chars: NDArray[np.int64]
+    words: NDArray[np.int64]
+    is_right: NDArray[np.bool_]
+    probability: Doubles
+    features: Doubles
+
+    def weights(self) -> Doubles:
+        return np.where(self.probability < LEAST_PROBABILITY, float(OPEN_EVERY), 1.0)
+
+    def replay(self, trigger: Trigger) -> Replay:
+        """It mirrors the choice in native/decode/search.cpp."""
+        confidence = trigger.confidence(self.probability, self.features)
+        least = np.where(self.words > 1, trigger.threshold, trigger.least_probability())
+        is_reached = self.probability >= np.maximum(least, LEAST_PROBABILITY)
+        (passing,) = np.nonzero(is_reached & (confidence >= trigger.threshold) & (self.chars >= MIN_CHARS))
+        worth = confidence * (self.chars - 1) - (1 - confidence) * trigger.wrong_cost
+        passing = passing[np.lexsort((-worth[passing], self.place[passing]))]
+        best = passing[np.unique(self.place[passing], return_index=True)[1]]
+
+        is_typed = np.ones(self.mail_ends[-1], np.bool_)
+        for stop in best[self.is_right[best]]:
+            if is_typed[self.place[stop]]:
+                is_typed[self.place[stop] + 1 : self.place[stop] + self.chars[stop]] = False
+        shown = best[is_typed[self.place[best]]]
+        mails = np.searchsorted(self.mail_ends, self.place[shown], side="right")
+
+        def by_mail(values: NDArray[np.int64] | NDArray[np.bool_]) -> Doubles:
+            return np.bincount(mails, values, len(self.mail_ends)).astype(np.float64)
+
+        taken = self.is_right[shown]
+        return Replay(by_mail(taken * (self.chars[shown] - 1)), by_mail(np.ones_like(taken)), by_mail(taken), is_typed)
+
+
+def find_stops(model: _native.Model, mails: Collection[Mail], progress: Progress) -> Stops:
+    """The model's bundle must have a trigger with no weights and no reach."""
+    facts, features, ends = [], [], [0]
+    for mail in progress.track("Typing the mail", mails):
+        body = _native.normalise(_checks.utf8(mail.body))
+        gates = [
+            (body[max(at - 1000, 0) : at], LEAST_PROBABILITY if (ends[-1] + at) % OPEN_EVERY else 0.0)
+            for at in range(len(body))
+        ]
+        subject, previous, to = map(_checks.utf8, (mail.subject, mail.previous, mail.to))
+        for at, found in enumerate(model.stops(subject, previous, to, gates)):
+            for text, probability, row in found:
+                facts.append((ends[-1] + at, len(text), len(text.split()), is_right(body, at, text)))
+                features.append([probability, *row])
+        ends.append(ends[-1] + len(body))
+    place, chars, words, right = np.array(facts, np.int64).reshape(-1, 4).T
+    numbers = np.array(features or np.zeros((0, 1)))
+    return Stops(np.array(ends[1:]), place, chars, words, right == 1, numbers[:, 0], numbers[:, 1:])

@@ -1,0 +1,101 @@
+#include "decode/trigger.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "decode/suggestion.h"
+#include "text/normalise.h"
+#include "text/unicode.h"
+#include "text/utf8.h"
+#include "text/words.h"
+
+namespace ec {
+namespace {
+
+// Less than a host's excerpt, so that the position reads the same in one.
+constexpr size_t kFarIntoMail = 400;
+// Only a rare fragment counts. A likely one was often suggested a key earlier, and that the writer
+// typed on must not be held against it.
+constexpr double kRareFragment = 0.002;
+
+double logit(double probability) {
+  const double inside = std::clamp(probability, 1e-6, 1 - 1e-3);
+  return std::log(inside / (1 - inside));
+}
+
+double sigmoid(double value) { return 1 / (1 + std::exp(-value)); }
+double flag(bool is_set) { return is_set ? 1 : 0; }
+double log_size(size_t size) { return std::log1p(static_cast<double>(size)); }
+
+// None if anything but spaces follows it.
+std::string_view last_word_of(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(' ') + 1);
+  return text.substr(last_word_start(text));
+}
+
+bool has_phrase(std::string_view text, std::string_view phrase) {
+  if (phrase.empty()) return false;
+  for (size_t at = text.find(phrase); at != text.npos; at = text.find(phrase, at + 1)) {
+    const bool starts_word = !is_word_character(character_before(text, at).code);
+    if (starts_word && !continues_word(text.substr(at + phrase.size()))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Features features_of(const Odds& odds, const Context& context, std::string_view typed,
+                     std::string_view text) {
+  const size_t start = continues_word(text) ? last_word_start(typed) : typed.size();
+  const std::string_view fragment = typed.substr(start);
+  const Text earlier = fold_case(typed.substr(0, start));
+  const Text spelled(trimmed(Text(fragment).append(text)));
+  const Text phrase = fold_case(spelled);
+  const Wiped<Word> words = find_words(phrase);
+  const std::string_view whole = std::string_view(phrase).substr(0, words.empty() ? 0 : words.back().end);
+
+  // The same phrase after the same word is a much stronger sign than the phrase alone.
+  const std::string_view lead = last_word_of(earlier);
+  const Text in_place = Text(lead).append(" ").append(whole);
+  const bool is_repeat =
+      !lead.empty() && (has_phrase(context.folded, in_place) || has_phrase(earlier, in_place));
+
+  return {1,
+          logit(odds.probability),
+          logit(odds.word_ends),
+          std::clamp(odds.margin, -2.0, 6.0),
+          std::log(std::clamp(odds.fragment / kRareFragment, 1e-5, 1.0)),
+          log_size(count_characters(text)),
+          log_size(std::min<size_t>(count_characters(fragment), 3)),
+          static_cast<double>(count_words(text) - 1),
+          flag(is_closing_punctuation(character_before(text, text.size()).code)),
+          flag(text.starts_with(' ')),
+          flag(head_of(spelled, 1) != head_of(phrase, 1)),
+          log_size(std::min(typed.size(), kFarIntoMail)),
+          flag(earlier.empty() || earlier.ends_with('\n')),
+          flag(context.is_reply),
+          flag(has_phrase(context.folded, whole)),
+          flag(has_phrase(earlier, whole)),
+          flag(is_repeat)};
+}
+
+double confidence_of(const Trigger& trigger, const Odds& odds, const Features& features) {
+  if (trigger.direct.empty()) return odds.probability;
+  const auto weigh = [&](const std::vector<double>& weights) {
+    return std::inner_product(weights.begin(), weights.end(), features.begin(), 0.0);
+  };
+  double total = weigh(trigger.direct);
+  for (const Trigger::Unit& unit : trigger.units) total += unit.gain * std::tanh(weigh(unit.weights));
+  return sigmoid(total);
+}
+
+double least_probability(const Trigger& trigger, double threshold) {
+  return threshold / (threshold + (1 - threshold) * std::exp(trigger.reach));
+}
+
+double expected_saving(const Trigger& trigger, double confidence, size_t characters) {
+  return confidence * static_cast<double>(characters - 1) - (1 - confidence) * trigger.wrong_cost;
+}
+
+}  // namespace ec
