@@ -103,7 +103,7 @@ def test_no_text_or_path_is_said_or_written(finished: tuple[Path, Report, str]) 
 def test_merging_with_numpy_equals_peft(inputs: Path, finished: tuple[Path, Report, str]) -> None:
     base = transformers.AutoModelForCausalLM.from_pretrained(inputs / "model", dtype=torch.float32)
     expected = peft.PeftModel.from_pretrained(base, finished[0]).merge_and_unload().state_dict()
-    tensors = llama._read_tensors([inputs / "model" / "model.safetensors"])
+    tensors = llama.read_tensors([inputs / "model" / "model.safetensors"])
     before = dict(tensors)
     adapter.merge(tensors, finished[0])
     for name in (name for name in tensors if name.endswith("_proj.weight")):

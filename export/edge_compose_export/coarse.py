@@ -48,8 +48,9 @@ def _balancing_turn(rows: Doubles, covariance: Doubles) -> Floats:
     spread += 1e-3 * np.trace(spread) / len(spread) * np.eye(len(spread))
     root = _power(covariance, 0.5)
     turn = _power(root @ _power(root @ spread @ root, -0.5) @ root, -0.5)
-    # Rotated, its entries are of one size, and so survive INT8.
-    rotated: Floats = (random_rotation(len(turn)) @ turn).astype(np.float32)
+    # Rotated, its entries are of one size and survive INT8. Untransposed, this rotation would undo
+    # that of the hidden states, and bring their outliers back.
+    rotated: Floats = (random_rotation(len(turn)).T @ turn).astype(np.float32)
     return rotated
 
 

@@ -20,7 +20,7 @@ KMEANS_ROUNDS = 8
 SHRINKAGE = 0.02  # of the mean variance: directions that calibration missed still count a little
 
 # A row is opened if its estimate plus `sigmas` errors is within `margin` of the log-normaliser.
-BOUNDS = {"sigmas": 3.0, "margin": 4.0}
+BOUNDS = {"sigmas": 5.5, "margin": 4.0}
 
 
 def head_tables(
@@ -46,6 +46,8 @@ def head_tables(
     floor = SHRINKAGE * np.trace(covariance) / len(covariance) + 1e-12
     covariance += floor * np.eye(len(covariance))
     tables |= _cluster_index(rounded, covariance, progress)
+    # An error of this spread raises a row's expected weight in the softmax by so much.
+    tables["index_biases"] = tables["head_bias"] + tables["index_errors"] ** 2 / 2
     return tables | coarse_tables(rounded, covariance)
 
 

@@ -61,12 +61,14 @@ struct Generic {
 
   static void dot_rows(const int8_t* table, size_t width, const uint32_t* rows, size_t count,
                        const int16_t* query, int32_t* out) {
-    constexpr size_t kRowsAhead = 6;
+    constexpr size_t kRowsAhead = 8;
     for (size_t i = 0; i < count; ++i) {
       if (i + kRowsAhead < count) {
         const int8_t* ahead = table + rows[i + kRowsAhead] * width;
         for (size_t at = 0; at < width; at += 64) Set::prefetch(ahead + at);
       }
+      // Scattered rows miss the TLB too, and that takes longer.
+      if (i + 3 * kRowsAhead < count) Set::prefetch(table + rows[i + 3 * kRowsAhead] * width);
       const int8_t* row = table + rows[i] * width;
       const size_t whole = width / 32 * 32;
       int32_t total = Set::dot_row(row, query, whole);
@@ -135,11 +137,14 @@ struct Generic {
   }
 
   static float largest(const float* values, size_t size) {
-    Vec peaks = Set::splat(kLowest);
-    for (size_t at = 0; at < size; at += kLanes) {
-      peaks = Set::max(load_part(values + at, size - at, kLowest), peaks);
+    Vec peaks = Set::splat(kLowest), others = peaks;
+    size_t at = 0;
+    for (; at + 2 * kLanes <= size; at += 2 * kLanes) {
+      peaks = Set::max(Set::load(values + at), peaks);
+      others = Set::max(Set::load(values + at + kLanes), others);
     }
-    return Set::largest(peaks);
+    for (; at < size; at += kLanes) peaks = Set::max(load_part(values + at, size - at, kLowest), peaks);
+    return Set::largest(Set::max(peaks, others));
   }
 
   static float exponentiate(const float* values, size_t size, float shift, float* out) {

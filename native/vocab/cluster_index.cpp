@@ -22,6 +22,7 @@ ClusterIndex::ClusterIndex(const Bundle& bundle, const VocabularyTable& table,
   factors_ = bundle.table<int8_t>("index_factors", in_whole_panels(tokens) * kRank);
   factor_scales_ = bundle.table<float>("index_factor_scales", in_whole_panels(tokens));
   clusters_ = bundle.table<uint16_t>("index_clusters", tokens);
+  biases_ = bundle.table<float>("index_biases", tokens);
   errors_ = bundle.table<float>("index_errors", tokens);
   if (kRank + std::ranges::max(clusters_) >= probe_scales_.size()) {
     bundle.reject("The table index_clusters", "names a cluster that does not exist");
@@ -42,7 +43,7 @@ size_t ClusterIndex::estimate(const State& state, Range range, float* logits) co
   int32_t sum = 0;
   const float scale = kernels_.quantise(probed.data(), kRank, direction.data(), &sum);
   const float* centroids = probed.data() + kRank;
-  const float* biases = table_.biases().data();
+  const float* biases = biases_.data();
   for (size_t first = range.begin / kPanel * kPanel; first < range.end; first += kPanel) {
     kernels_.multiply_panel({direction.data(), &scale, &sum, 1, kRank}, &factors_[first * kRank],
                             &factor_scales_[first], logits + first, 0);

@@ -33,6 +33,7 @@ class ClusterIndex {
   std::span<const int8_t> factors_;
   std::span<const float> factor_scales_;
   std::span<const uint16_t> clusters_;
+  std::span<const float> biases_;
   std::span<const float> errors_;
 };
 

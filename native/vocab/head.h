@@ -75,9 +75,10 @@ class Head {
   void add_scores(Distribution& distribution, ByteTrie::Node prefix);
   void start(const State& state, Range range);
   void choose_above(Range range, const float* radii, float reach, float cut);
+  void refine(const State& state, Range range);
   void refine_bounded(const State& state, Range range);
   bool certify(const State& state, Range range);
-  float mass_in_doubt(Range range, float log_mass, float cut);
+  float mass_in_doubt(Range range, float cut) const;
   void open(const State& state, std::span<const Token> tokens);
   void open_rest(const State& state, Range range);
   float weigh(Range range);
@@ -101,6 +102,9 @@ class Head {
   Wiped<float> weights_;
   Wiped<uint8_t> is_open_;
   Tokens chosen_;
+  std::optional<Range> weighed_;  // what weights_ and the two masses are of, while they hold
+  float mass_ = 0;
+  float log_mass_ = 0;
   CoarseTable::Bound bound_;
   bool has_estimates_ = false;
 };
