@@ -1,0 +1,144 @@
+// Every set of kernels that this processor runs, against the arithmetic written out.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "kernels/dispatch.h"
+
+namespace ec {
+namespace {
+
+// A third of the values are at the ends of the range, where sums saturate if they can.
+template <class Number>
+std::vector<Number> numbers(size_t count, double least, double most) {
+  static std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::uniform_real_distribution<double> wider(least - (most - least) / 4, most + (most - least) / 4);
+  std::vector<Number> values(count);
+  for (Number& value : values) value = static_cast<Number>(std::clamp(wider(random), least, most));
+  return values;
+}
+
+template <class Test>
+void for_each_set(Test test) {
+  for (const Kernels* kernels : available_kernels()) {
+    INFO(std::string(kernels->name));
+    test(*kernels);
+  }
+}
+
+doctest::Approx near(double value) { return doctest::Approx(value).epsilon(1e-5); }
+
+TEST_CASE("a panel's product is exact for any number of rows") {
+  constexpr size_t kDepth = 192;
+  const auto panel = numbers<int8_t>(kPanel * kDepth, -127, 127);
+  const auto scales = numbers<float>(kPanel, 0.5, 2);
+  for (size_t count = 1; count <= 27; ++count) {
+    const auto values = numbers<int8_t>(count * kDepth, -127, 127);
+    const auto row_scales = numbers<float>(count, 0.5, 2);
+    std::vector<int32_t> sums(count), exact(count * kPanel);
+    for (size_t i = 0; i < values.size(); ++i) {
+      const size_t row = i / kDepth, at = i % kDepth;
+      sums[row] += values[i];
+      for (size_t column = 0; column < kPanel; ++column) {
+        exact[row * kPanel + column] += values[i] * panel[(at / kGroup * kPanel + column) * kGroup + at % kGroup];
+      }
+    }
+    std::vector<float> expected(exact.size()), out(exact.size());
+    for (size_t i = 0; i < exact.size(); ++i) {
+      expected[i] = static_cast<float>(exact[i]) * row_scales[i / kPanel] * scales[i % kPanel];
+    }
+    for_each_set([&](const Kernels& kernels) {
+      std::ranges::fill(out, 0);
+      kernels.multiply_panel({values.data(), row_scales.data(), sums.data(), count, kDepth},
+                             panel.data(), scales.data(), out.data(), kPanel);
+      CHECK(out == expected);
+    });
+  }
+}
+
+TEST_CASE("rows of the head are exact at any width") {
+  for (const size_t width : {1, 31, 32, 72, 500}) {
+    const auto table = numbers<int8_t>(50 * width, -127, 127);
+    const auto query = numbers<int16_t>(width, -32000, 32000);
+    const auto rows = numbers<uint32_t>(40, 0, 49);
+    for_each_set([&](const Kernels& kernels) {
+      std::vector<int32_t> out(rows.size());
+      kernels.dot_rows(table.data(), width, rows.data(), rows.size(), query.data(), out.data());
+      for (size_t i = 0; i < rows.size(); ++i) {
+        CHECK(out[i] == std::inner_product(query.begin(), query.end(), &table[rows[i] * width], 0));
+      }
+    });
+  }
+}
+
+TEST_CASE("rows of nibbles are exact") {
+  constexpr size_t kHalf = 96, kCount = 9;
+  const auto rows = numbers<uint8_t>(kCount * kHalf, 0, 255);
+  const auto query = numbers<int8_t>(2 * kHalf, -127, 127);
+  std::vector<int32_t> expected(kCount);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    expected[i / kHalf] += rows[i] % 16 * query[i % kHalf] + rows[i] / 16 * query[kHalf + i % kHalf];
+  }
+  for_each_set([&](const Kernels& kernels) {
+    std::vector<int32_t> out(kCount);
+    kernels.dot_nibbles(rows.data(), 2 * kHalf, kCount, query.data(), out.data());
+    CHECK(out == expected);
+  });
+}
+
+TEST_CASE("float kernels take any size") {
+  for (const size_t size : {1, 7, 16, 33, 150}) {
+    const auto a = numbers<float>(size, -9, 5), b = numbers<float>(size, 0, 2);
+    for_each_set([&](const Kernels& kernels) {
+      std::vector<float> gated(size), powers(size);
+      std::vector<int8_t> bytes(size);
+      int32_t sum = 0;
+      const float scale = kernels.quantise(a.data(), size, bytes.data(), &sum);
+      const float total = kernels.exponentiate(a.data(), size, 5, powers.data());
+      kernels.gate(a.data(), b.data(), size, gated.data());
+      for (size_t i = 0; i < size; ++i) {
+        CHECK(std::abs(static_cast<float>(bytes[i]) - a[i] / scale) <= 0.501);
+        CHECK(powers[i] / std::exp(a[i] - 5) == near(1));
+        CHECK(gated[i] == near(a[i] * b[i] / (1 + std::exp(-a[i]))));
+      }
+      CHECK(std::max(-std::ranges::min(bytes), +std::ranges::max(bytes)) == 127);
+      CHECK(sum == std::accumulate(bytes.begin(), bytes.end(), 0));
+      CHECK(total == near(std::accumulate(powers.begin(), powers.end(), 0.0)));
+      CHECK(kernels.largest(a.data(), size) == std::ranges::max(a));
+      CHECK(kernels.dot(a.data(), b.data(), size) == near(std::inner_product(a.begin(), a.end(), b.begin(), 0.0)));
+    });
+  }
+}
+
+TEST_CASE("attention reads the given slots, in half precision") {
+  constexpr size_t kSize = 32, kHeads = 4, kStride = 2 * kSize;
+  const auto cache = numbers<float>(20 * kStride, -1, 1), queries = numbers<float>(kHeads * kSize, -1, 1);
+  const std::vector<uint32_t> slots = {0, 7, 3, 19, 4};
+  std::vector<double> expected(queries.size());
+  for (size_t head = 0; head < queries.size(); head += kSize) {
+    double total = 0;
+    for (const uint32_t slot : slots) {
+      const float* key = &cache[slot * kStride];
+      const double weight = std::exp(std::inner_product(key, key + kSize, &queries[head], 0.0));
+      total += weight;
+      for (size_t i = 0; i < kSize; ++i) expected[head + i] += weight * key[kSize + i];
+    }
+    for (size_t i = 0; i < kSize; ++i) expected[head + i] /= total;
+  }
+  for_each_set([&](const Kernels& kernels) {
+    std::vector<uint16_t> halves(cache.size());
+    std::vector<float> scores(kHeads * slots.size()), out(queries.size());
+    kernels.to_half(cache.data(), cache.size(), halves.data());
+    kernels.attend({queries.data(), kHeads, kSize, halves.data(), halves.data() + kSize, kStride,
+                    slots.data(), slots.size(), scores.data(), out.data()});
+    for (size_t i = 0; i < out.size(); ++i) CHECK(std::abs(out[i] - expected[i]) < 2e-3);
+  });
+}
+
+}  // namespace
+}  // namespace ec

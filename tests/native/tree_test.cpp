@@ -1,0 +1,91 @@
+#include <doctest/doctest.h>
+
+#include <set>
+
+#include "fixture.h"
+
+namespace ec {
+namespace {
+
+// It knows which slots hold somebody's keys and values.
+struct Ledger final : Backend {
+  bool run(const Pass& pass, std::span<float>) override {
+    for (const auto& path : pass.paths) filled.insert(path.back());
+    if (fails) throw std::runtime_error("the device is gone");
+    return !pass.is_stopped();
+  }
+  void wipe_slot(Slot slot) override { filled.erase(slot); }
+  void release_memory() override {}
+
+  std::set<Slot> filled;
+  bool fails = false;
+};
+
+struct Grove {
+  void read(Owner owner, const Tokens& tokens, const std::atomic<bool>* stop = nullptr) {
+    tree.begin_use(owner);
+    const Want want{Tree::kRoot, tokens};
+    tree.grow({&want, 1}, tokens.size(), stop);
+  }
+  bool has(const Tokens& tokens) {
+    tree.begin_use(99);
+    return tree.walk(Tree::kRoot, tokens).chain.empty();
+  }
+
+  Model model{tiny_options()};
+  Ledger ledger;
+  Tree tree{ledger, model.head.table()};
+};
+
+TEST_CASE_FIXTURE(Grove, "a node is wiped when its last owner goes") {
+  read(1, {5, 6, 7});
+  read(2, {5, 6, 8, 9});
+  CHECK(ledger.filled.size() == 5);
+  tree.forget(1);
+  CHECK(ledger.filled.size() == 4);
+  tree.forget(2);
+  CHECK(ledger.filled.empty());
+}
+
+TEST_CASE_FIXTURE(Grove, "a pass that is stopped or fails leaves nothing") {
+  const std::atomic<bool> stop = true;
+  read(1, {5, 6}, &stop);
+  ledger.fails = true;
+  CHECK_THROWS(read(1, {7, 8}));
+  CHECK(tree.size() == 0);
+  CHECK(ledger.filled.empty());
+}
+
+TEST_CASE_FIXTURE(Grove, "a full tree wipes what was used longest ago") {
+  for (Token first = 1; first <= 100; ++first) {
+    read(1, Tokens(30, first));
+    read(1, Tokens(30, 1));
+  }
+  CHECK(ledger.filled.size() == tree.size());
+  CHECK(has(Tokens(30, 1)));
+  CHECK(has(Tokens(30, 100)));
+  CHECK_FALSE(has({2}));
+}
+
+TEST_CASE("a wiped slot holds zeros") {
+  for (const bool standard : {false, true}) {
+    ModelOptions options = tiny_options();
+    options.backend.standard_operators = standard;
+    Model used(options), unused(options);
+    const auto read = [](Model& model, const std::vector<Slot>& path) {
+      Pass pass{.embeddings = Wiped<float>(model.bundle.shape().hidden), .paths = {path}};
+      model.head.table().embed(300, pass.embeddings);
+      Wiped<float> hidden(pass.embeddings.size());
+      model.backend->run(pass, hidden);
+      return hidden;
+    };
+    const Wiped<float> after_zeros = read(unused, {0, 1, 2});
+    read(used, {0, 1});
+    CHECK(read(used, {0, 1, 2}) != after_zeros);
+    used.backend->wipe_slot(1);
+    CHECK(read(used, {0, 1, 2}) == after_zeros);
+  }
+}
+
+}  // namespace
+}  // namespace ec
