@@ -5,12 +5,37 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from . import _runtime
+from . import _native, _runtime
+from ._composer import Composer, default_threads
+from ._draft import ContextOptions
+from ._eval.typist import type_mail
+from ._progress import Progress
 
 CONTEXT_TOKENS = 128
+PACE_MS = 120
+
+LABELS = {
+    "kernels": "Kernels",
+    "threads": "Threads",
+    "load_ms": "Loading the bundle, ms",
+    "context_ms": f"Reading {CONTEXT_TOKENS} tokens, ms",
+    "pass_ms": "One pass, ms",
+    **{
+        f"{power}_{name}": f"{title}: {label}"
+        for power, title in (("balanced", f"A key every {PACE_MS} ms"), ("saver", "Saver"))
+        for name, label in (
+            ("first_ms", "first answer, ms"),
+            ("p50_ms", "median, ms"),
+            ("p90_ms", "p90, ms"),
+            ("p99_ms", "p99, ms"),
+            ("cpu_ms", "CPU per key, ms"),
+            ("passes", "passes per key"),
+        )
+    },
+}
 
 # Written for this project. Nobody in it exists.
-SAMPLE_CONTEXT = {
+SAMPLE_CONTEXT: ContextOptions = {
     "subject": "Re: Planning meeting",
     "to": "Noor",
     "previous": (
@@ -47,4 +72,34 @@ def bare_times(bundle: Path, threads: int) -> dict[str, float]:
     return {
         "context_ms": median_ms(lambda: read(0, CONTEXT_TOKENS), 5),
         "pass_ms": median_ms(lambda: read(CONTEXT_TOKENS, CONTEXT_TOKENS + 1), 41),
+    }
+
+
+def measure(bundle: Path, threads: int | None, progress: Progress) -> dict[str, object]:
+    """It takes about 40 seconds, most of it typing at a person's pace."""
+    threads = default_threads() if threads is None else threads
+    figures: dict[str, object] = {
+        "kernels": _native.kernel_names()[-1],
+        "threads": threads,
+        "load_ms": median_ms(lambda: Composer(bundle, threads=threads).close(), 3),
+        **bare_times(bundle, threads),
+    }
+    with Composer(bundle, threads=threads) as composer:
+        for pace_ms in progress.track("Typing", (PACE_MS, 0)):
+            composer.power = "balanced" if pace_ms else "saver"
+            figures |= {f"{composer.power}_{k}": v for k, v in _type(composer, pace_ms).items()}
+    return figures
+
+
+def _type(composer: Composer, pace_ms: float) -> dict[str, float]:
+    cpu_before = time.process_time()
+    with composer.draft(**SAMPLE_CONTEXT) as draft:
+        first, *others = latencies = type_mail(draft, SAMPLE_BODY, pace_ms).latencies_ms
+        passes = draft.stats.passes
+    percentiles = statistics.quantiles(others, n=100, method="inclusive")
+    return {
+        "first_ms": first,
+        **{f"p{rank}_ms": percentiles[rank - 1] for rank in (50, 90, 99)},
+        "cpu_ms": (time.process_time() - cpu_before) * 1e3 / len(latencies),
+        "passes": passes / len(latencies),
     }

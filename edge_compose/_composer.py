@@ -56,7 +56,7 @@ class Composer:
         folder = _prepare.default_bundle() if bundle is None else _checks.path("bundle", bundle)
         options = _runtime.model_options(
             folder,
-            threads=_default_threads() if threads is None else _checks.count("threads", threads, 1, 64),
+            threads=default_threads() if threads is None else _checks.count("threads", threads, 1, 64),
             operators=str(hints.get("operators", "custom")),
             vocabulary=str(hints.get("vocabulary", "bounded")),
             blocked=_checks.texts("block", block),
@@ -132,7 +132,7 @@ def _check_power(power: object) -> None:
     _checks.choice("power", power, ("balanced", "saver"))
 
 
-def _default_threads() -> int:
+def default_threads() -> int:
     """A pass is bound by memory: a second thread helps a little, and more only heat the device."""
     return 2 if (os.cpu_count() or 1) >= 4 else 1
 

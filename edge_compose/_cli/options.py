@@ -23,6 +23,10 @@ def add_draft_options(parser: argparse.ArgumentParser, min_chars: int) -> None:
     parser.add_argument("--subject", metavar="TEXT")
     parser.add_argument("--previous", metavar="TEXT", help="the text being answered")
     parser.add_argument("--to", metavar="NAME", help="the recipients")
+    add_gate_options(parser, min_chars)
+
+
+def add_gate_options(parser: argparse.ArgumentParser, min_chars: int) -> None:
     parser.add_argument("--threshold", type=float, metavar="P", help="least confidence, 0 to 1")
     parser.add_argument(
         "--min-chars", type=int, default=min_chars, metavar="N", help="default: %(default)s"

@@ -75,6 +75,10 @@ py::dict scores(Model& model, const Floats& hidden, std::string_view prefix) {
                   "seconds"_a = static_cast<double>(work.nanoseconds) / 1e9);
 }
 
+Context context_of(const Model& model, const ContextFields& fields) {
+  return read_context(model.tokenizer, model.bundle.manifest().context_template, fields);
+}
+
 // The searches share their passes, which makes them several times cheaper.
 void run_together(Model& model, std::deque<Search>& searches) {
   constexpr size_t kRows = 64;
@@ -97,8 +101,7 @@ void run_together(Model& model, std::deque<Search>& searches) {
 py::list stops(Model& model, std::string_view subject, std::string_view previous,
                std::string_view to, const std::vector<std::pair<std::string, double>>& calls) {
   constexpr size_t kTogether = 32;
-  const auto context = make_wiped<Context>(read_context(
-      model.tokenizer, model.bundle.manifest().context_template, {subject, previous, to}));
+  const auto context = make_wiped<Context>(context_of(model, {subject, previous, to}));
   py::list results;
   model.tree.clear();
   for (size_t first = 0; first < calls.size(); first += kTogether) {
@@ -145,6 +148,7 @@ void bind_model(py::module_& module) {
       .def(py::init<const ModelOptions&>())
       .def("encode", [](const Model& model, std::string_view text) { return model.tokenizer.encode(text); })
       .def("hidden_states", hidden_states, py::arg("tokens"), py::arg("past") = 0)
+      .def("encode_context", [](const Model& model, std::string_view subject, std::string_view previous, std::string_view to) { return context_of(model, {subject, previous, to}).tokens; })
       .def("logits", logits)
       .def("stops", stops)
       .def("scores", scores, py::arg("hidden"), py::arg("prefix") = "");

@@ -1,0 +1,89 @@
+"""edge-compose eval, and edge-compose bench"""
+
+import argparse
+import itertools
+import json
+import logging
+from pathlib import Path
+
+from .. import _checks
+from .._errors import InputError
+from .._prepare import prepare
+from .._progress import Progress
+from . import options
+
+_log = logging.getLogger("edge_compose")
+
+
+def add_parser(commands: options.Commands) -> None:
+    parser = commands.add_parser("eval", help="replay a mailbox key by key, and print the figures")
+    parser.add_argument("mail", metavar="MAIL", help="mbox, Maildir, .eml or JSON Lines")
+    options.add_composer_options(parser)
+    options.add_gate_options(parser, min_chars=3)
+    parser.add_argument("--limit", type=int, metavar="N", help="type only the first N mails")
+    parser.add_argument("--compare", metavar="DIR", help="a second bundle, for the same mail")
+    parser.add_argument("--power", choices=("balanced", "saver"), help="default: saver, unless there is a pace")
+    parser.add_argument("--pace-ms", type=float, default=0, metavar="MS", help="between keys; a person: 120")
+    parser.add_argument("--report", metavar="FILE", help="write an HTML page with plots")
+    parser.add_argument("--examples", type=int, default=0, metavar="N", help="add N mistakes, as mail text, to the page and the JSON")
+    options.add_json_option(parser)
+    parser.set_defaults(run=run_eval)
+
+    parser = commands.add_parser("bench", help="time this machine; needs no data")
+    options.add_composer_options(parser)
+    options.add_json_option(parser)
+    parser.set_defaults(run=run_bench)
+
+
+def run_eval(arguments: argparse.Namespace) -> None:
+    from .._composer import Composer
+    from .._eval import report, table
+    from .._eval.evaluate import Settings, evaluate
+    from .._mail import read_mail
+
+    settings = Settings(
+        threads=arguments.threads,
+        power=arguments.power or ("balanced" if arguments.pace_ms else "saver"),
+        pace_ms=_checks.amount("--pace-ms", arguments.pace_ms, most=60_000) or 0,
+        limits=options.given(arguments, "threshold", "min_chars", "max_words"),
+        draws_curve=arguments.report is not None,
+        examples=_checks.count("--examples", arguments.examples, 0),
+    )
+    limit = None if arguments.limit is None else _checks.count("--limit", arguments.limit, 1)
+    page = None if arguments.report is None else _report_path(arguments)
+    read = read_mail(_checks.path("MAIL", arguments.mail), lambda fault: _log.warning("Skipped: %s", fault))
+    mails = list(itertools.islice((m for m in read if m.body.strip() and not m.automatic), limit))
+    if not mails:
+        raise InputError(f"{arguments.mail} holds no text that a person wrote. Give sent mail.")
+    bundles = [_bundle(arguments)]
+    if arguments.compare is not None:
+        bundles.append(_checks.path("--compare", arguments.compare))
+        Composer(bundles[1]).close()  # a wrong path should not cost the first replay
+
+    results = [evaluate(bundle, mails, settings, Progress()) for bundle in bundles]
+    records = [result.as_json() for result in results]
+    print(json.dumps({"results": records}) if arguments.json else table.as_text(results))
+    if page:
+        page.write_text(report.page(results), encoding="utf-8", errors="replace")
+
+
+def run_bench(arguments: argparse.Namespace) -> None:
+    from .._bench import LABELS, measure
+
+    figures = measure(_bundle(arguments), arguments.threads, Progress())
+    if arguments.json:
+        print(json.dumps(figures))
+        return
+    for name, value in figures.items():
+        print(f"{LABELS[name]:<48}{value:>9.2f}" if isinstance(value, float) else f"{LABELS[name]:<48}{value:>9}")
+
+
+def _bundle(arguments: argparse.Namespace) -> Path:
+    return prepare() if arguments.bundle is None else _checks.path("--bundle", arguments.bundle)
+
+
+def _report_path(arguments: argparse.Namespace) -> Path:
+    path, mail = _checks.path("--report", arguments.report), _checks.path("MAIL", arguments.mail)
+    if path.is_dir() or not path.parent.is_dir() or path.resolve() == mail.resolve():
+        raise InputError(f"Cannot write the report to {path}. Name a new file in a folder that exists.")
+    return path
