@@ -3,10 +3,14 @@
 import logging
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import _checks, _native
 from ._errors import BundleError
 from ._progress import Callback, Progress
+
+if TYPE_CHECKING:
+    from edge_compose_export.export import Recipe
 
 MODEL = "HuggingFaceTB/SmolLM2-135M"
 REVISION = "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
@@ -26,6 +30,12 @@ def default_bundle() -> Path:
     return folder / f"default-{_EDITION}"
 
 
+def default_recipe() -> "Recipe":
+    from edge_compose_export import adapter, export
+
+    return export.Recipe(MODEL, REVISION, adapter.DEFAULT)
+
+
 def prepare(progress: Callback | bool | None = None) -> Path:
     """Return the default bundle's folder, first building it if it is missing or damaged.
 
@@ -42,7 +52,7 @@ def prepare(progress: Callback | bool | None = None) -> Path:
     with publishing.locked(bundle):
         if not _is_sound(bundle):  # another process may have built it meanwhile
             _log.warning("Downloading %s and building the default bundle in %s.", MODEL, bundle)
-            export.export_locked(export.Recipe(MODEL, REVISION), bundle, reporter)
+            export.export_locked(default_recipe(), bundle, reporter)
     return bundle
 
 

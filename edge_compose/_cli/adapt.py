@@ -9,10 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from .._errors import EdgeComposeError
+from .._prepare import MODEL, REVISION
 from .._progress import Progress
-
-MODEL = "HuggingFaceTB/SmolLM2-135M"
-REVISION = "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
 
 # Their defaults live in the toolchain's `Settings`.
 _SETTINGS: list[tuple[str, type, str]] = [

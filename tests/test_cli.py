@@ -1,0 +1,103 @@
+"""The command line and its editor."""
+
+import asyncio
+import json
+import subprocess
+import sys
+
+import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
+from support import OPEN
+
+from edge_compose import _bench
+from edge_compose._cli import main
+from edge_compose._cli.ghost_text import Editor
+
+
+@pytest.fixture
+def run(tiny_bundle, capsys):
+    def printed(*arguments):
+        assert main([*arguments, "--bundle", str(tiny_bundle)]) == 0
+        return capsys.readouterr().out
+
+    return printed
+
+
+def test_suggest_prints_what_the_api_gives(run, composer, tmp_path):
+    message = tmp_path / "lunch.eml"
+    message.write_text("From: Ada <ada@example.com>\nSubject: Lunch\n\nShall we meet?\n")
+    expected = composer.draft_reply(message).suggest("Let me ", **OPEN)
+    command = "suggest", "Let me ", "--message", str(message), "--threshold=0"
+    assert run(*command) == f"{expected.text}\n"
+    assert json.loads(run(*command, "--json"))["confidence"] == expected.confidence
+    assert len(run(*command, "--candidates=3").splitlines()) == 3
+
+
+def test_silence_is_no_error(run):
+    assert run("suggest", "Let me ", "--threshold=1") == ""
+    assert run("suggest", "Let me ", "--threshold=1", "--json") == "null\n"
+
+
+def test_bench_reports_every_figure(run, monkeypatch):
+    monkeypatch.setattr(_bench, "PACE_MS", 1)
+    assert json.loads(run("bench", "--json")).keys() == _bench.LABELS.keys()
+
+
+def test_export_prints_its_check(tiny_source, tmp_path, capsys):
+    assert main(["export", str(tiny_source), "-o", str(tmp_path / "bundle"), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["fidelity"]["kl"] < 0.02
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("suggest private --bundle nowhere", "nowhere"),
+        ("suggest some private words", "quote"),
+        ("suggest private --bundle BUNDLE --threshold 2", "threshold"),
+        ("suggest private --bundle BUNDLE --message none.eml", "none.eml"),
+        ("try --bundle BUNDLE", "terminal"),
+        ("export ./no/model -o out", "not a folder"),
+        ("export ./no/model -o out --precision 0.9", "--calibrate"),
+        ("export ./no/model -o out --calibrate none.mbox", "none.mbox"),
+        ("eval none.mbox --bundle BUNDLE", "none.mbox"),
+        ("bench --bundle BUNDLE --threads 0", "threads"),
+        ("", "COMMAND"),
+    ],
+)
+def test_an_error_is_one_line(tiny_bundle, tmp_path, arguments, cause):
+    words = [str(tiny_bundle) if word == "BUNDLE" else word for word in arguments.split()]
+    command = [sys.executable, "-m", "edge_compose", *words]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode > 0, done.stdout) == (True, "")
+    assert cause in line
+    assert "private" not in line
+
+
+def test_the_editor_shortens_takes_and_dismisses_ghost_text(draft):
+    async def until(holds):
+        async with asyncio.timeout(60):
+            while not holds():
+                await asyncio.sleep(0.01)
+
+    async def use(keys):
+        editor = Editor(draft, {"threshold": 0, "min_chars": 3})
+        running = asyncio.create_task(editor.application().run_async())
+        keys.send_text("Let me ")
+        await until(lambda: editor.buffer.text == "Let me " and editor.ghost)
+        ghost = editor.ghost.text
+        keys.send_text(ghost[0])
+        await until(lambda: editor.buffer.text != "Let me ")
+        assert editor.ghost.text == ghost[1:]
+        keys.send_text("\t")
+        await until(lambda: editor.buffer.text == f"Let me {ghost}" and editor.ghost)
+        keys.send_text("\x1b")
+        await until(lambda: editor.ghost is None)
+        keys.send_text("\x04")
+        await running
+
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+        asyncio.run(use(keys))
+    assert (draft.stats.accepted, draft.stats.rejected) == (1, 1)

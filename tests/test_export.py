@@ -1,0 +1,129 @@
+"""The toolchain, on tiny models."""
+
+import json
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from support import OPEN, PROSE, run_python
+from tiny_model import write_tiny_model
+
+import edge_compose as ec
+from edge_compose import _native, _prepare
+from edge_compose._progress import Progress
+from edge_compose._runtime import open_model
+from edge_compose_export import export, fused, reference
+from edge_compose_export.manifest import read_manifest
+from edge_compose_export.source import find_model
+
+
+def build(source, output, progress=False):
+    return export.export(export.Recipe(str(source)), output, Progress(progress))
+
+
+def visible(folder):
+    return sorted(path.name for path in folder.iterdir() if path.suffix != ".lock")
+
+
+@pytest.mark.parametrize("options", [{}, {"tied": False, "hidden": 72}])
+def test_a_bundle_is_close_to_float32(tmp_path, options):
+    manifest = build(write_tiny_model(tmp_path / "model", **options), tmp_path / "bundle")
+    assert manifest["fidelity"]["kl"] < 0.02
+    assert read_manifest(tmp_path / "bundle")["fidelity"] == manifest["fidelity"]
+
+
+def test_float32_is_what_transformers_computes(tiny_source):
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    llama, vocabulary = export.load(find_model(str(tiny_source), None, Progress()), None, Progress())
+    tokens = vocabulary.tokenizer().encode(PROSE[:200])
+    own = reference.log_probabilities(llama, vocabulary.token_of(0), tokens)
+    model = transformers.AutoModelForCausalLM.from_pretrained(tiny_source)
+    logits = model(torch.tensor([[0, *vocabulary.source_ids[tokens]]])).logits[0, 1:]
+    theirs = logits.log_softmax(-1).detach().numpy()[:, vocabulary.source_ids]
+    np.testing.assert_allclose(own, theirs, atol=1e-3)
+
+
+@pytest.mark.parametrize("choice", [{"operators": "standard"}, *({"kernels": k} for k in _native.kernel_names())], ids=str)
+def test_every_way_to_run_a_bundle_agrees(tiny_bundle, choice):
+    usual = open_model(tiny_bundle)
+    tokens = usual.encode(PROSE[:200])
+    expected, found = usual.hidden_states(tokens), open_model(tiny_bundle, **choice).hidden_states(tokens)
+    assert np.linalg.norm(found - expected) < 0.04 * np.linalg.norm(expected)
+
+
+def test_a_broken_result_is_refused(tiny_source, tmp_path, monkeypatch):
+    rounded = fused.quantise
+    monkeypatch.setattr(fused, "quantise", lambda matrix: rounded(-matrix))
+    with pytest.raises(ec.BundleError, match="too far from float32"):
+        build(tiny_source, tmp_path / "bundle")
+    assert visible(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("file", "change", "named"),
+    [
+        ("config.json", {"model_type": "mamba", "architectures": ["MambaForCausalLM"]}, "Mamba"),
+        ("config.json", {"attention_bias": True}, "attention_bias"),
+        ("config.json", {"rope_scaling": {"rope_type": "yarn"}}, "yarn"),
+        ("config.json", {"hidden_size": 128}, "embed_tokens"),
+        ("tokenizer.json", {"model": {"type": "Unigram"}}, "Unigram"),
+        ("tokenizer.json", {"pre_tokenizer": {"type": "Metaspace"}}, "Metaspace"),
+    ],
+)
+def test_what_is_unsupported_is_named(tiny_source, tmp_path, file, change, named):
+    path = shutil.copytree(tiny_source, tmp_path / "model") / file
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    with pytest.raises(ec.BundleError, match=named):
+        build(path.parent, tmp_path / "bundle")
+
+
+def test_an_interrupted_build_leaves_the_old_bundle(tiny_source, bundle_copy):
+    def interrupt(stage, done, total):
+        if stage == "Comparing with float32":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        build(tiny_source, bundle_copy, interrupt)
+    assert visible(bundle_copy.parent) == ["copy"]
+    _native.check_bundle(bundle_copy)
+
+
+def test_a_bundle_in_use_may_be_replaced(tmp_path, bundle_copy):
+    with ec.Composer(bundle_copy) as composer:
+        before = composer.draft().suggest("Let me ", **OPEN)
+        build(write_tiny_model(tmp_path / "other", layers=1), bundle_copy)
+        composer.trim()
+        assert composer.draft().suggest("Let me ", **OPEN) == before
+
+
+def test_other_files_are_never_replaced(tiny_source, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(ec.BundleError, match="other than a bundle"):
+        build(tiny_source, tmp_path)
+    assert visible(tmp_path) == ["notes.txt"]
+
+
+def test_prepare_builds_once_however_many_ask_and_mends_damage(tiny_source, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("EDGE_COMPOSE_HOME", str(tmp_path))
+    monkeypatch.setattr(_prepare, "default_recipe", lambda: export.Recipe(str(tiny_source)))
+    with ThreadPoolExecutor(3) as pool:
+        (bundle,) = set(pool.map(ec.prepare, [False] * 3))
+    assert len(caplog.records) == 1
+    assert visible(tmp_path) == [bundle.name]
+    (bundle / "weights.bin").write_bytes(b"")
+    assert ec.Composer().draft().suggest("Let me ", **OPEN)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the environment differs")
+def test_no_network_on_first_use_is_explained(tmp_path):
+    script = """
+    import sys, edge_compose as ec
+    try:
+        ec.suggest("Hello")
+    except ec.BundleError as error:
+        print(error, "torch" in sys.modules)
+    """
+    offline = {"HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    assert run_python(script, env=offline).endswith("exported on another machine. False")

@@ -1,0 +1,88 @@
+"""The normaliser and the tokenizer, against other implementations."""
+
+import json
+
+import pytest
+import tokenizers
+import unicodedata2
+import xxhash
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tiny_model import tokenizer_spec
+
+from edge_compose import _native
+from edge_compose._prepare import MODEL, REVISION
+from edge_compose._progress import Progress
+from edge_compose_export.source import find_model
+from edge_compose_export.vocabulary import read_vocabulary
+
+PIECES = [
+    *(" ", "  ", "\n", "\n\n", "\t", "\r\n", "\u3000", "\x85", "\x1c"),
+    *("'s", "'ll", "'RE", "'", "’t", " the", "ing", "Thanks", "é", "e\u0301"),
+    *("12", "٣", "½", "Ⅷ", "...", "--", "好", "👍🏽", "<|endoftext|>"),
+]
+ASSIGNED = st.characters(exclude_categories=["Cs", "Cn"])
+TEXT = st.lists(st.sampled_from(PIECES) | st.text(ASSIGNED, max_size=4), max_size=14).map("".join)
+
+
+def reference_encoder(spec):
+    """Typed text is never a control token, so the reference must not see any either."""
+    tokenizer = tokenizers.Tokenizer.from_str(json.dumps(spec | {"added_tokens": []}))
+    if hasattr(tokenizer, "compile"):  # from version 1.0
+        tokenizer = tokenizer.compile()
+    return lambda text: list(tokenizer.encode(text).ids)
+
+
+@pytest.fixture(scope="module", params=["tiny", "digits together", pytest.param("real", marks=pytest.mark.real)])
+def encoders(request):
+    if request.param == "real":
+        spec = find_model(MODEL, REVISION, Progress(False)).read_json("tokenizer.json")
+    else:
+        spec = tokenizer_spec()
+    if request.param == "digits together":
+        spec["pre_tokenizer"] = spec["pre_tokenizer"]["pretokenizers"][1]
+    vocabulary = read_vocabulary(spec, len(spec["model"]["vocab"]))
+    own = vocabulary.tokenizer()
+    return lambda text: vocabulary.source_ids[own.encode(text)].tolist(), reference_encoder(spec)
+
+
+@settings(max_examples=1000)
+@given(TEXT)
+def test_ids_are_those_of_the_tokenizers_library(encoders, text):
+    own, reference = encoders
+    assert own(text) == reference(text)
+
+
+def test_every_character_is_cut_as_the_tokenizers_library_cuts_it(encoders):
+    own, reference = encoders
+    characters = [c for c in map(chr, range(0x20000)) if unicodedata2.category(c) not in ("Cs", "Cn", "Co")]
+    for start in range(0, len(characters), 200):
+        text = "".join(f"a{c}'s {c} " for c in characters[start : start + 200])
+        assert own(text) == reference(text), hex(ord(characters[start]))
+
+
+@settings(max_examples=500)
+@given(st.text(st.characters(categories=["L", "Mc"]) | st.sampled_from("aeo\u0301\u0323\u0308\u1112\u1161\u11ab")))
+def test_composition_is_nfc(text):
+    visible = "".join(c for c in text if _native.normalise(c))
+    assert _native.normalise(text) == unicodedata2.normalize("NFC", visible)
+
+
+@pytest.mark.parametrize(
+    ("spelled", "plain"),
+    [
+        (b"a\r\nb\rc\n\r", "a\nb\nc\n\n"),
+        ("a\u00a0b\u202fc".encode(), "a b c"),
+        ("\ufeffa\u200bb\ufeff".encode(), "ab"),
+        ("e\u200b\u0301".encode(), "é"),
+        ("a\ud83d".encode("utf-8", "surrogatepass"), "a\ufffd"),
+        (b"a\xffb", "a\ufffdb"),
+    ],
+)
+def test_spellings_become_one(spelled, plain):
+    assert _native.normalise(spelled) == plain
+
+
+@given(st.binary(max_size=200))
+def test_the_checksum_is_xxh64(data):
+    assert _native.hash_bytes(data) == xxhash.xxh64_intdigest(data)

@@ -1,0 +1,86 @@
+"""Fitting the trigger, and its agreement with the runtime."""
+
+from dataclasses import asdict, replace
+
+import numpy as np
+import pytest
+from support import PROSE
+
+import edge_compose as ec
+from edge_compose._eval.typist import type_mail
+from edge_compose._mail import Mail
+from edge_compose._progress import Progress
+from edge_compose._runtime import open_model
+from edge_compose_export.manifest import read_manifest, write_manifest
+from edge_compose_export.trigger.fitting import fit_trigger
+from edge_compose_export.trigger.network import Trigger, sigmoid
+from edge_compose_export.trigger.stops import Stops, find_stops
+
+IN_THREAD, IN_DRAFT, REPEATS = 14, 15, 16
+
+
+def overconfident_stops(count):
+    """Odds that are too high by a nat, except where the last feature is set."""
+    random = np.random.default_rng(0)
+    odds, is_known = random.uniform(-0.3, 5, count), random.random(count) < 0.3
+    is_right = random.random(count) < sigmoid(odds - 1 + 2 * is_known)
+    features = np.stack([np.ones(count), odds, is_known], axis=1)
+    ones = np.ones(count, np.int64)
+    ends = np.arange(1, count // 20 + 1) * 100
+    return Stops(ends, np.arange(count) * 5, 4 * ones, ones, is_right, sigmoid(odds), features)
+
+
+def test_the_fit_finds_the_true_chance_and_reaches_the_precision():
+    stops = overconfident_stops(20_000)
+    modest, strict = (fit_trigger(stops, precision) for precision in (0.88, 0.95))
+    truth = sigmoid(stops.features @ [-1, 1, 2])
+    assert np.abs(modest.trigger.confidence(stops.probability, stops.features) - truth).mean() < 0.015
+    assert 0.88 <= modest.precision < 0.9 < 0.95 <= strict.precision
+    assert modest.saved > strict.saved
+
+
+@pytest.mark.parametrize(("count", "precision"), [(100, 0.8), (2000, 0.9999)])
+def test_too_little_mail_or_too_high_a_precision_is_explained(count, precision):
+    stops = overconfident_stops(count)
+    with pytest.raises(ec.InputError, match=r"more mail|lower one"):
+        fit_trigger(replace(stops, is_right=stops.is_right & (stops.place % 4 > 0)), precision)
+
+
+def test_the_runtime_computes_the_same_confidence(bundle_copy):
+    stops = open_model(bundle_copy).stops("Lunch", "", "", [("Thanks for th", 0)])[0]
+    weights = np.random.default_rng(0).normal(0, 0.2, (3, len(stops[0][2]))).tolist()
+    trigger = Trigger(direct=weights[0], units=[{"weights": w, "gain": 0.7} for w in weights[1:]])
+    write_manifest(bundle_copy, read_manifest(bundle_copy) | {"trigger": asdict(trigger)})
+    with ec.Composer(bundle_copy) as composer:
+        found = composer.draft(subject="Lunch").suggest("Thanks for th", threshold=0, min_chars=1)
+    _, probability, features = next(stop for stop in stops if stop[0] == found.text)
+    assert found.confidence == pytest.approx(trigger.confidence(probability, np.array([features]))[0])
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(
+    ("previous", "typed", "expected"),
+    [
+        ("", "Send the spreadsh", [0, 0, 0]),
+        ("A Spreadsheet would do.", "Send the spreadsh", [1, 0, 0]),
+        ("Two spreadsheets.", "Send the spreadsh", [0, 0, 0]),
+        ("", "I like the spreadsheet. Send the spreadsh", [0, 1, 1]),
+    ],
+)
+def test_presence_in_the_thread(previous, typed, expected):
+    stops = open_model(ec.prepare()).stops("", previous, "", [(typed, 0.001)])[0]
+    features = next(features for text, _, features in stops if text == "eet")
+    assert [features[at] for at in (IN_THREAD, IN_DRAFT, REPEATS)] == expected
+
+
+@pytest.mark.real
+def test_the_fitting_replay_agrees_with_typing(real_composer, tmp_path):
+    manifest = read_manifest(ec.prepare())
+    for name in manifest["files"]:
+        (tmp_path / name).symlink_to(ec.prepare() / name)
+    write_manifest(tmp_path, manifest | {"trigger": asdict(Trigger())})
+    stops = find_stops(open_model(tmp_path), [Mail(body=PROSE[:500])], Progress(False))
+    replay = stops.replay(Trigger(**manifest["trigger"]))
+    typed = type_mail(real_composer.draft(), PROSE[:500])
+    assert replay.saved.sum() == 500 - len(typed.keys) > 0
+    assert replay.shown.sum() == len(typed.shown)
