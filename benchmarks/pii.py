@@ -8,6 +8,7 @@ presidio-research names them. A mail record has `body`.
 
 import argparse
 import json
+import os
 import time
 from collections import Counter
 from pathlib import Path
@@ -24,6 +25,7 @@ STRUCTURED = (
     "IP_ADDRESS",
     "DOMAIN_NAME",
 )
+REACH = 12  # characters
 REPORTED_APART = ("STREET_ADDRESS", "ZIP_CODE", "US_DRIVER_LICENSE")
 
 
@@ -80,17 +82,41 @@ def report_speed(bodies: list[str]) -> None:
         print(f"Time on all mails, Python included: {best / kilobytes * 1e6:.1f} microseconds a kB")
 
 
+def report_leaks(texts: list[str], bundle: Path | None) -> None:
+    """Types each text as a reply to itself, at every place from which a span is within reach."""
+    keys = offers = leaks = 0
+    with edge_compose.Composer(bundle, power="saver") as composer:
+        for text in texts:
+            flagged = flagged_positions(text)
+            places = [at for at in range(len(text)) if flagged & {*range(at, at + REACH)}]
+            if not places:
+                continue
+            with composer.draft(previous=text) as draft:
+                for at in places:
+                    best = draft.suggest(text[:at], threshold=0, min_chars=1)
+                    offered = [str(s) for s in (best, *draft.candidates(text[:at])) if s]
+                    known = (len(os.path.commonprefix([s, text[at:]])) for s in offered)
+                    leaks += sum(not flagged.isdisjoint(range(at, at + size)) for size in known)
+                    keys, offers = keys + 1, offers + len(offered)
+    print(f"{leaks} of {offers} suggestions and candidates at {keys} keys give away a character")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("labelled", type=Path, help="JSON Lines with text and spans")
     parser.add_argument("mail", type=Path, help="JSON Lines with body")
+    parser.add_argument("--leaks", action="store_true", help="also type the labelled texts; slow")
+    parser.add_argument("--bundle", type=Path, help="default: the default bundle")
     arguments = parser.parse_args()
     bodies = [record["body"] for record in read_records(arguments.mail)]
-    report_recall(read_records(arguments.labelled))
+    records = read_records(arguments.labelled)
+    report_recall(records)
     report_false_alarms(bodies)
     report_speed(bodies)
+    if arguments.leaks:
+        report_leaks([record["text"] for record in records], arguments.bundle)
 
 
 if __name__ == "__main__":

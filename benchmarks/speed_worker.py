@@ -84,9 +84,8 @@ class _Row:
 
 
 def _open_edge_compose(setup: Setup) -> _Row:
-    from edge_compose._bench import bare_times
-
     import edge_compose
+    from edge_compose._bench import bare_times
 
     bundle = Path(setup.bundle)
     composer = edge_compose.Composer(bundle, device="cpu", threads=setup.threads, power=setup.power)

@@ -56,7 +56,9 @@ class Composer:
         folder = _prepare.default_bundle() if bundle is None else _checks.path("bundle", bundle)
         options = _runtime.model_options(
             folder,
-            threads=default_threads() if threads is None else _checks.count("threads", threads, 1, 64),
+            threads=default_threads()
+            if threads is None
+            else _checks.count("threads", threads, 1, 64),
             operators=str(hints.get("operators", "custom")),
             vocabulary=str(hints.get("vocabulary", "bounded")),
             blocked=_checks.texts("block", block),
@@ -140,7 +142,9 @@ def default_threads() -> int:
 def _choose_device(device: object) -> Device:
     name = _checks.text("device", device)
     if name in ("gpu", "npu"):
-        raise DeviceError(f'This version cannot run on a {name.upper()}. Use device="cpu" or "auto".')
+        raise DeviceError(
+            f'This version cannot run on a {name.upper()}. Use device="cpu" or "auto".'
+        )
     is_asked_for = _checks.choice("device", name, ("auto", "cpu")) == "cpu"
     reason = "it was asked for" if is_asked_for else "it is the only supported device"
     return Device("cpu", "CPUExecutionProvider", reason)

@@ -87,7 +87,9 @@ class Draft:
         """Change any of `subject`, `previous`, `to` and `field`. No change costs no pass."""
         _checks.options(context, ContextOptions.__annotations__)
         changes = {
-            name: ", ".join(_checks.texts(name, value)) if name == "to" else _checks.text(name, value)
+            name: ", ".join(_checks.texts(name, value))
+            if name == "to"
+            else _checks.text(name, value)
             for name, value in context.items()
         }
         if "field" in changes:

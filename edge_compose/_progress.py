@@ -15,7 +15,9 @@ class Progress:
 
     def __init__(self, progress: Callback | bool | None = None) -> None:
         if not (progress is None or isinstance(progress, bool) or callable(progress)):
-            raise InputError("progress must be True, False, None or a callable(stage, done, total).")
+            raise InputError(
+                "progress must be True, False, None or a callable(stage, done, total)."
+            )
         on_terminal = sys.stderr is not None and sys.stderr.isatty()
         self.shows_bars = on_terminal if progress is None else progress is True
         self._callback = progress if callable(progress) else None

@@ -6,14 +6,18 @@ import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
-from tiny_model import write_tiny_model
 
 import edge_compose as ec
 from edge_compose._progress import Progress
 from edge_compose_export.export import Recipe, export
+from tiny_model import write_tiny_model
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

@@ -18,8 +18,6 @@ torch = pytest.importorskip("torch")
 peft = pytest.importorskip("peft")
 transformers = pytest.importorskip("transformers")
 
-from tiny_model import write_tiny_model  # noqa: E402
-
 from edge_compose import BundleError, InputError  # noqa: E402
 from edge_compose._progress import Progress  # noqa: E402
 from edge_compose_export import adapter, llama  # noqa: E402
@@ -28,6 +26,7 @@ from edge_compose_export.training import corpus  # noqa: E402
 from edge_compose_export.training.adapt import Job, adapt  # noqa: E402
 from edge_compose_export.training.report import Report  # noqa: E402
 from edge_compose_export.training.settings import Settings  # noqa: E402
+from tiny_model import write_tiny_model  # noqa: E402
 
 WORDS = "we should look at this again before the team meets next week and then send it on"
 SHORT = Settings(steps=16, rank=4, learning_rate=0.01, checkpoint_minutes=0, threads=1)

@@ -6,9 +6,9 @@ import threading
 from email.message import EmailMessage
 
 import pytest
-from support import OPEN, PROSE, wait_for
 
 import edge_compose as ec
+from support import OPEN, PROSE, wait_for
 
 TEXT = "Thanks for th"
 
@@ -99,7 +99,11 @@ def test_a_reply_takes_its_context_from_the_mail(composer):
     message.set_content("Shall we meet?\n\n> An older mail\n")
     for form in (message, bytes(message)):
         with composer.draft_reply(form) as draft:
-            assert (draft.subject, draft.previous, draft.to) == ("Re: Lunch", "Shall we meet?", "Ada Byron")
+            assert (draft.subject, draft.previous, draft.to) == (
+                "Re: Lunch",
+                "Shall we meet?",
+                "Ada Byron",
+            )
 
 
 def test_a_secret_field_is_silent_and_keeps_nothing(composer):
@@ -205,7 +209,10 @@ def test_a_bad_composer_option_is_named(tiny_bundle, options):
 
 @pytest.mark.parametrize("tuning", [{"colour": "red"}, {"vocabulary": "tiny"}, {"vocabulary": []}])
 def test_an_unknown_hint_only_warns(tiny_bundle, tuning):
-    with pytest.warns(UserWarning, match="hint"), ec.Composer(tiny_bundle, tuning=tuning) as composer:
+    with (
+        pytest.warns(UserWarning, match="hint"),
+        ec.Composer(tiny_bundle, tuning=tuning) as composer,
+    ):
         assert composer.draft().suggest(TEXT, **OPEN)
 
 

@@ -9,11 +9,11 @@ import pytest
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
-from support import OPEN
 
 from edge_compose import _bench
 from edge_compose._cli import main
 from edge_compose._cli.ghost_text import Editor
+from support import OPEN
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@
 import time
 
 import pytest
-from support import MAILS, OPEN, PROSE, wait_for
 
 import edge_compose as ec
 from edge_compose._eval.typist import type_mail
+from support import MAILS, OPEN, PROSE, wait_for
 
 MOST_PASSES = 45  # the context and a window in chunks, the fragment's cuts, and a pass a token
 
@@ -60,7 +60,9 @@ def test_long_text_and_context_cost_only_their_budgets(composer):
 def test_a_sliding_excerpt_keeps_the_cache(draft):
     text = PROSE * 3
     draft.suggest(text[:1000])
-    slide = cost(draft, lambda: [draft.suggest(text[end - 1000 : end]) for end in range(1000, 2000)])
+    slide = cost(
+        draft, lambda: [draft.suggest(text[end - 1000 : end]) for end in range(1000, 2000)]
+    )
     assert slide < 3 * 1000  # reading each window anew would be over 100,000
 
 
@@ -83,7 +85,9 @@ def test_odd_text_gives_valid_output_within_the_cap(draft, text):
         before = draft.stats.passes
         suggestion = draft.suggest(text[:end], **OPEN)
         assert draft.stats.passes - before <= MOST_PASSES
-        assert suggestion is None or (suggestion.text.isprintable() and "\ufffd" not in suggestion.text)
+        assert suggestion is None or (
+            suggestion.text.isprintable() and "\ufffd" not in suggestion.text
+        )
 
 
 def test_look_ahead_is_bounded_and_follows_the_power_setting(composer, draft):

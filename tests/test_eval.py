@@ -27,7 +27,12 @@ class Scripted:
 
 @pytest.mark.parametrize(
     ("body", "text", "right"),
-    [("can go", "can", True), ("cannot", "can", False), ("can’t", "can", False), ("好的", "好", True)],
+    [
+        ("can go", "can", True),
+        ("cannot", "can", False),
+        ("can’t", "can", False),
+        ("好的", "好", True),
+    ],
 )
 def test_a_suggestion_must_end_with_a_word(body, text, right):
     assert is_right(body, 0, text) == right
@@ -37,7 +42,9 @@ def test_figures():
     draft = Scripted({"t": "here", "th": "ere", "tha": "nk you"})
     typed = [type_mail(draft, body) for body in ("thank you!", "so long...")]
     figures = typing_figures(typed, Resampler(2))
-    values = {name: figure and figure.value for name, figure in figures.items() if "_ms" not in name}
+    values = {
+        name: figure and figure.value for name, figure in figures.items() if "_ms" not in name
+    }
     assert values == pytest.approx(
         {
             "saved": 5 / 20,
@@ -72,7 +79,11 @@ def evaluate(tiny_bundle, tmp_path, capsys):
 def test_output_holds_no_mail_and_the_page_loads_nothing(evaluate, bundle_copy, caplog):
     printed, page = evaluate("--json", "--compare", str(bundle_copy))
     first, second = json.loads(printed)["results"]
-    assert (first["characters"], first["bundle"], second["bundle"]) == (2 * len(BODY), "bundle", "copy")
+    assert (first["characters"], first["bundle"], second["bundle"]) == (
+        2 * len(BODY),
+        "bundle",
+        "copy",
+    )
     assert first["figures"]["perplexity"] == second["figures"]["perplexity"]
     assert "line 2" in caplog.text
     assert not re.search("Quillon|Friday", printed + page + caplog.text)

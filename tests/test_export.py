@@ -7,8 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support import OPEN, PROSE, run_python
-from tiny_model import write_tiny_model
 
 import edge_compose as ec
 from edge_compose import _native, _prepare
@@ -17,6 +15,8 @@ from edge_compose._runtime import open_model
 from edge_compose_export import export, fused, reference
 from edge_compose_export.manifest import read_manifest
 from edge_compose_export.source import find_model
+from support import OPEN, PROSE, run_python
+from tiny_model import write_tiny_model
 
 
 def build(source, output, progress=False):
@@ -36,7 +36,9 @@ def test_a_bundle_is_close_to_float32(tmp_path, options):
 
 def test_float32_is_what_transformers_computes(tiny_source):
     torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
-    llama, vocabulary = export.load(find_model(str(tiny_source), None, Progress()), None, Progress())
+    llama, vocabulary = export.load(
+        find_model(str(tiny_source), None, Progress()), None, Progress()
+    )
     tokens = vocabulary.tokenizer().encode(PROSE[:200])
     own = reference.log_probabilities(llama, vocabulary.token_of(0), tokens)
     model = transformers.AutoModelForCausalLM.from_pretrained(tiny_source)
@@ -45,11 +47,18 @@ def test_float32_is_what_transformers_computes(tiny_source):
     np.testing.assert_allclose(own, theirs, atol=1e-3)
 
 
-@pytest.mark.parametrize("choice", [{"operators": "standard"}, *({"kernels": k} for k in _native.kernel_names())], ids=str)
+@pytest.mark.parametrize(
+    "choice",
+    [{"operators": "standard"}, *({"kernels": k} for k in _native.kernel_names())],
+    ids=str,
+)
 def test_every_way_to_run_a_bundle_agrees(tiny_bundle, choice):
     usual = open_model(tiny_bundle)
     tokens = usual.encode(PROSE[:200])
-    expected, found = usual.hidden_states(tokens), open_model(tiny_bundle, **choice).hidden_states(tokens)
+    expected, found = (
+        usual.hidden_states(tokens),
+        open_model(tiny_bundle, **choice).hidden_states(tokens),
+    )
     assert np.linalg.norm(found - expected) < 0.04 * np.linalg.norm(expected)
 
 
@@ -105,7 +114,9 @@ def test_other_files_are_never_replaced(tiny_source, tmp_path):
     assert visible(tmp_path) == ["notes.txt"]
 
 
-def test_prepare_builds_once_however_many_ask_and_mends_damage(tiny_source, tmp_path, monkeypatch, caplog):
+def test_prepare_builds_once_however_many_ask_and_mends_damage(
+    tiny_source, tmp_path, monkeypatch, caplog
+):
     monkeypatch.setenv("EDGE_COMPOSE_HOME", str(tmp_path))
     monkeypatch.setattr(_prepare, "default_recipe", lambda: export.Recipe(str(tiny_source)))
     with ThreadPoolExecutor(3) as pool:

@@ -4,11 +4,30 @@ import re
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import OPEN
 
 import edge_compose as ec
+from support import OPEN
 
-PIECES = [" the", " me", "et", " ", "  ", ".", ",", "\n", "'", "’", "-", "(", "&", "@", "A", "7", "é", "好"]
+PIECES = [
+    " the",
+    " me",
+    "et",
+    " ",
+    "  ",
+    ".",
+    ",",
+    "\n",
+    "'",
+    "’",
+    "-",
+    "(",
+    "&",
+    "@",
+    "A",
+    "7",
+    "é",
+    "好",
+]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 
 
@@ -28,7 +47,12 @@ def test_shape(draft, typed, after):
 
 @given(st.lists(st.sampled_from(["Hi", " ", "\n", "é", " th"]), max_size=8), st.randoms())
 def test_spelling_does_not_matter(draft, pieces, chance):
-    ways = {" ": ["\u00a0"], "\n": ["\r\n", "\r\u200b\n"], "é": ["e\u0301"], "Hi": ["\ufeffH\u200bi"]}
+    ways = {
+        " ": ["\u00a0"],
+        "\n": ["\r\n", "\r\u200b\n"],
+        "é": ["e\u0301"],
+        "Hi": ["\ufeffH\u200bi"],
+    }
     spelled = "".join(chance.choice(ways.get(piece, [piece])) for piece in pieces)
     assert draft.suggest(spelled, **OPEN) == draft.suggest("".join(pieces), **OPEN)
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import PROSE
 
 import edge_compose as ec
 from edge_compose._runtime import open_model
-from edge_compose_export.manifest import read_manifest
+from edge_compose_export.manifest import read_table
+from support import PROSE
 
 EPSILON = 0.05
 
@@ -19,15 +19,12 @@ class Heads:
             open_model(bundle, vocabulary=mode) for mode in ("full", "certified", "bounded")
         )
         self.states = self.full.hidden_states(self.full.encode(PROSE)[:120])
-        places = read_manifest(bundle)["tables"]
 
         def table(name, rows=1):
-            place = places[name]
-            values = np.fromfile(bundle / place["file"], place["type"], place["count"], offset=place["offset"])
-            return values.reshape(rows, -1).squeeze()
+            return read_table(bundle, name).reshape(rows, -1).squeeze()
 
         self.mean = table("hidden_mean")
-        width, self.tokens = len(self.mean), places["head_scales"]["count"]
+        width, self.tokens = len(self.mean), len(table("head_scales"))
         self.turn = table("coarse_turn", width) * table("coarse_turn_scales")[:, None].astype("f8")
         self.rows = table("head", self.tokens) * table("head_scales")[:, None]
         packed = table("coarse_rows", self.tokens)
@@ -75,7 +72,11 @@ def test_certified_when_a_state_points_along_rounding_errors(heads, index, rank,
 
 
 @settings(max_examples=40)
-@given(st.integers(0, 2**32), st.sampled_from([0, 1e-30, 1e-3, 0.3, 1, 30, 1e4, 1e8, np.inf]), st.booleans())
+@given(
+    st.integers(0, 2**32),
+    st.sampled_from([0, 1e-30, 1e-3, 0.3, 1, 30, 1e4, 1e8, np.inf]),
+    st.booleans(),
+)
 def test_certified_on_states_that_no_model_gives(heads, seed, size, is_spike):
     noise = np.random.default_rng(seed).standard_normal(len(heads.mean))
     heads.check(heads.mean + np.where(is_spike & (noise < noise.max()), 0, noise * size))

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from support import run_python
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -188,7 +189,12 @@ def trace(tmp_path):
         home, log = tmp_path / "home", tmp_path / "calls"
         home.mkdir()
         # Neither the telemetry switch nor a CI variable, which also turns telemetry off.
-        environment = {"HOME": str(home), "TMPDIR": str(home), "PATH": os.environ["PATH"], "PYTHONDONTWRITEBYTECODE": "1"}
+        environment = {
+            "HOME": str(home),
+            "TMPDIR": str(home),
+            "PATH": os.environ["PATH"],
+            "PYTHONDONTWRITEBYTECODE": "1",
+        }
         strace = ["strace", "-f", "-o", log, "-e", "trace=%network,%file"]
         run_python(script, *arguments, prefix=[*alone, *strace], env=environment, cwd=home)
         return re.findall(r".*(?:AF_INET|O_CREAT|O_WRONLY|mkdir).*", log.read_text())
@@ -207,4 +213,5 @@ time.sleep(2)
 
 def test_the_trace_would_show_either(trace):
     calls = trace("import socket; socket.socket(); open('device-id', 'w')")
-    assert ["AF_INET" in call for call in calls] == [True, False]
+    assert "AF_INET" in calls[0]
+    assert "device-id" in calls[-1]

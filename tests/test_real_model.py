@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from support import MAILS, OPEN
-from test_pii import SPANS
 
 import edge_compose as ec
+from support import MAILS, OPEN
+from test_pii import SPANS
 
 pytestmark = pytest.mark.real
 
@@ -54,7 +54,9 @@ def test_it_joins_what_is_typed(real_composer, text, context, start):
     ],
 )
 def test_it_never_says(real_composer, text, context, never):
-    assert not [found for found in offered(real_composer, text, **context) if re.search(never, found)]
+    assert not [
+        found for found in offered(real_composer, text, **context) if re.search(never, found)
+    ]
 
 
 @pytest.mark.parametrize("marked", [m for m, kind in SPANS if re.search(r"«.*[a-z]{4}.*»", m)])

@@ -8,13 +8,13 @@ import unicodedata2
 import xxhash
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tiny_model import tokenizer_spec
 
 from edge_compose import _native
 from edge_compose._prepare import MODEL, REVISION
 from edge_compose._progress import Progress
 from edge_compose_export.source import find_model
 from edge_compose_export.vocabulary import read_vocabulary
+from tiny_model import tokenizer_spec
 
 PIECES = [
     *(" ", "  ", "\n", "\n\n", "\t", "\r\n", "\u3000", "\x85", "\x1c"),
@@ -33,7 +33,9 @@ def reference_encoder(spec):
     return lambda text: list(tokenizer.encode(text).ids)
 
 
-@pytest.fixture(scope="module", params=["tiny", "digits together", pytest.param("real", marks=pytest.mark.real)])
+@pytest.fixture(
+    scope="module", params=["tiny", "digits together", pytest.param("real", marks=pytest.mark.real)]
+)
 def encoders(request):
     if request.param == "real":
         spec = find_model(MODEL, REVISION, Progress(False)).read_json("tokenizer.json")
@@ -55,14 +57,21 @@ def test_ids_are_those_of_the_tokenizers_library(encoders, text):
 
 def test_every_character_is_cut_as_the_tokenizers_library_cuts_it(encoders):
     own, reference = encoders
-    characters = [c for c in map(chr, range(0x20000)) if unicodedata2.category(c) not in ("Cs", "Cn", "Co")]
+    characters = [
+        c for c in map(chr, range(0x20000)) if unicodedata2.category(c) not in ("Cs", "Cn", "Co")
+    ]
     for start in range(0, len(characters), 200):
         text = "".join(f"a{c}'s {c} " for c in characters[start : start + 200])
         assert own(text) == reference(text), hex(ord(characters[start]))
 
 
 @settings(max_examples=500)
-@given(st.text(st.characters(categories=["L", "Mc"]) | st.sampled_from("aeo\u0301\u0323\u0308\u1112\u1161\u11ab")))
+@given(
+    st.text(
+        st.characters(categories=["L", "Mc"])
+        | st.sampled_from("aeo\u0301\u0323\u0308\u1112\u1161\u11ab")
+    )
+)
 def test_composition_is_nfc(text):
     visible = "".join(c for c in text if _native.normalise(c))
     assert _native.normalise(text) == unicodedata2.normalize("NFC", visible)

@@ -4,7 +4,6 @@ from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
-from support import PROSE
 
 import edge_compose as ec
 from edge_compose._eval.typist import type_mail
@@ -15,6 +14,7 @@ from edge_compose_export.manifest import read_manifest, write_manifest
 from edge_compose_export.trigger.fitting import fit_trigger
 from edge_compose_export.trigger.network import Trigger, sigmoid
 from edge_compose_export.trigger.stops import Stops, find_stops
+from support import PROSE
 
 IN_THREAD, IN_DRAFT, REPEATS = 14, 15, 16
 
@@ -34,7 +34,9 @@ def test_the_fit_finds_the_true_chance_and_reaches_the_precision():
     stops = overconfident_stops(20_000)
     modest, strict = (fit_trigger(stops, precision) for precision in (0.88, 0.95))
     truth = sigmoid(stops.features @ [-1, 1, 2])
-    assert np.abs(modest.trigger.confidence(stops.probability, stops.features) - truth).mean() < 0.015
+    assert (
+        np.abs(modest.trigger.confidence(stops.probability, stops.features) - truth).mean() < 0.015
+    )
     assert 0.88 <= modest.precision < 0.9 < 0.95 <= strict.precision
     assert modest.saved > strict.saved
 
@@ -54,7 +56,9 @@ def test_the_runtime_computes_the_same_confidence(bundle_copy):
     with ec.Composer(bundle_copy) as composer:
         found = composer.draft(subject="Lunch").suggest("Thanks for th", threshold=0, min_chars=1)
     _, probability, features = next(stop for stop in stops if stop[0] == found.text)
-    assert found.confidence == pytest.approx(trigger.confidence(probability, np.array([features]))[0])
+    assert found.confidence == pytest.approx(
+        trigger.confidence(probability, np.array([features]))[0]
+    )
 
 
 @pytest.mark.real

@@ -5,9 +5,9 @@ import time
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import OPEN, PROSE
 
 import edge_compose as ec
+from support import OPEN, PROSE
 
 CONTEXT = {"subject": "Lunch", "previous": "Shall we meet?", "to": "Ada"}
 EDITS = st.lists(
@@ -16,7 +16,9 @@ EDITS = st.lists(
         st.tuples(st.just("delete"), st.integers(1, 30)),
         st.tuples(st.just("paste"), st.sampled_from([40, 300, 870, 1500])),
         st.tuples(st.just("insert"), st.sampled_from(["\n\n", "’", "é", "好", " 12", "qzx"])),
-        st.tuples(st.sampled_from(["supersede", "hurry", "rest", "trim", "wander", "list"]), st.none()),
+        st.tuples(
+            st.sampled_from(["supersede", "hurry", "rest", "trim", "wander", "list"]), st.none()
+        ),
     ),
     min_size=3,
     max_size=10,

@@ -7,8 +7,9 @@ from collections import Counter
 from importlib import resources
 
 import numpy as np
-from edge_compose_export.vocabulary import byte_of_character
 from safetensors.numpy import save_file
+
+from edge_compose_export.vocabulary import byte_of_character
 
 CONTROL_TOKEN = "<|endoftext|>"
 MERGES = 343

@@ -24,10 +24,14 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("model", metavar="MODEL", help="a hub name or a local folder")
     parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the bundle's folder")
     parser.add_argument("--revision", help="a commit, branch or tag on the hub")
-    parser.add_argument("--adapter", metavar="DIR", help="a LoRA adapter to merge, or `default` for the one shipped")
+    parser.add_argument(
+        "--adapter", metavar="DIR", help="a LoRA adapter to merge, or `default` for the one shipped"
+    )
     parser.add_argument("--calibrate", metavar="MAIL", help="fit the trigger on this mailbox")
     parser.add_argument("--precision", type=float, metavar="P", help="to reach on it; default: 0.8")
-    parser.add_argument("--calibration-characters", type=int, metavar="N", help="of it to type; default: 250000")
+    parser.add_argument(
+        "--calibration-characters", type=int, metavar="N", help="of it to type; default: 250000"
+    )
     options.add_json_option(parser)
     parser.set_defaults(run=run_export)
 
@@ -45,7 +49,11 @@ def run_export(arguments: argparse.Namespace) -> None:
     size = sum(file.stat().st_size for file in output.iterdir())
     fidelity, fit = manifest["fidelity"], manifest.get("trigger_fit")
     if arguments.json:
-        print(json.dumps({"bundle": str(output), "bytes": size, "fidelity": fidelity, "trigger_fit": fit}))
+        print(
+            json.dumps(
+                {"bundle": str(output), "bytes": size, "fidelity": fidelity, "trigger_fit": fit}
+            )
+        )
         return
     print(
         f"Wrote {output} ({size / 1e6:.0f} MB). Against float32: perplexity "
@@ -74,7 +82,9 @@ def _recipe(arguments: argparse.Namespace) -> "Recipe":
         if tuning:
             raise InputError("The trigger is fitted on mail. Add --calibrate MAIL.")
         return recipe
-    recipe = replace(recipe, calibration_mail=_checks.path("--calibrate", arguments.calibrate), **tuning)
+    recipe = replace(
+        recipe, calibration_mail=_checks.path("--calibrate", arguments.calibrate), **tuning
+    )
     if not 0 < recipe.precision < 1:
         raise InputError("--precision must be a share between 0 and 1, such as 0.8.")
     _checks.count("--calibration-characters", recipe.calibration_characters, 1)

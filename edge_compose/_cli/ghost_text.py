@@ -26,7 +26,9 @@ class Editor(Processor):
         self._seen = Document()
         self._latency = ""
         self.ghost: Suggestion | None = None
-        self.buffer = Buffer(on_text_changed=self._changed, on_cursor_position_changed=self._changed)
+        self.buffer = Buffer(
+            on_text_changed=self._changed, on_cursor_position_changed=self._changed
+        )
 
     def application(self) -> Application[None]:
         text = Window(

@@ -22,10 +22,20 @@ def add_parser(commands: options.Commands) -> None:
     options.add_gate_options(parser, min_chars=3)
     parser.add_argument("--limit", type=int, metavar="N", help="type only the first N mails")
     parser.add_argument("--compare", metavar="DIR", help="a second bundle, for the same mail")
-    parser.add_argument("--power", choices=("balanced", "saver"), help="default: saver, unless there is a pace")
-    parser.add_argument("--pace-ms", type=float, default=0, metavar="MS", help="between keys; a person: 120")
+    parser.add_argument(
+        "--power", choices=("balanced", "saver"), help="default: saver, unless there is a pace"
+    )
+    parser.add_argument(
+        "--pace-ms", type=float, default=0, metavar="MS", help="between keys; a person: 120"
+    )
     parser.add_argument("--report", metavar="FILE", help="write an HTML page with plots")
-    parser.add_argument("--examples", type=int, default=0, metavar="N", help="add N mistakes, as mail text, to the page and the JSON")
+    parser.add_argument(
+        "--examples",
+        type=int,
+        default=0,
+        metavar="N",
+        help="add N mistakes, as mail text, to the page and the JSON",
+    )
     options.add_json_option(parser)
     parser.set_defaults(run=run_eval)
 
@@ -51,7 +61,9 @@ def run_eval(arguments: argparse.Namespace) -> None:
     )
     limit = None if arguments.limit is None else _checks.count("--limit", arguments.limit, 1)
     page = None if arguments.report is None else _report_path(arguments)
-    read = read_mail(_checks.path("MAIL", arguments.mail), lambda fault: _log.warning("Skipped: %s", fault))
+    read = read_mail(
+        _checks.path("MAIL", arguments.mail), lambda fault: _log.warning("Skipped: %s", fault)
+    )
     mails = list(itertools.islice((m for m in read if m.body.strip() and not m.automatic), limit))
     if not mails:
         raise InputError(f"{arguments.mail} holds no text that a person wrote. Give sent mail.")
@@ -75,7 +87,11 @@ def run_bench(arguments: argparse.Namespace) -> None:
         print(json.dumps(figures))
         return
     for name, value in figures.items():
-        print(f"{LABELS[name]:<48}{value:>9.2f}" if isinstance(value, float) else f"{LABELS[name]:<48}{value:>9}")
+        print(
+            f"{LABELS[name]:<48}{value:>9.2f}"
+            if isinstance(value, float)
+            else f"{LABELS[name]:<48}{value:>9}"
+        )
 
 
 def _bundle(arguments: argparse.Namespace) -> Path:
@@ -85,5 +101,7 @@ def _bundle(arguments: argparse.Namespace) -> Path:
 def _report_path(arguments: argparse.Namespace) -> Path:
     path, mail = _checks.path("--report", arguments.report), _checks.path("MAIL", arguments.mail)
     if path.is_dir() or not path.parent.is_dir() or path.resolve() == mail.resolve():
-        raise InputError(f"Cannot write the report to {path}. Name a new file in a folder that exists.")
+        raise InputError(
+            f"Cannot write the report to {path}. Name a new file in a folder that exists."
+        )
     return path

@@ -77,7 +77,9 @@ def evaluate(bundle: Path, mails: Sequence[Mail], settings: Settings, progress: 
         figures=figures,
         curve=[point for item in others.items() if (point := _point(*item))],
         reliability=reliability([one for mail in widest for one in mail.shown]),
-        latency_percentiles_ms=np.percentile(latencies, range(1, 100)).tolist() if latencies else [],
+        latency_percentiles_ms=np.percentile(latencies, range(1, 100)).tolist()
+        if latencies
+        else [],
         examples=_surest_mistakes(typed, settings.examples),
     )
 
@@ -90,7 +92,9 @@ def _replay(
     bundle: Path, mails: Sequence[Mail], settings: Settings, progress: Progress
 ) -> tuple[list[Typed], dict[float, list[Typed]]]:
     typed = []
-    others: dict[float, list[Typed]] = {gate: [] for gate in CURVE_THRESHOLDS if settings.draws_curve}
+    others: dict[float, list[Typed]] = {
+        gate: [] for gate in CURVE_THRESHOLDS if settings.draws_curve
+    }
     with Composer(bundle, threads=settings.threads, power=settings.power) as composer:
         for mail in progress.track("Typing", mails):
             body = _body_of(mail)

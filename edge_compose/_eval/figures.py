@@ -73,7 +73,9 @@ def _bin_of(shown: Shown) -> int:
 def reliability(shown: Sequence[Shown]) -> list[Bin]:
     groups = ([one for one in shown if _bin_of(one) == index] for index in range(BINS))
     return [
-        Bin(*np.mean([(one.confidence, one.is_right) for one in group], axis=0).tolist(), len(group))
+        Bin(
+            *np.mean([(one.confidence, one.is_right) for one in group], axis=0).tolist(), len(group)
+        )
         for group in groups
         if group
     ]
@@ -89,7 +91,9 @@ def typing_figures(typed: Sequence[Typed], resampler: Resampler) -> dict[str, Fi
         def has_length(one: Shown) -> bool:
             return min(len(one.text.split()), MOST_WORDS) == words
 
-        return resampler.ratio(total(lambda one: has_length(one) and one.is_right), total(has_length))
+        return resampler.ratio(
+            total(lambda one: has_length(one) and one.is_right), total(has_length)
+        )
 
     characters, keys = [len(mail.body) for mail in typed], [len(mail.keys) for mail in typed]
     shown, taken = total(lambda _: 1), total(lambda one: one.is_right)
@@ -99,9 +103,13 @@ def typing_figures(typed: Sequence[Typed], resampler: Resampler) -> dict[str, Fi
         "precision": resampler.ratio(taken, shown),
         "coverage": resampler.ratio(shown, keys),
         **{f"exact_match_{words}": exact_match(words) for words in range(1, MOST_WORDS + 1)},
-        "chars_per_accepted": resampler.ratio(total(lambda one: one.is_right * len(one.text)), taken),
+        "chars_per_accepted": resampler.ratio(
+            total(lambda one: one.is_right * len(one.text)), taken
+        ),
         "multi_word_share": resampler.ratio(total(lambda one: len(one.text.split()) > 1), shown),
-        "wrong_per_100_chars": resampler.ratio(total(lambda one: 100 * (not one.is_right)), characters),
+        "wrong_per_100_chars": resampler.ratio(
+            total(lambda one: 100 * (not one.is_right)), characters
+        ),
         "calibration_error": resampler.calibration_error([mail.shown for mail in typed]),
         **{f"p{rank}_ms": resampler.quantile(latencies, rank / 100) for rank in (50, 90, 99)},
         "first_ms": resampler.quantile([mail.latencies_ms[:1] for mail in typed], 0.5),

@@ -56,7 +56,9 @@ def _centred(rows: Floats) -> tuple[Floats, Floats]:
     return rows - mean, mean
 
 
-def _cluster_index(head: Quantised, covariance: Doubles, progress: Progress) -> dict[str, NDArray[Any]]:
+def _cluster_index(
+    head: Quantised, covariance: Doubles, progress: Progress
+) -> dict[str, NDArray[Any]]:
     """Each row as its cluster's centroid, plus a low-rank residual, plus an error of known size.
 
     All of it is fitted where states have unit covariance, so that distance there is logit error.
@@ -66,7 +68,7 @@ def _cluster_index(head: Quantised, covariance: Doubles, progress: Progress) -> 
     colour, whiten = (axes * spread).astype("f4"), (axes / spread).astype("f4")
     rows = head.restored() @ colour
 
-    centroids, clusters = _kmeans(rows, min(CLUSTERS, -(-len(rows) // 16)), progress)
+    centroids, clusters = kmeans(rows, min(CLUSTERS, -(-len(rows) // 16)), progress)
     residuals = rows - centroids[clusters]
     directions = np.linalg.eigh(residuals.T @ residuals)[1][:, ::-1][:, :RANK]
     directions = np.pad(directions, [(0, 0), (0, RANK - directions.shape[1])])
@@ -83,7 +85,7 @@ def _cluster_index(head: Quantised, covariance: Doubles, progress: Progress) -> 
     }
 
 
-def _kmeans(rows: Floats, count: int, progress: Progress) -> tuple[Floats, NDArray[np.intp]]:
+def kmeans(rows: Floats, count: int, progress: Progress) -> tuple[Floats, NDArray[np.intp]]:
     centroids = rows[np.random.default_rng(0).choice(len(rows), count, replace=False)]
     for _ in progress.track("Indexing the vocabulary", range(KMEANS_ROUNDS)):
         clusters = (rows @ centroids.T - 0.5 * (centroids**2).sum(axis=1)).argmax(axis=1)

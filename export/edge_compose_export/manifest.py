@@ -4,6 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from edge_compose import _native
 
 FORMAT_VERSION = 1
@@ -27,6 +30,13 @@ def write_manifest(folder: Path, content: dict[str, Any]) -> None:
 def read_manifest(folder: Path) -> dict[str, Any]:
     manifest: dict[str, Any] = json.loads((folder / NAME).read_bytes())
     return manifest
+
+
+def read_table(folder: Path, name: str) -> NDArray[Any]:
+    place = read_manifest(folder)["tables"][name]
+    return np.fromfile(
+        folder / place["file"], place["type"], place["count"], offset=place["offset"]
+    )
 
 
 def _checksum(data: bytes) -> str:

@@ -9,7 +9,9 @@
 namespace ec {
 
 Scheduler::Scheduler(std::shared_ptr<Model> model)
-    : process_(process_id()), model_(model), worker_([this, model = std::move(model)] { work(model); }) {}
+    : process_(process_id()),
+      model_(model),
+      worker_([this, model = std::move(model)] { work(model); }) {}
 
 bool Scheduler::is_inherited() const { return process_id() != process_; }
 

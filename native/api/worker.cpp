@@ -90,7 +90,8 @@ bool Scheduler::run_pass(Lock& lock, Model& model, DraftState& draft,
                          const std::vector<Want>& wants, std::exception_ptr& failure) {
   if (failure || wants.empty() || stop_) return false;
   size_t rows = 0;
-  failure = run_step(lock, model, draft, [&] { rows = model.tree.grow(wants, kRowsInPass, &stop_); });
+  failure =
+      run_step(lock, model, draft, [&] { rows = model.tree.grow(wants, kRowsInPass, &stop_); });
   draft.stats.passes += rows > 0 ? 1 : 0;
   draft.stats.tokens_computed += rows;
   return rows > 0;

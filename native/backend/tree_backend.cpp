@@ -27,21 +27,31 @@ TreeBackend::TreeBackend(const ort::Runtime& runtime, const Bundle& bundle, cons
       threads_(threads),
       pool_(shape_),
       operators_{{
-          {runtime, "Project", {kFloat, ort::kInt8, kFloat, kFloat}, 3,
+          {runtime,
+           "Project",
+           {kFloat, ort::kInt8, kFloat, kFloat},
+           3,
            [this](const ort::Attributes& attributes) { return make_projection(attributes); }},
-          {runtime, "TreeAttention", {kFloat, kFloat, kFloat}, 3,
+          {runtime,
+           "TreeAttention",
+           {kFloat, kFloat, kFloat},
+           3,
            [this](const ort::Attributes& attributes) {
              const size_t layer = attributes.below("layer", shape_.layers);
              return [this, layer](const ort::Call& call) { attend(call, layer); };
            }},
-          {runtime, "FinalNorm", {kFloat, kFloat}, 2,
+          {runtime,
+           "FinalNorm",
+           {kFloat, kFloat},
+           2,
            [this](const ort::Attributes& attributes) {
              const float epsilon = attributes.number("epsilon");
              return [this, epsilon](const ort::Call& call) { finish(call, epsilon); };
            }},
       }},
-      session_(runtime, bundle.folder() / bundle.manifest().tree_graph, threads,
-               std::array<const ort::CustomOp*, 3>{&operators_[0], &operators_[1], &operators_[2]}) {
+      session_(
+          runtime, bundle.folder() / bundle.manifest().tree_graph, threads,
+          std::array<const ort::CustomOp*, 3>{&operators_[0], &operators_[1], &operators_[2]}) {
   const size_t width = shape_.kv_width();
   const auto first = bundle.table<float>("first_kv", shape_.layers * width);
   for (size_t layer = 0; layer < shape_.layers; ++layer) {

@@ -18,8 +18,9 @@ constexpr size_t kLongestToken = 1024;
 Bundle::Bundle(std::filesystem::path folder) : folder_(std::move(folder)) {
   std::error_code ignored;
   if (!std::filesystem::is_directory(folder_, ignored)) {
-    throw Error(ErrorKind::kBundle, "There is no bundle folder at " + printable(folder_) +
-                                        ". Check the path, or make one with `edge-compose export`.");
+    throw Error(ErrorKind::kBundle,
+                "There is no bundle folder at " + printable(folder_) +
+                    ". Check the path, or make one with `edge-compose export`.");
   }
   try {
     manifest_ = parse_manifest(map(kManifestName).bytes());
@@ -58,7 +59,8 @@ MappedFile Bundle::map(const std::string& name) const {
 void Bundle::check(const std::string& name, std::string_view bytes) const {
   const Manifest::File& expected = manifest_.files.at(name);
   if (bytes.size() != expected.size) {
-    const size_t gap = std::max(bytes.size(), expected.size) - std::min(bytes.size(), expected.size);
+    const size_t gap =
+        std::max(bytes.size(), expected.size) - std::min(bytes.size(), expected.size);
     reject(name, "is " + std::to_string(gap) + " bytes " +
                      (bytes.size() < expected.size ? "shorter" : "longer") +
                      " than its manifest says");

@@ -115,13 +115,16 @@ Trigger read_trigger(const Json& json) {
                   .direct = weights(json, "direct"),
                   .units = {}};
   for (const Json& unit : member(json, "units", &Json::is_array)) {
-    trigger.units.push_back({weights(unit, "weights"), weight(member(unit, "gain", &Json::is_number))});
+    trigger.units.push_back(
+        {weights(unit, "weights"), weight(member(unit, "gain", &Json::is_number))});
   }
   return trigger;
 }
 
 bool is_plain_file_name(std::string_view name) {
-  const auto is_plain = [](char c) { return c > ' ' && c < 127 && c != '/' && c != '\\' && c != ':'; };
+  const auto is_plain = [](char c) {
+    return c > ' ' && c < 127 && c != '/' && c != '\\' && c != ':';
+  };
   return !name.empty() && name.front() != '.' && std::ranges::all_of(name, is_plain);
 }
 
@@ -167,7 +170,8 @@ ContextTemplate parse_context_template(std::string_view json) { return read_temp
 std::string checksum_of(std::string_view bytes) {
   std::string digits(16, '0');
   uint64_t hash = hash_bytes(bytes);
-  for (size_t at = digits.size(); at-- > 0; hash >>= 4U) digits[at] = "0123456789abcdef"[hash & 15U];
+  for (size_t at = digits.size(); at-- > 0; hash >>= 4U)
+    digits[at] = "0123456789abcdef"[hash & 15U];
   return digits;
 }
 

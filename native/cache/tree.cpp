@@ -90,9 +90,8 @@ void Tree::make_room(size_t count) {
   if (free_.size() >= count) return;
   // A node is reached through its ancestors, so it is never more recent than they are.
   auto unused = nodes_where([&](const Node& node) { return node.last_use != use_; });
-  std::ranges::sort(unused, {}, [&](NodeId id) {
-    return std::pair(nodes_[id].last_use, ~nodes_[id].depth);
-  });
+  std::ranges::sort(unused, {},
+                    [&](NodeId id) { return std::pair(nodes_[id].last_use, ~nodes_[id].depth); });
   unused.resize(std::min(unused.size(), count + kSlots / 16));
   remove(std::move(unused));
   if (free_.size() < count) throw std::logic_error("one search filled the token tree");
@@ -118,13 +117,15 @@ size_t Tree::grow(std::span<const Want> wants, size_t most_rows, const std::atom
     }
     Pass pass{.embeddings = Wiped<float>(added.size() * width), .paths = {}, .stop = stop};
     for (size_t row = 0; row < added.size(); ++row) {
-      table_.embed(nodes_[added[row]].token, std::span(pass.embeddings).subspan(row * width, width));
+      table_.embed(nodes_[added[row]].token,
+                   std::span(pass.embeddings).subspan(row * width, width));
       pass.paths.push_back(path_to(added[row]));
     }
     Wiped<float> hidden(pass.embeddings.size());
     if (!added.empty() && backend_.run(pass, hidden)) {
       for (size_t row = 0; row < added.size(); ++row) {
-        distribution(added[row]).state = table_.state_of(std::span(hidden).subspan(row * width, width));
+        distribution(added[row]).state =
+            table_.state_of(std::span(hidden).subspan(row * width, width));
       }
       return added.size();
     }

@@ -43,7 +43,8 @@ class Tree {
 
   // One pass over the first `most_rows` missing nodes. Returns how many there were, or 0 if the
   // pass was stopped.
-  size_t grow(std::span<const Want> wants, size_t most_rows, const std::atomic<bool>* stop = nullptr);
+  size_t grow(std::span<const Want> wants, size_t most_rows,
+              const std::atomic<bool>* stop = nullptr);
 
   // Both wipe what they free.
   void forget(Owner owner);

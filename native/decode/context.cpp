@@ -86,7 +86,8 @@ Context read_context(const Tokenizer& tokenizer, const ContextTemplate& layout,
 
 size_t most_tokens(const ContextTemplate& layout) {
   size_t total = layout.end.size();
-  for (const auto& part : layout.parts) total += part.before.size() + part.tokens + part.after.size();
+  for (const auto& part : layout.parts)
+    total += part.before.size() + part.tokens + part.after.size();
   return total;
 }
 

@@ -32,7 +32,8 @@ bool may_follow(char32_t previous, char32_t code) {
   }
   if (is_letter(code)) return is_word_character(previous) || may_stand_before_word(previous);
   if (is_closing_punctuation(code)) return may_stand_after_word(previous);
-  if (is_mark(code) || is_apostrophe(code) || code == '-') return is_letter(previous) || is_mark(previous);
+  if (is_mark(code) || is_apostrophe(code) || code == '-')
+    return is_letter(previous) || is_mark(previous);
   return false;
 }
 
@@ -42,7 +43,8 @@ bool ends_in_loop(std::string_view text) {
     const std::string_view last = text.substr(text.size() - period);
     const size_t needed = period > 1 && last.front() == ' ' ? 2 : period > 1 ? 3 : 4;
     size_t times = 0;
-    for (auto rest = text; times < needed && rest.ends_with(last); rest.remove_suffix(period)) ++times;
+    for (auto rest = text; times < needed && rest.ends_with(last); rest.remove_suffix(period))
+      ++times;
     if (times == needed) return true;
   }
   return false;

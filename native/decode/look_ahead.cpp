@@ -58,11 +58,13 @@ void LookAhead::weigh_next_keys() {
     }
   };
   const Query& query = answered_->query();
-  for (const auto& [node, cut, share] : heal(model_, query.context->tokens, answered_->prompt()).branches) {
+  for (const auto& [node, cut, share] :
+       heal(model_, query.context->tokens, answered_->prompt()).branches) {
     const Scores& scores = model_.head.scores(model_.tree.distribution(node), cut->rest);
     add_keys(scores.next_bytes, share);
     for (const auto [token, logit] : scores.top) {
-      if (cut->rest_size == 0 || model_.tokenizer.pieces()[token].size() != cut->rest_size) continue;
+      if (cut->rest_size == 0 || model_.tokenizer.pieces()[token].size() != cut->rest_size)
+        continue;
       // The token is typed in full, so the next key starts another.
       const auto child = model_.tree.child(node, token);
       std::span<const Scores::NextByte> endings = kUsualEndings;
@@ -107,7 +109,8 @@ std::vector<Want> LookAhead::wants_of_next_window() const {
   const Query& query = answered_->query();
   if (query.typed.size() + kWindowNotice <= kWindowBytes / 4) return {};
   // Until the last key before the move, new words are read a few at a time.
-  for (const auto& [keys, least] : {std::pair<size_t, size_t>{1, 1}, {kWindowNotice, kWindowBatch}}) {
+  for (const auto& [keys, least] :
+       {std::pair<size_t, size_t>{1, 1}, {kWindowNotice, kWindowBatch}}) {
     const Prompt next = read_prompt(model_.tokenizer, model_.head.prefixes(), query.typed, keys);
     Want want = find_settled(model_.tree, query.context->tokens, next.settled);
     if (want.chain.size() >= least) return {std::move(want)};

@@ -18,7 +18,8 @@ constexpr size_t kAnchorBytes = 16;
 // Lower is better: the start of a sentence, of a word, of a character.
 int anchor_rank(std::string_view text, size_t at) {
   if (is_space(character_at(text, at).code)) return 3;
-  const std::string_view before = text.substr(at - std::min<size_t>(at, 8), std::min<size_t>(at, 8));
+  const std::string_view before =
+      text.substr(at - std::min<size_t>(at, 8), std::min<size_t>(at, 8));
   const std::string_view ink = before.substr(0, before.find_last_not_of(' ') + 1);
   const char32_t last = character_before(ink, ink.size()).code;
   const bool is_spaced = ink.size() < before.size();
@@ -33,11 +34,13 @@ size_t fragment_start(const Tokenizer& tokenizer, std::string_view text, size_t 
     previous = std::exchange(start, at);
   }
   // "'l" is two pre-tokens until it becomes "'ll".
-  const bool is_half_contraction = size == start + 1 && text.substr(previous, start - previous) == "'";
+  const bool is_half_contraction =
+      size == start + 1 && text.substr(previous, start - previous) == "'";
   return is_half_contraction ? previous : start;
 }
 
-Wiped<Cut> cuts_of(const Tokenizer& tokenizer, const ByteTrie& prefixes, std::string_view fragment) {
+Wiped<Cut> cuts_of(const Tokenizer& tokenizer, const ByteTrie& prefixes,
+                   std::string_view fragment) {
   if (fragment.empty()) return {{{}, ByteTrie::kRoot, 0, true}};
   Wiped<Cut> usual, others;
   const Tokens own = tokenizer.encode_piece(fragment);

@@ -18,7 +18,7 @@ struct Cut {
 
 // Typed text as the model sees it.
 struct Prompt {
-  Tokens settled;    // no further key can change these
+  Tokens settled;   // no further key can change these
   Wiped<Cut> cuts;  // likeliest first; none where the fragment is too long to be a word
 };
 

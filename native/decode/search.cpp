@@ -58,7 +58,8 @@ Outcome Search::run() {
   return {choose(), std::move(wants)};
 }
 
-// Adds the likely tokens below `node` that start with `prefix`, of which `typed_size` bytes are typed.
+// Adds the likely tokens below `node` that start with `prefix`, of which `typed_size` bytes are
+// typed.
 void Search::branch(NodeId node, ByteTrie::Node prefix, size_t typed_size, const Path& from,
                     Wiped<Path>& paths) {
   const Scores& scores = model_.head.scores(model_.tree.distribution(node), prefix);
@@ -82,9 +83,8 @@ void Search::branch(NodeId node, ByteTrie::Node prefix, size_t typed_size, const
 void Search::prune(Wiped<Path>& paths) const {
   const double least = floor();
   std::erase_if(paths, [&](const Path& path) { return path.probability < least; });
-  std::ranges::sort(paths, std::greater(), [](const Path& path) {
-    return std::pair(path.probability, path.token);
-  });
+  std::ranges::sort(paths, std::greater(),
+                    [](const Path& path) { return std::pair(path.probability, path.token); });
   paths.resize(std::min(paths.size(), wanted_ + kSpareBeams));
 }
 
@@ -110,7 +110,8 @@ void Search::extend(const Path& path, Wiped<Path>& next) {
     for (Path& child : longer) {
       // A refused word may be the start of an innocent one.
       const std::string_view added = std::string_view(child.text).substr(path.text.size());
-      if (!is_refused || (continues_word(added) && !is_unspaced(last))) next.push_back(std::move(child));
+      if (!is_refused || (continues_word(added) && !is_unspaced(last)))
+        next.push_back(std::move(child));
     }
   }
   if (can_end && !is_refused) add_stop(path, ends_here);
@@ -138,15 +139,16 @@ void Search::add_stop(const Path& path, double word_ends) {
       features_of(odds, *query_.context, tail_of(query_.typed, kWindowBytes), path.text);
   const double confidence = confidence_of(trigger_, odds, features);
   if (confidence < threshold_) return;
-  stops_.push_back({path.text, odds.probability, features, confidence,
-                    first_word_key(query_.typed, path.text)});
+  stops_.push_back(
+      {path.text, odds.probability, features, confidence, first_word_key(query_.typed, path.text)});
 }
 
 // For each first word, the stop that saves most keys on average, or failing that the likeliest.
 Wiped<const Search::Stop*> Search::best_by_first_word() const {
   const auto worth = [&](const Stop* stop) {
     if (stop->confidence < kWorthExtending) return std::pair(false, stop->confidence);
-    return std::pair(true, expected_saving(trigger_, stop->confidence, count_characters(stop->text)));
+    return std::pair(true,
+                     expected_saving(trigger_, stop->confidence, count_characters(stop->text)));
   };
   Wiped<const Stop*> best;
   for (const Stop& stop : stops_) {

@@ -28,11 +28,12 @@ Wiped<Text> pieces_of(std::string_view text) {
 }  // namespace
 
 Suggestion make_suggestion(std::string_view typed, std::string_view text, double confidence) {
-  Suggestion suggestion{.text = Text(text),
-          .fragment = Text(continues_word(text) ? typed.substr(last_word_start(typed)) : ""),
-          .words = pieces_of(text),
-          .confidence = confidence,
-          .keys = {}};
+  Suggestion suggestion{
+      .text = Text(text),
+      .fragment = Text(continues_word(text) ? typed.substr(last_word_start(typed)) : ""),
+      .words = pieces_of(text),
+      .confidence = confidence,
+      .keys = {}};
   Text before(typed);
   for (const Text& piece : suggestion.words) {
     suggestion.keys.push_back(first_word_key(before, text));
@@ -46,8 +47,8 @@ uint64_t first_word_key(std::string_view typed, std::string_view text) {
   const Text whole = Text(typed).append(text);
   for (const Word& word : find_words(whole, last_word_start(typed))) {
     if (word.end <= typed.size()) continue;
-    return hash_bytes(tail_of(std::string_view(whole).substr(0, word.end),
-                              kPlaceBytes + word.end - word.begin));
+    return hash_bytes(
+        tail_of(std::string_view(whole).substr(0, word.end), kPlaceBytes + word.end - word.begin));
   }
   return 0;
 }

@@ -53,7 +53,8 @@ Features features_of(const Odds& odds, const Context& context, std::string_view 
   const Text spelled(trimmed(Text(fragment).append(text)));
   const Text phrase = fold_case(spelled);
   const Wiped<Word> words = find_words(phrase);
-  const std::string_view whole = std::string_view(phrase).substr(0, words.empty() ? 0 : words.back().end);
+  const std::string_view whole =
+      std::string_view(phrase).substr(0, words.empty() ? 0 : words.back().end);
 
   // The same phrase after the same word is a much stronger sign than the phrase alone.
   const std::string_view lead = last_word_of(earlier);
@@ -86,7 +87,8 @@ double confidence_of(const Trigger& trigger, const Odds& odds, const Features& f
     return std::inner_product(weights.begin(), weights.end(), features.begin(), 0.0);
   };
   double total = weigh(trigger.direct);
-  for (const Trigger::Unit& unit : trigger.units) total += unit.gain * std::tanh(weigh(unit.weights));
+  for (const Trigger::Unit& unit : trigger.units)
+    total += unit.gain * std::tanh(weigh(unit.weights));
   return sigmoid(total);
 }
 

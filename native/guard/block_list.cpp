@@ -25,7 +25,8 @@ ByteTrie all_entries(std::span<const std::string> more) {
 // An apostrophe is a border here, so that "he" also matches "he's".
 bool is_border(std::string_view text, size_t at) {
   const char32_t next = character_at(text, at).code;
-  return !is_word_character(next) || is_unspaced(next) || is_unspaced(character_before(text, at).code);
+  return !is_word_character(next) || is_unspaced(next) ||
+         is_unspaced(character_before(text, at).code);
 }
 
 }  // namespace
@@ -40,7 +41,8 @@ size_t BlockList::match_end(ByteTrie::Node node, std::string_view text, size_t a
     if (!next) break;
     node = *next;
     const auto wildcard = entries_.child(node, '*');
-    if ((wildcard && entries_.is_entry(*wildcard)) || (entries_.is_entry(node) && is_border(text, at))) {
+    if ((wildcard && entries_.is_entry(*wildcard)) ||
+        (entries_.is_entry(node) && is_border(text, at))) {
       end = at;
     }
   }

@@ -46,7 +46,8 @@ Text Secrets::add(std::string_view text, const std::vector<PiiSpan>& spans, bool
   size_t at = 0;
   for (const PiiSpan& span : spans) {
     const std::string_view secret = text.substr(span.begin, span.end - span.begin);
-    secrets_.push_back({fold_case(tail_of(text.substr(0, span.begin), kLeadSize)), fold_case(secret)});
+    secrets_.push_back(
+        {fold_case(tail_of(text.substr(0, span.begin), kLeadSize)), fold_case(secret)});
     // A URL is made of ordinary words, which must stay usable.
     if (is_credential(span.kind) || (is_visible && span.kind != PiiKind::kUrl)) {
       add_letter_runs(secret, private_words_);
@@ -70,7 +71,8 @@ bool Secrets::retraces(std::string_view text, size_t from, const Secret& secret)
     const std::string_view before = text.substr(0, at), rest = text.substr(at);
     const std::string_view same(rest.begin(), std::ranges::mismatch(rest, secret.text).in1);
     if (at + same.size() <= from) continue;
-    if (before.ends_with(secret.lead) && (secret.lead.size() >= kTellingSize || before == secret.lead)) {
+    if (before.ends_with(secret.lead) &&
+        (secret.lead.size() >= kTellingSize || before == secret.lead)) {
       return true;
     }
     const bool is_telling = at + kTellingSize <= from || same == secret.text;

@@ -16,7 +16,8 @@ struct Avx2 {
   static void store(float* to, Vec vec) { _mm256_storeu_ps(to, vec); }
   static Vec load_half(const uint16_t* from) { return _mm256_cvtph_ps(load_128(from)); }
   static void store_half(uint16_t* to, Vec vec) {
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm256_cvtps_ph(vec, _MM_FROUND_TO_NEAREST_INT));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
+                     _mm256_cvtps_ph(vec, _MM_FROUND_TO_NEAREST_INT));
   }
   static void store_bytes(int8_t* to, Vec vec) {
     const __m256i whole = _mm256_cvtps_epi32(vec);
@@ -66,7 +67,8 @@ struct Avx2 {
           const __m256i magnitude = _mm256_abs_epi8(weight);
 #pragma GCC unroll 4
           for (size_t r = 0; r < Rows; ++r) {
-            const __m256i group = _mm256_broadcastd_epi32(_mm_loadu_si32(values + r * rows.depth + at));
+            const __m256i group =
+                _mm256_broadcastd_epi32(_mm_loadu_si32(values + r * rows.depth + at));
             const __m256i pairs = _mm256_maddubs_epi16(magnitude, _mm256_sign_epi8(group, weight));
             totals[r][v] = _mm256_add_epi32(totals[r][v], _mm256_madd_epi16(pairs, ones));
           }

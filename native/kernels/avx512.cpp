@@ -48,7 +48,8 @@ struct Avx512 {
 #pragma GCC unroll 6
     for (size_t r = 0; r < Rows; ++r) {
 #pragma GCC unroll 4
-      for (size_t v = 0; v < kVecs; ++v) totals[r][v] = _mm512_set1_epi32(-128 * rows.sums[first + r]);
+      for (size_t v = 0; v < kVecs; ++v)
+        totals[r][v] = _mm512_set1_epi32(-128 * rows.sums[first + r]);
     }
     // The tiles of this panel share the fetching of the next, so that memory is never idle.
     const size_t tiles = (rows.count + kTileRows - 1) / kTileRows;

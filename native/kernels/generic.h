@@ -38,7 +38,8 @@ struct Generic {
   static Vec exp(Vec x) {
     x = Set::min(Set::max(x, Set::splat(-60)), Set::splat(60));
     const Vec n = Set::round(x * Set::splat(1.44269504F));
-    const Vec r = Set::fma(n, Set::splat(2.12194440e-4F), Set::fma(n, Set::splat(-0.693359375F), x));
+    const Vec r =
+        Set::fma(n, Set::splat(2.12194440e-4F), Set::fma(n, Set::splat(-0.693359375F), x));
     constexpr float kTerms[] = {1.F / 120, 1.F / 24, 1.F / 6, 1.F / 2, 1, 1};
     Vec series = Set::splat(1.F / 720);
     for (const float term : kTerms) series = Set::fma(series, r, Set::splat(term));
@@ -143,7 +144,8 @@ struct Generic {
       peaks = Set::max(Set::load(values + at), peaks);
       others = Set::max(Set::load(values + at + kLanes), others);
     }
-    for (; at < size; at += kLanes) peaks = Set::max(load_part(values + at, size - at, kLowest), peaks);
+    for (; at < size; at += kLanes)
+      peaks = Set::max(load_part(values + at, size - at, kLowest), peaks);
     return Set::largest(Set::max(peaks, others));
   }
 
@@ -209,8 +211,8 @@ struct Generic {
   }
 
   static constexpr Kernels table(const char* name) {
-    return {name, multiply_panel, dot_rows, dot_nibbles, quantise, dot,
-            gate, largest,        exponentiate, to_half,  attend};
+    return {name, multiply_panel, dot_rows,     dot_nibbles, quantise, dot,
+            gate, largest,        exponentiate, to_half,     attend};
   }
 };
 

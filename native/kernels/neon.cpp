@@ -90,7 +90,8 @@ struct Neon {
     int32x4_t low = vdupq_n_s32(0), high = vdupq_n_s32(0);
     for (size_t at = 0; at < size; at += 16) {
       const uint8x16_t bytes = vld1q_u8(row + at);
-      low = add_dots(low, vreinterpretq_s8_u8(vandq_u8(bytes, vdupq_n_u8(15))), vld1q_s8(query + at));
+      low =
+          add_dots(low, vreinterpretq_s8_u8(vandq_u8(bytes, vdupq_n_u8(15))), vld1q_s8(query + at));
       high = add_dots(high, vreinterpretq_s8_u8(vshrq_n_u8(bytes, 4)), vld1q_s8(query + size + at));
     }
     return vaddvq_s32(vaddq_s32(low, high));

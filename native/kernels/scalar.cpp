@@ -21,7 +21,9 @@ struct Scalar {
   static Vec max(Vec a, Vec b) { return a > b ? a : b; }
   static Vec min(Vec a, Vec b) { return a < b ? a : b; }
   static Vec round(Vec vec) { return std::nearbyint(vec); }
-  static Vec power_of_two(Vec n) { return std::bit_cast<float>(static_cast<uint32_t>(n + 127) << 23U); }
+  static Vec power_of_two(Vec n) {
+    return std::bit_cast<float>(static_cast<uint32_t>(n + 127) << 23U);
+  }
   static float sum(Vec vec) { return vec; }
   static float largest(Vec vec) { return vec; }
   static void prefetch(const void*) {}

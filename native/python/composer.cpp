@@ -10,22 +10,23 @@ namespace {
 py::list to_list(const Suggestions& suggestions) {
   py::list list;
   for (const auto& [text, fragment, words, confidence, keys] : suggestions) {
-    list.append(py::make_tuple(text, fragment, py::tuple(py::cast(words)), confidence, py::tuple(py::cast(keys))));
+    list.append(py::make_tuple(text, fragment, py::tuple(py::cast(words)), confidence,
+                               py::tuple(py::cast(keys))));
   }
   return list;
 }
 
 py::dict to_dict(const Stats& stats) {
   using namespace py::literals;
-  return py::dict(
-      "calls"_a = stats.calls, "passes"_a = stats.passes,
-      "look_ahead_passes"_a = stats.look_ahead_passes, "tokens_computed"_a = stats.tokens_computed,
-      "head_calls"_a = stats.head.calls, "head_rows"_a = stats.head.rows,
-      "head_bytes"_a = stats.head.bytes, "head_fallbacks"_a = stats.head.fallbacks,
-      "head_seconds"_a = static_cast<double>(stats.head.nanoseconds) / 1e9, "shown"_a = stats.shown,
-      "accepted"_a = stats.accepted, "accepted_chars"_a = stats.accepted_chars,
-      "rejected"_a = stats.rejected, "superseded"_a = stats.superseded,
-      "deadlines_missed"_a = stats.deadlines_missed);
+  return py::dict("calls"_a = stats.calls, "passes"_a = stats.passes,
+                  "look_ahead_passes"_a = stats.look_ahead_passes,
+                  "tokens_computed"_a = stats.tokens_computed, "head_calls"_a = stats.head.calls,
+                  "head_rows"_a = stats.head.rows, "head_bytes"_a = stats.head.bytes,
+                  "head_fallbacks"_a = stats.head.fallbacks,
+                  "head_seconds"_a = static_cast<double>(stats.head.nanoseconds) / 1e9,
+                  "shown"_a = stats.shown, "accepted"_a = stats.accepted,
+                  "accepted_chars"_a = stats.accepted_chars, "rejected"_a = stats.rejected,
+                  "superseded"_a = stats.superseded, "deadlines_missed"_a = stats.deadlines_missed);
 }
 
 // None, or the ticket and either a list of suggestions or the message of a failure.
@@ -68,9 +69,8 @@ void bind_composer(py::module_& module) {
       .def("close", blocking(&Composer::close));
   py::class_<Draft>(module, "Draft")
       .def(py::init<const Composer&>())
-      .def("set_context",
-           [](Draft& draft, std::string_view subject, std::string_view previous,
-              std::string_view to) { draft.set_context({subject, previous, to}); })
+      .def("set_context", [](Draft& draft, std::string_view subject, std::string_view previous,
+                             std::string_view to) { draft.set_context({subject, previous, to}); })
       .def("make_secret", blocking(&Draft::make_secret))
       .def("ask", ask)
       .def("accept", &Draft::accept)

@@ -108,7 +108,8 @@ py::list stops(Model& model, std::string_view subject, std::string_view previous
     std::deque<Search> searches;
     for (size_t i = first; i < std::min(first + kTogether, calls.size()); ++i) {
       const Goal goal{.threshold = calls[i].second, .min_chars = 1};
-      searches.emplace_back(model, Query{context, normalise_tail(calls[i].first, kTypedBytes), {}, goal, {}});
+      searches.emplace_back(
+          model, Query{context, normalise_tail(calls[i].first, kTypedBytes), {}, goal, {}});
     }
     run_together(model, searches);
     for (const Search& search : searches) {
@@ -142,13 +143,17 @@ void bind_model(py::module_& module) {
     for (const Kernels* kernels : available_kernels()) names.emplace_back(kernels->name);
     return names;
   });
-  module.def("check_bundle", [](const std::filesystem::path& folder) { const Bundle bundle(folder); });
+  module.def("check_bundle",
+             [](const std::filesystem::path& folder) { const Bundle bundle(folder); });
   py::class_<ModelOptions>(module, "ModelOptions").def(py::init(&make_options));
   py::class_<Model>(module, "Model")
       .def(py::init<const ModelOptions&>())
-      .def("encode", [](const Model& model, std::string_view text) { return model.tokenizer.encode(text); })
+      .def("encode",
+           [](const Model& model, std::string_view text) { return model.tokenizer.encode(text); })
       .def("hidden_states", hidden_states, py::arg("tokens"), py::arg("past") = 0)
-      .def("encode_context", [](const Model& model, std::string_view subject, std::string_view previous, std::string_view to) { return context_of(model, {subject, previous, to}).tokens; })
+      .def("encode_context",
+           [](const Model& model, std::string_view subject, std::string_view previous,
+              std::string_view to) { return context_of(model, {subject, previous, to}).tokens; })
       .def("logits", logits)
       .def("stops", stops)
       .def("scores", scores, py::arg("hidden"), py::arg("prefix") = "");

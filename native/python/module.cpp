@@ -11,8 +11,8 @@ void translate(std::exception_ptr failure) {  // NOLINT(performance-unnecessary-
     if (failure) std::rethrow_exception(failure);
   } catch (const Error& error) {
     constexpr std::array kNames = {"EdgeComposeError", "InputError", "BundleError", "DeviceError"};
-    const py::object type =
-        py::module_::import("edge_compose._errors").attr(kNames.at(static_cast<size_t>(error.kind())));
+    const py::object type = py::module_::import("edge_compose._errors")
+                                .attr(kNames.at(static_cast<size_t>(error.kind())));
     // A path in the message need not be UTF-8.
     py::set_error(type, py::bytes(error.what()).attr("decode")("utf-8", "replace"));
   }

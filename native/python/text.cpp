@@ -80,9 +80,8 @@ void bind_text(py::module_& module) {
   module.def("utf8_size", utf8_size);
   module.def("normalise", normalise);
   module.def("built_in_words", built_in_words);
-  module.def("find_pii", [](std::string_view text) {
-    return without_gil([&] { return find_spans(text); });
-  });
+  module.def("find_pii",
+             [](std::string_view text) { return without_gil([&] { return find_spans(text); }); });
   py::class_<OwningTokenizer>(module, "Tokenizer")
       .def(py::init<std::vector<std::string>, const std::vector<uint32_t>&, bool>())
       .def("encode", &OwningTokenizer::encode)

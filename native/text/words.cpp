@@ -19,7 +19,8 @@ Wiped<Word> find_words(std::string_view text, size_t from) {
     if (!is_word_character(first.code)) continue;
     while (joins(first.code)) {
       const Character next = character_at(text, at);
-      const bool bridges = is_apostrophe(next.code) && joins(character_at(text, at + next.size).code);
+      const bool bridges =
+          is_apostrophe(next.code) && joins(character_at(text, at + next.size).code);
       if (!joins(next.code) && !bridges) break;
       at += next.size;
     }
@@ -32,7 +33,8 @@ size_t last_word_start(std::string_view text) {
   size_t at = text.size();
   while (true) {
     const Character last = character_before(text, at);
-    const bool bridges = is_apostrophe(last.code) && joins(character_before(text, at - last.size).code);
+    const bool bridges =
+        is_apostrophe(last.code) && joins(character_before(text, at - last.size).code);
     if (!joins(last.code) && !bridges) return at;
     at -= last.size;
   }
@@ -49,7 +51,8 @@ bool ends_sentence(char32_t code) {
 }
 
 bool is_closing_punctuation(char32_t code) {
-  return ends_sentence(code) || std::u32string_view(U",;，、；،").find(code) != std::u32string_view::npos;
+  return ends_sentence(code) ||
+         std::u32string_view(U",;，、；،").find(code) != std::u32string_view::npos;
 }
 
 std::string_view trimmed(std::string_view text) {

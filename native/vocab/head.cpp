@@ -150,7 +150,8 @@ void Head::choose_above(Range range, const float* radii, float reach, float cut)
     for (Token at = 0; at < kBlock; at += 8) {
       uint64_t eight = 0;
       std::memcpy(&eight, &flags[at], sizeof eight);
-      for (; eight != 0; eight &= eight - 1) chosen_.push_back(first + at + std::countr_zero(eight) / 8);
+      for (; eight != 0; eight &= eight - 1)
+        chosen_.push_back(first + at + std::countr_zero(eight) / 8);
     }
   }
 }
@@ -254,7 +255,8 @@ Scores Head::summarise(const State& state, ByteTrie::Node prefix) {
   const Range children = prefixes_.children(prefix);
   for (ByteTrie::Node child = children.begin; child < children.end; ++child) {
     const float share = weight_of(prefixes_.entries(child), ones_) / mass_;
-    if (share >= kLeastNextByteShare) scores.next_bytes.push_back({prefixes_.last_byte(child), share});
+    if (share >= kLeastNextByteShare)
+      scores.next_bytes.push_back({prefixes_.last_byte(child), share});
   }
   return scores;
 }

@@ -45,13 +45,15 @@ State VocabularyTable::state_of(std::span<const float> hidden) const {
   return state;
 }
 
-void VocabularyTable::score(const State& state, std::span<const Token> tokens, float* logits) const {
+void VocabularyTable::score(const State& state, std::span<const Token> tokens,
+                            float* logits) const {
   std::array<int32_t, 512> products;
   for (size_t first = 0; first < tokens.size(); first += products.size()) {
     const auto batch = tokens.subspan(first, std::min(products.size(), tokens.size() - first));
     kernels_.dot_rows(rows_.data(), width_, batch.data(), batch.size(), state.values.data(),
                       products.data());
-    for (size_t i = 0; i < batch.size(); ++i) logits[batch[i]] = to_logit(state, batch[i], products[i]);
+    for (size_t i = 0; i < batch.size(); ++i)
+      logits[batch[i]] = to_logit(state, batch[i], products[i]);
   }
 }
 

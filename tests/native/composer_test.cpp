@@ -17,8 +17,12 @@ namespace {
 
 std::string random_text(std::mt19937& random, size_t pieces) {
   static const std::vector<std::string> kPieces = {
-      " the", " me", "et", "ing", " ", " ", ".", ",", "\n", "\r\n", "'", "’", "-", "A", "é",
-      "e\u0301", "好", "。", "👍", "\u200b", "\xff", "\xe5\xa5", "4111 ", "a@b.co", " password is ", {'\0'}};
+      " the",    " me",      "et",    "ing",    " ",
+      " ",       ".",        ",",     "\n",     "\r\n",
+      "'",       "’",        "-",     "A",      "é",
+      "e\u0301", "好",       "。",    "👍",     "\u200b",
+      "\xff",    "\xe5\xa5", "4111 ", "a@b.co", " password is ",
+      {'\0'}};
   std::string text;
   while (pieces-- > 0) text += kPieces[random() % kPieces.size()];
   return text;
@@ -26,7 +30,8 @@ std::string random_text(std::mt19937& random, size_t pieces) {
 
 TEST_CASE("any bytes give valid text or silence, in every mode") {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
-  for (const auto mode : {VocabularyMode::kBounded, VocabularyMode::kCertified, VocabularyMode::kFull}) {
+  for (const auto mode :
+       {VocabularyMode::kBounded, VocabularyMode::kCertified, VocabularyMode::kFull}) {
     ModelOptions options = tiny_options();
     options.vocabulary = mode;
     options.backend.standard_operators = mode == VocabularyMode::kFull;
@@ -34,10 +39,13 @@ TEST_CASE("any bytes give valid text or silence, in every mode") {
     Draft draft(composer);
     size_t found = 0;
     for (size_t turn = 0; turn < 150; ++turn) {
-      draft.set_context({random_text(random, 3), random_text(random, turn % 40), random_text(random, 2)});
+      draft.set_context(
+          {random_text(random, 3), random_text(random, turn % 40), random_text(random, 2)});
       const std::string typed = random_text(random, turn % 25 == 0 ? 600 : turn % 12);
-      const Goal goal{.threshold = 0, .min_chars = turn % 3, .max_words = 3, .candidates = turn % 4};
-      for (const Suggestion& suggestion : draft.ask({typed, random_text(random, turn % 2), goal, {}})) {
+      const Goal goal{
+          .threshold = 0, .min_chars = turn % 3, .max_words = 3, .candidates = turn % 4};
+      for (const Suggestion& suggestion :
+           draft.ask({typed, random_text(random, turn % 2), goal, {}})) {
         CHECK(normalise(suggestion.text) == suggestion.text);
         ++found;
       }

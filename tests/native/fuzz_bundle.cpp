@@ -34,14 +34,16 @@ struct Workshop {
 };
 
 void replace(std::string& text, const std::string& old, const std::string& fresh) {
-  if (const size_t at = text.find(old); at != std::string::npos) text.replace(at, old.size(), fresh);
+  if (const size_t at = text.find(old); at != std::string::npos)
+    text.replace(at, old.size(), fresh);
 }
 
 void edit(std::string& bytes, bool is_text, FuzzedDataProvider& edits) {
   size_t at = edits.ConsumeIntegralInRange<size_t>(0, bytes.size());
   if (is_text && edits.ConsumeBool()) {  // another number, which keeps it valid JSON
     at = std::min(bytes.find(": ", at), bytes.size() - std::min<size_t>(bytes.size(), 2));
-    const std::string number = std::to_string(edits.ConsumeIntegral<uint64_t>() >> edits.ConsumeIntegralInRange(0, 63));
+    const std::string number =
+        std::to_string(edits.ConsumeIntegral<uint64_t>() >> edits.ConsumeIntegralInRange(0, 63));
     bytes.replace(at, bytes.find_first_not_of(": 0123456789.", at) - at, ": " + number);
   } else {
     const std::string patch = edits.ConsumeRandomLengthString(8);
@@ -51,14 +53,16 @@ void edit(std::string& bytes, bool is_text, FuzzedDataProvider& edits) {
 
 void use(const Bundle& bundle) {
   const Tokenizer tokenizer = bundle.read_tokenizer();
-  const Context context = read_context(tokenizer, bundle.manifest().context_template, {"Lunch", "Shall we meet?", "Ada"});
+  const Context context = read_context(tokenizer, bundle.manifest().context_template,
+                                       {"Lunch", "Shall we meet?", "Ada"});
   for (const auto mode : {VocabularyMode::kBounded, VocabularyMode::kCertified}) {
     Head head(bundle, tokenizer, *available_kernels().back(), mode);
     std::vector<float> hidden(bundle.shape().hidden);
     for (const Token token : context.tokens) head.table().embed(token, hidden);
     Distribution distribution{head.table().state_of(hidden), {}};
     for (const Cut& cut : read_prompt(tokenizer, head.prefixes(), "Thanks for the meeti").cuts) {
-      for (const auto& top : head.scores(distribution, cut.rest).top) require(top.token < bundle.shape().tokens);
+      for (const auto& top : head.scores(distribution, cut.rest).top)
+        require(top.token < bundle.shape().tokens);
     }
   }
 }

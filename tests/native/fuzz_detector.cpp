@@ -14,13 +14,15 @@ void ec::fuzz(std::string_view input) {
   const Text text = normalise(input);
   const auto is_border = [&](size_t at) { return at == text.size() || !is_continuation(text[at]); };
   Secrets secrets;
-  for (const PiiSpan& span : secrets.add_visible(text)) require(is_border(span.begin) && is_border(span.end));
+  for (const PiiSpan& span : secrets.add_visible(text))
+    require(is_border(span.begin) && is_border(span.end));
   secrets.add_hidden(text);
 
   static const BlockList blocked({});
   const std::string_view typed = head_of(text, text.size() / 2);
   const std::string_view suggestion = head_of(std::string_view(text).substr(typed.size()), 12);
-  Guard guard(blocked, secrets, typed, std::string_view(text).substr(typed.size() + suggestion.size()));
+  Guard guard(blocked, secrets, typed,
+              std::string_view(text).substr(typed.size() + suggestion.size()));
   require(guard.size_before_spans(suggestion) <= suggestion.size());
   guard.allows_words(suggestion);
 }

@@ -11,6 +11,7 @@ void ec::fuzz(std::string_view input) {
     require(text.ends_with(normalise_tail(input, size)));
   }
   const Text folded = fold_case(text);
-  for (const Word& word : find_words(folded)) require(word.begin < word.end && word.end <= folded.size());
+  for (const Word& word : find_words(folded))
+    require(word.begin < word.end && word.end <= folded.size());
   require(last_word_start(text) <= text.size());
 }

@@ -27,5 +27,6 @@ void ec::fuzz(std::string_view input) {
   }
 
   const ContextTemplate& layout = bundle.manifest().context_template;
-  require(read_context(tokenizer, layout, {input, input, input}).tokens.size() <= most_tokens(layout));
+  require(read_context(tokenizer, layout, {input, input, input}).tokens.size() <=
+          most_tokens(layout));
 }

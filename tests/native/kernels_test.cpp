@@ -17,7 +17,8 @@ namespace {
 template <class Number>
 std::vector<Number> numbers(size_t count, double least, double most) {
   static std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
-  std::uniform_real_distribution<double> wider(least - (most - least) / 4, most + (most - least) / 4);
+  std::uniform_real_distribution<double> wider(least - (most - least) / 4,
+                                               most + (most - least) / 4);
   std::vector<Number> values(count);
   for (Number& value : values) value = static_cast<Number>(std::clamp(wider(random), least, most));
   return values;
@@ -45,7 +46,8 @@ TEST_CASE("a panel's product is exact for any number of rows") {
       const size_t row = i / kDepth, at = i % kDepth;
       sums[row] += values[i];
       for (size_t column = 0; column < kPanel; ++column) {
-        exact[row * kPanel + column] += values[i] * panel[(at / kGroup * kPanel + column) * kGroup + at % kGroup];
+        exact[row * kPanel + column] +=
+            values[i] * panel[(at / kGroup * kPanel + column) * kGroup + at % kGroup];
       }
     }
     std::vector<float> expected(exact.size()), out(exact.size());
@@ -82,7 +84,8 @@ TEST_CASE("rows of nibbles are exact") {
   const auto query = numbers<int8_t>(2 * kHalf, -127, 127);
   std::vector<int32_t> expected(kCount);
   for (size_t i = 0; i < rows.size(); ++i) {
-    expected[i / kHalf] += rows[i] % 16 * query[i % kHalf] + rows[i] / 16 * query[kHalf + i % kHalf];
+    expected[i / kHalf] +=
+        rows[i] % 16 * query[i % kHalf] + rows[i] / 16 * query[kHalf + i % kHalf];
   }
   for_each_set([&](const Kernels& kernels) {
     std::vector<int32_t> out(kCount);
@@ -110,14 +113,16 @@ TEST_CASE("float kernels take any size") {
       CHECK(sum == std::accumulate(bytes.begin(), bytes.end(), 0));
       CHECK(total == near(std::accumulate(powers.begin(), powers.end(), 0.0)));
       CHECK(kernels.largest(a.data(), size) == std::ranges::max(a));
-      CHECK(kernels.dot(a.data(), b.data(), size) == near(std::inner_product(a.begin(), a.end(), b.begin(), 0.0)));
+      CHECK(kernels.dot(a.data(), b.data(), size) ==
+            near(std::inner_product(a.begin(), a.end(), b.begin(), 0.0)));
     });
   }
 }
 
 TEST_CASE("attention reads the given slots, in half precision") {
   constexpr size_t kSize = 32, kHeads = 4, kStride = 2 * kSize;
-  const auto cache = numbers<float>(20 * kStride, -1, 1), queries = numbers<float>(kHeads * kSize, -1, 1);
+  const auto cache = numbers<float>(20 * kStride, -1, 1),
+             queries = numbers<float>(kHeads * kSize, -1, 1);
   const std::vector<uint32_t> slots = {0, 7, 3, 19, 4};
   std::vector<double> expected(queries.size());
   for (size_t head = 0; head < queries.size(); head += kSize) {

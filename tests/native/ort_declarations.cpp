@@ -12,7 +12,8 @@ namespace ours = ec::ort;
 template <class Function>
 struct Passing;
 
-// Ours use int for an enumeration and void* for unused hooks, so only how values travel is compared.
+// Ours use int for an enumeration and void* for unused hooks, so only how values travel is
+// compared.
 template <class Value>
 using Travels = std::conditional_t<std::is_pointer_v<Value>, void*,
                                    std::conditional_t<std::is_enum_v<Value>, int, Value>>;
@@ -31,7 +32,7 @@ constexpr bool kPassAlike = std::is_same_v<typename Passing<A>::Type, typename P
   static_assert(kPassAlike<decltype(OrtApi::name), decltype(ours::Api::name)>);
 EC_ORT_FUNCTIONS(EC_CHECK_FUNCTION)
 
-#define EC_CHECK_MEMBER(Theirs, Ours, name)                          \
+#define EC_CHECK_MEMBER(Theirs, Ours, name)                      \
   static_assert(offsetof(Theirs, name) == offsetof(Ours, name)); \
   static_assert(kPassAlike<decltype(Theirs::name), decltype(Ours::name)>)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -4,8 +4,8 @@
 them from being learned. `split` holds writers out.
 """
 
-from .disguise import Disguised, disguise
 from ..holdout import split
+from .disguise import Disguised, disguise
 from .pipeline import Cleaned, clean
 from .terms import Terms
 

@@ -8,8 +8,8 @@ from faker.providers.person.en_US import Provider
 
 from edge_compose._mail import Mail
 
-from .filters import WORD
 from ..holdout import stable_hash
+from .filters import WORD
 from .pipeline import BLANK
 from .terms import EVERYBODYS, Terms, is_mid_sentence, stem
 

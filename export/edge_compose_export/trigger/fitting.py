@@ -77,7 +77,9 @@ def with_threshold(stops: Stops, trigger: Trigger, precision: float) -> Trigger:
     """The lowest threshold that reaches the precision with a standard error to spare."""
     for threshold in np.arange(0.4, 1, 0.005).round(3).tolist():
         replay = stops.replay(candidate := replace(trigger, threshold=threshold))
-        if replay.precision() - replay.precision_error() >= precision:
+        # One more wrong suggestion, or a handful of right ones would seem free of error.
+        cautious = replay.taken.sum() / (replay.shown.sum() + 1)
+        if cautious - replay.precision_error() >= precision:
             return candidate
     raise InputError(
         f"No threshold reaches a precision of {precision:g} on this mail. Ask for a lower one."

@@ -11,7 +11,7 @@ Doubles = NDArray[np.float64]
 LOG_ODDS = 1  # the feature that is the model's own opinion; feature 0 is the constant 1
 UNITS = 10
 STEPS = 1500
-BATCH = 4096
+BATCH = 2048
 # In examples. It pulls towards the model's own opinion, and so matters only where mail is scarce.
 PRIOR = 15.0
 
@@ -41,7 +41,9 @@ class Trigger:
         """Logistic regression with one hidden layer beside it, by seeded Adam."""
         mean, spread = features.mean(axis=0), np.maximum(features.std(axis=0), 0.1)
         mean[0], spread[0] = 0, 1
-        direct, inner, gains = _descend((features - mean) / spread, features[:, LOG_ODDS], is_right, weights)
+        direct, inner, gains = _descend(
+            (features - mean) / spread, features[:, LOG_ODDS], is_right, weights
+        )
 
         def unscaled(scaled: Doubles) -> Doubles:
             plain = scaled / spread
@@ -68,16 +70,21 @@ def _descend(
     width = inputs.shape[1]
     values = [np.zeros(width), random.normal(0, 0.3, (UNITS, width)), np.zeros(UNITS)]
     means, squares = ([np.zeros_like(value) for value in values] for _ in range(2))
-    batches = random.choice(len(inputs), (STEPS, min(BATCH, len(inputs))), p=weights / weights.sum())
+    mass = weights.sum()
+    batches = random.choice(len(inputs), (STEPS, min(BATCH, len(inputs))), p=weights / mass)
     for step, batch in enumerate(batches):
         direct, inner, gains = values
         rows = inputs[batch]
         hidden = np.tanh(rows @ inner.T)
         errors = sigmoid(offsets[batch] + rows @ direct + hidden @ gains) - is_right[batch]
         errors /= len(batch)
-        slopes = errors @ rows, (errors[:, None] * gains * (1 - hidden**2)).T @ rows, errors @ hidden
+        slopes = (
+            errors @ rows,
+            (errors[:, None] * gains * (1 - hidden**2)).T @ rows,
+            errors @ hidden,
+        )
         for value, slope, mean, square in zip(values, slopes, means, squares, strict=True):
-            slope += PRIOR / weights.sum() * value
+            slope += PRIOR / mass * value
             mean += 0.1 * (slope - mean)
             square += max(0.01, 1 / (step + 1)) * (slope**2 - square)
             value -= 0.02 * (1 - step / STEPS) * mean / (np.sqrt(square) + 1e-9)

@@ -57,7 +57,9 @@ class Stops:
         confidence = trigger.confidence(self.probability, self.features)
         least = np.where(self.words > 1, trigger.threshold, trigger.least_probability())
         is_reached = self.probability >= np.maximum(least, LEAST_PROBABILITY)
-        (passing,) = np.nonzero(is_reached & (confidence >= trigger.threshold) & (self.chars >= MIN_CHARS))
+        (passing,) = np.nonzero(
+            is_reached & (confidence >= trigger.threshold) & (self.chars >= MIN_CHARS)
+        )
         worth = confidence * (self.chars - 1) - (1 - confidence) * trigger.wrong_cost
         passing = passing[np.lexsort((-worth[passing], self.place[passing]))]
         best = passing[np.unique(self.place[passing], return_index=True)[1]]
@@ -73,7 +75,12 @@ class Stops:
             return np.bincount(mails, values, len(self.mail_ends)).astype(np.float64)
 
         taken = self.is_right[shown]
-        return Replay(by_mail(taken * (self.chars[shown] - 1)), by_mail(np.ones_like(taken)), by_mail(taken), is_typed)
+        return Replay(
+            by_mail(taken * (self.chars[shown] - 1)),
+            by_mail(np.ones_like(taken)),
+            by_mail(taken),
+            is_typed,
+        )
 
 
 def find_stops(model: _native.Model, mails: Collection[Mail], progress: Progress) -> Stops:
@@ -82,13 +89,18 @@ def find_stops(model: _native.Model, mails: Collection[Mail], progress: Progress
     for mail in progress.track("Typing the mail", mails):
         body = _native.normalise(_checks.utf8(mail.body))
         gates = [
-            (body[max(at - 1000, 0) : at], LEAST_PROBABILITY if (ends[-1] + at) % OPEN_EVERY else 0.0)
+            (
+                body[max(at - 1000, 0) : at],
+                LEAST_PROBABILITY if (ends[-1] + at) % OPEN_EVERY else 0.0,
+            )
             for at in range(len(body))
         ]
         subject, previous, to = map(_checks.utf8, (mail.subject, mail.previous, mail.to))
         for at, found in enumerate(model.stops(subject, previous, to, gates)):
             for text, probability, row in found:
-                facts.append((ends[-1] + at, len(text), len(text.split()), is_right(body, at, text)))
+                facts.append(
+                    (ends[-1] + at, len(text), len(text.split()), is_right(body, at, text))
+                )
                 features.append([probability, *row])
         ends.append(ends[-1] + len(body))
     place, chars, words, right = np.array(facts, np.int64).reshape(-1, 4).T

@@ -1,0 +1,23 @@
+"""The arguments of the benchmarks that need only mail and a bundle."""
+
+import argparse
+import itertools
+from pathlib import Path
+
+import edge_compose
+from edge_compose._draft import Draft
+from edge_compose._mail import Mail, read_mail
+
+
+def read_arguments(description: str | None, limit: int) -> tuple[Path, list[Mail]]:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("mail", type=Path)
+    parser.add_argument("--limit", type=int, default=limit, help="mails (default: %(default)s)")
+    parser.add_argument("--bundle", type=Path, help="default: the default bundle")
+    arguments = parser.parse_args()
+    mails = list(itertools.islice(read_mail(arguments.mail), arguments.limit))
+    return arguments.bundle or edge_compose.prepare(), mails
+
+
+def draft_for(composer: edge_compose.Composer, mail: Mail) -> Draft:
+    return composer.draft(subject=mail.subject, previous=mail.previous, to=mail.to)
