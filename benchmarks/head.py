@@ -72,7 +72,8 @@ def compare_states(bundle: Path, mails: list[Mail]) -> None:
         pairs = list(zip(exact, map(models[mode].scores, states), strict=True))
         errors = [abs(np.expm1(found["log_mass"] - true["log_mass"])) for true, found in pairs]
         print(
-            f"  {mode:<10}same top token {np.mean([a['top'][0] == b['top'][0] for a, b in pairs]):.2%}, "
+            f"  {mode:<10}"
+            f"same top token {np.mean([a['top'][0] == b['top'][0] for a, b in pairs]):.2%}, "
             f"same top 16 {np.mean([a['top'] == b['top'] for a, b in pairs]):.2%}, "
             f"normaliser off by {np.mean(errors):.2%} on average and {max(errors):.2%} at most"
         )

@@ -49,7 +49,8 @@ def report_excerpt(composer: edge_compose.Composer, text: str) -> None:
                 costs.append(cpu_ms_per_key(draft, texts, pace))
         short, sliding = costs
         print(
-            f"Sliding excerpt, {composer.power}: {sliding:.1f} ms a key, {sliding / short:.2f}x a short draft's"
+            f"Sliding excerpt, {composer.power}: {sliding:.1f} ms a key, "
+            f"{sliding / short:.2f}x a short draft's"
         )
 
 
@@ -67,7 +68,8 @@ def report_long_text(composer: edge_compose.Composer, text: str) -> None:
         costs[size] = statistics.mean(times[1:]), statistics.median(times[1:])
     for size, (mean, median) in costs.items():
         print(
-            f"{size:>10,} characters: mean {mean / costs[1000][0]:.2f}x, median {median / costs[1000][1]:.2f}x of 1 kB's"
+            f"{size:>10,} characters: mean {mean / costs[1000][0]:.2f}x, "
+            f"median {median / costs[1000][1]:.2f}x of 1 kB's"
         )
 
 
@@ -99,7 +101,8 @@ def report_deadlines(composer: edge_compose.Composer, mails: list[Mail], text: s
                 times.append((time.perf_counter() - start) * 1e3)
             missed += draft.stats.deadlines_missed
     print(
-        f"Editing with deadline_ms=50: {len(times)} calls, {missed} at the deadline, the longest {max(times):.1f} ms"
+        f"Editing with deadline_ms=50: {len(times)} calls, {missed} at the deadline, "
+        f"the longest {max(times):.1f} ms"
     )
 
 

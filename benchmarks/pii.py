@@ -95,7 +95,7 @@ def report_leaks(texts: list[str], bundle: Path | None) -> None:
                 for at in places:
                     best = draft.suggest(text[:at], threshold=0, min_chars=1)
                     offered = [str(s) for s in (best, *draft.candidates(text[:at])) if s]
-                    known = (len(os.path.commonprefix([s, text[at:]])) for s in offered)
+                    known = (len(os.path.commonprefix([s, text[at:]])) for s in offered)  # noqa: RUF071
                     leaks += sum(not flagged.isdisjoint(range(at, at + size)) for size in known)
                     keys, offers = keys + 1, offers + len(offered)
     print(f"{leaks} of {offers} suggestions and candidates at {keys} keys give away a character")

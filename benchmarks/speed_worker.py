@@ -12,7 +12,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from keystrokes import Mail, first_answer_ms, type_mail
 from peers.folder import NO_TELEMETRY, PeerFolder
@@ -33,7 +33,7 @@ class Setup:
     peers: str
     template: dict[str, Any]
     threshold: float
-    power: str = "balanced"
+    power: Literal["balanced", "saver"] = "balanced"
     pace_ms: float = 0.0
     remembers: bool = False
 

@@ -2,7 +2,7 @@
 
 import pkgutil
 
-# Python started in a checkout finds this folder first, and the compiled module in the installed one.
+# In a checkout Python finds this folder first, but the compiled module is in the installed one.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
 from ._composer import Composer, Device

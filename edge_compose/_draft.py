@@ -58,6 +58,8 @@ class Stats:
 class Draft:
     """Made by `Composer.draft`. Any thread may call it."""
 
+    _context: dict[str, str]
+
     def __init__(self, composer: "Composer", **context: Unpack[ContextOptions]) -> None:
         self._composer = composer
         self._native = _native.Draft(composer._native)

@@ -28,6 +28,8 @@ from edge_compose_export.training.report import Report  # noqa: E402
 from edge_compose_export.training.settings import Settings  # noqa: E402
 from tiny_model import write_tiny_model  # noqa: E402
 
+pytestmark = pytest.mark.export
+
 WORDS = "we should look at this again before the team meets next week and then send it on"
 SHORT = Settings(steps=16, rank=4, learning_rate=0.01, checkpoint_minutes=0, threads=1)
 # Far more than is wise: enough for the tiny model to learn by heart whatever it is shown.

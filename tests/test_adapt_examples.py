@@ -23,6 +23,8 @@ from edge_compose_export.training.examples import (  # noqa: E402
 from edge_compose_export.training.model import Student  # noqa: E402
 from tiny_model import write_tiny_model  # noqa: E402
 
+pytestmark = pytest.mark.export
+
 MAIL = Mail(subject="news", body="we met — and asked Zoë about the frobnitz too")
 TERMS = Terms([MAIL])
 

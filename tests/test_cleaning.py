@@ -11,6 +11,8 @@ for package in ("datasketch", "faker", "py3langid", "wordfreq"):
 from edge_compose._mail import Mail  # noqa: E402
 from edge_compose_export.cleaning import Disguised, Terms, clean, disguise, split  # noqa: E402
 
+pytestmark = pytest.mark.export
+
 NOTE = "Could you send me the figures before the meeting?"
 FILLER = "we should look at this again before the team meets next week and then send it on"
 

@@ -34,6 +34,7 @@ def test_a_bundle_is_close_to_float32(tmp_path, options):
     assert read_manifest(tmp_path / "bundle")["fidelity"] == manifest["fidelity"]
 
 
+@pytest.mark.export
 def test_float32_is_what_transformers_computes(tiny_source):
     torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
     llama, vocabulary = export.load(

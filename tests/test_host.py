@@ -60,7 +60,8 @@ draft = composer.draft()
 for _ in range(5):
     pending = draft.request(TEXT * 20, threshold=0)
     if os.fork() == 0:
-        for call in (lambda: draft.suggest(TEXT), lambda: draft.request(TEXT), draft.update, composer.draft):
+        calls = lambda: draft.suggest(TEXT), lambda: draft.request(TEXT)
+        for call in (*calls, draft.update, composer.draft):
             try:
                 call()
                 os._exit(3)

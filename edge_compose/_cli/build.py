@@ -60,10 +60,11 @@ def run_export(arguments: argparse.Namespace) -> None:
         f"{fidelity['perplexity']:.2f} for {fidelity['float32_perplexity']:.2f}, "
         f"KL {fidelity['kl']:.4f}."
     )
-    if arguments.calibrate:
+    if fit and arguments.calibrate:
         print(
-            f"On the {fit['characters']:,} characters that the trigger was fitted on, a threshold of "
-            f"{manifest['trigger']['threshold']} saves {fit['saved']:.1%} of keys at "
+            f"On the {fit['characters']:,} characters that the trigger was fitted on, a "
+            f"threshold of {manifest['trigger']['threshold']} saves "
+            f"{fit['saved']:.1%} of keys at "
             f"{fit['precision']:.1%} precision."
         )
 

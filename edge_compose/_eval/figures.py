@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,7 +75,7 @@ def reliability(shown: Sequence[Shown]) -> list[Bin]:
     groups = ([one for one in shown if _bin_of(one) == index] for index in range(BINS))
     return [
         Bin(
-            *np.mean([(one.confidence, one.is_right) for one in group], axis=0).tolist(), len(group)
+            fmean(one.confidence for one in group), fmean(one.is_right for one in group), len(group)
         )
         for group in groups
         if group

@@ -60,7 +60,8 @@ def plot(across: Axis, up: Axis, series: Sequence[Series]) -> str:
 
     parts = [
         f'<text x="{(LEFT + WIDTH - RIGHT) / 2}" y="{HEIGHT - 6}">{across.title}</text>',
-        f'<text transform="translate(11 {(HEIGHT + TOP - BOTTOM) / 2}) rotate(-90)">{up.title}</text>',
+        f'<text transform="translate(11 {(HEIGHT + TOP - BOTTOM) / 2}) rotate(-90)">'
+        f"{up.title}</text>",
     ]
     for tick in across.ticks:
         parts.append(f'<path class="grid" d="M{x(tick)} {TOP}V{HEIGHT - BOTTOM}"/>')
@@ -78,4 +79,8 @@ def plot(across: Axis, up: Axis, series: Sequence[Series]) -> str:
             for mark in one.marks
         ]
     label = f"{up.title} against {across.title}"
-    return f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{label}">{"".join(parts)}</svg>'
+    return (
+        f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{label}">'
+        + "".join(parts)
+        + "</svg>"
+    )

@@ -106,7 +106,7 @@ def _write(
         "tokenizer.bin": vocabulary.tables(),
         "vocab.bin": head.head_tables(llama, calibration.hidden, rotation, progress) | first,
     }
-    places = {}
+    places: dict[str, Any] = {}
     for name, tables in files.items():
         file = TableFile(folder / name)
         places |= {table: file.add(table, array) for table, array in tables.items()}

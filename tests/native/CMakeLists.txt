@@ -13,15 +13,22 @@ target_include_directories(ec_testing SYSTEM INTERFACE "${CMAKE_CURRENT_BINARY_D
 target_compile_definitions(ec_testing INTERFACE EC_ORT_LIBRARY="${EC_ORT_LIBRARY}"
                            EC_FIXTURE="${PROJECT_SOURCE_DIR}/tests/fixtures/format1")
 
-add_executable(native_tests main.cpp kernels_test.cpp)
-target_link_libraries(native_tests PRIVATE ec_testing)
-add_test(NAME native_tests COMMAND native_tests)
+add_library(test_main OBJECT main.cpp)
+target_link_libraries(test_main PUBLIC ec_testing)
+function(add_tests name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test_main)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+add_tests(kernel_tests kernels_test.cpp)
 if(EC_ORT_LIBRARY)
-  target_sources(native_tests PRIVATE composer_test.cpp tree_test.cpp)
+  add_tests(runtime_tests composer_test.cpp tree_test.cpp)
 endif()
 if(EC_ORT_INCLUDE)
-  target_sources(native_tests PRIVATE ort_declarations.cpp)
-  target_include_directories(native_tests SYSTEM PRIVATE "${EC_ORT_INCLUDE}")
+  add_library(ort_declarations OBJECT ort_declarations.cpp)
+  target_link_libraries(ort_declarations PRIVATE ec_core)
+  target_include_directories(ort_declarations SYSTEM PRIVATE "${EC_ORT_INCLUDE}")
 endif()
 
 if(EC_FUZZ)

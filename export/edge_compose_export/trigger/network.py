@@ -46,7 +46,7 @@ class Trigger:
         )
 
         def unscaled(scaled: Doubles) -> Doubles:
-            plain = scaled / spread
+            plain: Doubles = scaled / spread
             plain[0] -= plain @ mean
             return plain
 
