@@ -50,9 +50,9 @@ uint64_t hash_bytes(std::string_view bytes) {
     hash = std::rotl(hash ^ (take<uint32_t>(bytes) * kPrime1), 23) * kPrime2 + kPrime3;
   }
   while (!bytes.empty()) hash = std::rotl(hash ^ (take<uint8_t>(bytes) * kPrime5), 11) * kPrime1;
-  hash = (hash ^ (hash >> 33)) * kPrime2;
-  hash = (hash ^ (hash >> 29)) * kPrime3;
-  return hash ^ (hash >> 32);
+  hash = (hash ^ (hash >> 33U)) * kPrime2;
+  hash = (hash ^ (hash >> 29U)) * kPrime3;
+  return hash ^ (hash >> 32U);
 }
 
 }  // namespace ec

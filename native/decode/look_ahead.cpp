@@ -14,8 +14,8 @@ namespace {
 constexpr size_t kMostPasses = 4;
 constexpr size_t kMostRows = 8;
 // The least chance of being needed that pays for a row, and for a whole pass.
-constexpr double kWorthARow = 0.015;
-constexpr double kWorthAPass = 0.04;
+constexpr double kWorthARow = 0.025;
+constexpr double kWorthAPass = 0.08;
 // Names and typing errors end where the model expects no word to.
 constexpr double kUnexpectedSpace = 0.03;
 // What follows a token before the model has been asked.

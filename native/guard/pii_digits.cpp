@@ -31,7 +31,10 @@ size_t date_end(const PlainText& text, size_t at) {
   if (!one_of(separator, "-./")) return 0;
   size_t end = at;
   for (std::string_view& part : parts) {
-    if (end > at && text[end++] != separator) return 0;
+    if (end > at) {
+      if (text[end] != separator) return 0;
+      ++end;
+    }
     const size_t begin = end;
     end = text.skip(begin, digit, 5);
     part = text.slice(begin, end);
@@ -107,7 +110,9 @@ bool DigitGroups::joined_by(char separator) const {
 }
 
 void DigitGroups::shorten() {
-  while (size_ > 0 && groups_[--size_].separator != ' ') {
+  while (size_ > 0) {
+    --size_;
+    if (groups_[size_].separator == ' ') break;
   }
 }
 

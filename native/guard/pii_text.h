@@ -16,7 +16,9 @@ constexpr bool digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr char lowered(char c) { return upper(c) ? static_cast<char>(c + ('a' - 'A')) : c; }
-constexpr bool letter(char c) { return lower(static_cast<char>(c | 0x20)); }
+constexpr bool letter(char c) {
+  return lower(static_cast<char>(static_cast<unsigned char>(c) | 0x20U));
+}
 constexpr bool alnum(char c) { return letter(c) || digit(c); }
 constexpr bool hex(char c) { return digit(c) || (lowered(c) >= 'a' && lowered(c) <= 'f'); }
 constexpr bool blank(char c) { return c == ' ' || c == '\n'; }

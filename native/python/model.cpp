@@ -83,6 +83,7 @@ Context context_of(const Model& model, const ContextFields& fields) {
 void run_together(Model& model, std::deque<Search>& searches) {
   constexpr size_t kRows = 64;
   std::vector<Search*> running;
+  running.reserve(searches.size());
   for (Search& search : searches) running.push_back(&search);
   model.tree.begin_use(1);
   while (!running.empty()) {

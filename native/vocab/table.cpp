@@ -36,7 +36,8 @@ State VocabularyTable::state_of(std::span<const float> hidden) const {
   float peak = 1e-20F;
   for (size_t i = 0; i < width_; ++i) peak = std::max(peak, std::abs(centred(i)));
   // No row's sum of products can then overflow.
-  const size_t limit = std::min<size_t>(INT16_MAX, INT32_MAX / (128 * width_)) - 1;
+  const size_t limit =
+      std::min<size_t>(INT16_MAX, INT32_MAX / (128 * std::max<size_t>(width_, 1))) - 1;
   State state{Wiped<int16_t>(width_), peak / static_cast<float>(limit)};
   for (size_t i = 0; i < width_; ++i) {
     const float scaled = centred(i) / state.scale;
