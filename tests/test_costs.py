@@ -90,6 +90,11 @@ def test_odd_text_gives_valid_output_within_the_cap(draft, text):
         )
 
 
+def test_a_private_span_is_not_even_read(draft):
+    draft.suggest("Write to ")
+    assert cost(draft, lambda: draft.candidates("Write to marigold@example.com")) == 0
+
+
 def test_look_ahead_is_bounded_and_follows_the_power_setting(composer, draft):
     draft.suggest("Thanks for", **OPEN)
     time.sleep(0.1)

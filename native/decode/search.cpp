@@ -14,6 +14,7 @@ namespace {
 
 // However open the gate, a suggestion is not made longer once it is less likely than this.
 constexpr double kWorthExtending = 0.25;
+constexpr double kWorthFollowing = 1e-6;
 constexpr size_t kSpareBeams = 2;
 
 char32_t last_of(std::string_view text) { return character_before(text, text.size()).code; }
@@ -33,6 +34,13 @@ Search::Search(Model& model, Query query)
 
 Outcome Search::run() {
   if (!has_room()) return {};
+  Outcome outcome = explore();
+  // Inside a span the guard refuses everything, so no pass is spent there.
+  if (!outcome.wants.empty() && guard_.is_in_span()) return {};
+  return outcome;
+}
+
+Outcome Search::explore() {
   Healing healing = heal(model_, query_.context->tokens, prompt_);
   if (!healing.wants.empty()) return {{}, std::move(healing.wants)};
 
@@ -165,7 +173,7 @@ Wiped<const Search::Stop*> Search::best_by_first_word() const {
 
 // A path less likely than this is not followed.
 double Search::floor() const {
-  const double least = least_probability(trigger_, threshold_);
+  const double least = std::max(least_probability(trigger_, threshold_), kWorthFollowing);
   if (least >= kWorthExtending) return least;
   const Wiped<const Stop*> best = best_by_first_word();
   const double to_beat = best.size() < wanted_ ? 0 : best[wanted_ - 1]->probability;

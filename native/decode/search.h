@@ -56,6 +56,7 @@ class Search {
     double margin;
   };
 
+  Outcome explore();
   void branch(NodeId node, ByteTrie::Node prefix, size_t typed_size, const Path& from,
               Wiped<Path>& paths);
   void prune(Wiped<Path>& paths) const;

@@ -17,6 +17,8 @@ class Guard {
         std::string_view after)
       : blocked_(blocked), context_(context), typed_(typed), after_(after) {}
 
+  bool is_in_span() { return surroundings().is_in_span; }
+
   // How many bytes of the suggestion stand before the first detected span that it touches.
   size_t size_before_spans(std::string_view suggestion);
 
