@@ -30,7 +30,7 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("--calibrate", metavar="MAIL", help="fit the trigger on this mailbox")
     parser.add_argument("--precision", type=float, metavar="P", help="to reach on it; default: 0.8")
     parser.add_argument(
-        "--calibration-characters", type=int, metavar="N", help="of it to type; default: 250000"
+        "--calibration-characters", type=int, metavar="N", help="of it to type; default: 150000"
     )
     options.add_json_option(parser)
     parser.set_defaults(run=run_export)

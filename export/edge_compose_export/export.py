@@ -29,7 +29,7 @@ class Recipe:
     revision: str | None = None
     adapter: Path | None = None
     calibration_mail: Path | None = None
-    calibration_characters: int = 250_000
+    calibration_characters: int = 150_000
     precision: float = 0.8
 
 
