@@ -16,7 +16,7 @@ from edge_compose_export.trigger.network import Trigger, sigmoid
 from edge_compose_export.trigger.stops import Stops, find_stops
 from support import PROSE
 
-IN_THREAD, IN_DRAFT, REPEATS = 14, 15, 16
+THREAD_FEATURES = slice(14, 19)  # in the thread, in the draft, after the same word, two rivals
 
 
 def overconfident_stops(count):
@@ -61,20 +61,33 @@ def test_the_runtime_computes_the_same_confidence(bundle_copy):
     )
 
 
+def test_only_the_bundles_threshold_is_lower_at_the_last_chance(bundle_copy):
+    def suggest(text, **options):
+        with ec.Composer(bundle_copy) as composer:
+            return composer.draft().suggest(text, **options)
+
+    best = suggest("Let me ", threshold=0, max_words=1)
+    trigger = Trigger(threshold=best.confidence * 1.5, last_chance=1)
+    write_manifest(bundle_copy, read_manifest(bundle_copy) | {"trigger": asdict(trigger)})
+    assert suggest("Let me ", min_chars=len(best.text)) == best
+    assert suggest("Let me ", min_chars=len(best.text) - 1) != best
+    assert suggest("Let me ", min_chars=len(best.text), threshold=trigger.threshold) is None
+
+
 @pytest.mark.real
 @pytest.mark.parametrize(
     ("previous", "typed", "expected"),
     [
-        ("", "Send the spreadsh", [0, 0, 0]),
-        ("A Spreadsheet would do.", "Send the spreadsh", [1, 0, 0]),
-        ("Two spreadsheets.", "Send the spreadsh", [0, 0, 0]),
-        ("", "I like the spreadsheet. Send the spreadsh", [0, 1, 1]),
+        ("", "Send the spreadsh", [0, 0, 0, 0, 0]),
+        ("A Spreadsheet would do.", "Send the spreadsh", [1, 0, 0, 0, 0]),
+        ("Two spreadsheets.", "Send the spreadsh", [0, 0, 0, 1, 0]),
+        ("", "I like the spreadsheet. Send the spreadsh", [0, 1, 1, 0, 0]),
     ],
 )
 def test_presence_in_the_thread(previous, typed, expected):
     stops = open_model(ec.prepare()).stops("", previous, "", [(typed, 0.001)])[0]
     features = next(features for text, _, features in stops if text == "eet")
-    assert [features[at] for at in (IN_THREAD, IN_DRAFT, REPEATS)] == expected
+    assert features[THREAD_FEATURES] == expected
 
 
 @pytest.mark.real

@@ -110,6 +110,7 @@ std::vector<double> weights(const Json& parent, const char* key) {
 
 Trigger read_trigger(const Json& json) {
   Trigger trigger{.threshold = number(json, "threshold", 1),
+                  .last_chance = number(json, "last_chance", 10),
                   .reach = number(json, "reach", 10),
                   .wrong_cost = number(json, "wrong_cost", 1000),
                   .direct = weights(json, "direct"),

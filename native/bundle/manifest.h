@@ -41,7 +41,7 @@ struct ContextTemplate {
   std::string end;
 };
 
-constexpr size_t kTriggerFeatures = 17;
+constexpr size_t kTriggerFeatures = 19;
 
 // When to speak. With no weights, a suggestion's confidence is its probability.
 struct Trigger {
@@ -50,8 +50,9 @@ struct Trigger {
     double gain;
   };
   double threshold = 0;
-  double reach = 0;       // how far below the threshold, in log odds, the search looks
-  double wrong_cost = 0;  // in keys
+  double last_chance = 0;  // by how much, in log odds, it is lower for the shortest suggestions
+  double reach = 0;        // how far below the threshold, in log odds, the search looks
+  double wrong_cost = 0;   // in keys
   std::vector<double> direct;
   std::vector<Unit> units;
 };

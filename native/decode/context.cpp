@@ -74,7 +74,7 @@ Context read_context(const Tokenizer& tokenizer, const ContextTemplate& layout,
     const Text field = read_field(part.field, fields, context.secrets);
     const std::string_view kept = within_budget(tokenizer, trimmed(field), part.tokens);
     if (!kept.empty() || part.always) text.append(part.before).append(kept).append(part.after);
-    context.folded.append(fold_case(kept)).append("\n");
+    context.folded.append(fold_case(field)).append("\n");
     context.is_reply |= part.field == ContextField::kPrevious && !kept.empty();
   }
   // The last line breaks are cut as they are before a letter, which is how a body starts.

@@ -18,7 +18,7 @@ struct ContextFields {
 // What the model reads before the typed text.
 struct Context {
   Tokens tokens;
-  Text folded;  // the fields as the model reads them, in lower case
+  Text folded;  // the fields in lower case, also past their budgets
   Secrets secrets;
   bool is_reply = false;
   bool operator==(const Context&) const = default;

@@ -25,7 +25,7 @@ Search::Search(Model& model, Query query)
     : model_(model),
       query_(std::move(query)),
       trigger_(model.bundle.manifest().trigger),
-      threshold_(query_.goal.threshold.value_or(trigger_.threshold)),
+      gate_(trigger_, query_.goal),
       wanted_(std::clamp<size_t>(query_.goal.candidates, 1, kMostCandidates)),
       prompt_(read_prompt(model.tokenizer, model.head.prefixes(), query_.typed)),
       fit_(model.bundle.manifest().context_template, query_.typed, query_.after),
@@ -80,8 +80,7 @@ void Search::branch(NodeId node, ByteTrie::Node prefix, size_t typed_size, const
     // A space that is a token alone is followed by a digit or a symbol.
     if (piece.empty() || text.ends_with(' ') || count_words(text) > query_.goal.max_words) continue;
     if (query_.goal.candidates > 0 && is_closing_punctuation(last_of(text))) continue;
-    // A further word is seldom surer than the model thinks, so the trigger's reach is not for it.
-    if ((count_words(text) > 1 && probability < threshold_) || !fit_.can_start_with(text)) continue;
+    if (probability < gate_.least_probability(text) || !fit_.can_start_with(text)) continue;
     const size_t rival = token == scores.top.front().token ? 1 : 0;
     const double lead = rival < scores.top.size() ? logit - scores.top[rival].logit : INFINITY;
     paths.push_back({node, token, std::move(text), probability, std::min(from.margin, lead)});
@@ -142,11 +141,11 @@ bool Search::is_allowed(std::string_view text) {
 void Search::add_stop(const Path& path, double word_ends) {
   const Odds odds{path.probability * word_ends, word_ends, path.margin, fragment_probability_};
   if (count_characters(path.text) < query_.goal.min_chars) return;
-  if (!(odds.probability >= least_probability(trigger_, threshold_))) return;
+  if (!(odds.probability >= gate_.least_probability(path.text))) return;
   const Features features =
       features_of(odds, *query_.context, tail_of(query_.typed, kWindowBytes), path.text);
   const double confidence = confidence_of(trigger_, odds, features);
-  if (confidence < threshold_) return;
+  if (confidence < gate_.least_confidence(path.text)) return;
   stops_.push_back(
       {path.text, odds.probability, features, confidence, first_word_key(query_.typed, path.text)});
 }
@@ -173,7 +172,7 @@ Wiped<const Search::Stop*> Search::best_by_first_word() const {
 
 // A path less likely than this is not followed.
 double Search::floor() const {
-  const double least = std::max(least_probability(trigger_, threshold_), kWorthFollowing);
+  const double least = std::max(gate_.least_probability(""), kWorthFollowing);
   if (least >= kWorthExtending) return least;
   const Wiped<const Stop*> best = best_by_first_word();
   const double to_beat = best.size() < wanted_ ? 0 : best[wanted_ - 1]->probability;

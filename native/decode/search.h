@@ -71,7 +71,7 @@ class Search {
   Model& model_;
   const Query query_;
   const Trigger& trigger_;
-  const double threshold_;
+  const Gate gate_;
   const size_t wanted_;
   const Prompt prompt_;
   const Fit fit_;

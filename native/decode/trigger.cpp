@@ -43,6 +43,21 @@ bool has_phrase(std::string_view text, std::string_view phrase) {
   return false;
 }
 
+// Whether another word of the text starts with the fragment too.
+bool has_rival(std::string_view text, std::string_view fragment, std::string_view word) {
+  if (fragment.empty()) return false;
+  for (size_t at = text.find(fragment); at != text.npos; at = text.find(fragment, at + 1)) {
+    if (is_word_character(character_before(text, at).code)) continue;
+    const std::string_view rest = text.substr(at);
+    if (!rest.starts_with(word) || continues_word(rest.substr(word.size()))) return true;
+  }
+  return false;
+}
+
+double lowered(double threshold, double log_odds) {
+  return threshold / (threshold + (1 - threshold) * std::exp(log_odds));
+}
+
 }  // namespace
 
 Features features_of(const Odds& odds, const Context& context, std::string_view typed,
@@ -62,6 +77,9 @@ Features features_of(const Odds& odds, const Context& context, std::string_view 
   const bool is_repeat =
       !lead.empty() && (has_phrase(context.folded, in_place) || has_phrase(earlier, in_place));
 
+  const Text begun = fold_case(fragment);
+  const std::string_view first = words.empty() ? whole : words.front().in(phrase);
+
   return {1,
           logit(odds.probability),
           logit(odds.word_ends),
@@ -78,7 +96,9 @@ Features features_of(const Odds& odds, const Context& context, std::string_view 
           flag(context.is_reply),
           flag(has_phrase(context.folded, whole)),
           flag(has_phrase(earlier, whole)),
-          flag(is_repeat)};
+          flag(is_repeat),
+          flag(has_rival(context.folded, begun, first)),
+          flag(has_rival(earlier, begun, first))};
 }
 
 double confidence_of(const Trigger& trigger, const Odds& odds, const Features& features) {
@@ -92,8 +112,20 @@ double confidence_of(const Trigger& trigger, const Odds& odds, const Features& f
   return sigmoid(total);
 }
 
-double least_probability(const Trigger& trigger, double threshold) {
-  return threshold / (threshold + (1 - threshold) * std::exp(trigger.reach));
+Gate::Gate(const Trigger& trigger, const Goal& goal)
+    : threshold_(goal.threshold.value_or(trigger.threshold)),
+      last_chance_(!goal.threshold && goal.min_chars > 2 ? lowered(threshold_, trigger.last_chance)
+                                                         : threshold_),
+      reach_(trigger.reach),
+      min_chars_(goal.min_chars) {}
+
+double Gate::least_confidence(std::string_view text) const {
+  return count_characters(text) <= min_chars_ ? last_chance_ : threshold_;
+}
+
+double Gate::least_probability(std::string_view text) const {
+  // A further word is seldom surer than the model thinks, so the reach is not for it.
+  return lowered(least_confidence(text), count_words(text) > 1 ? 0 : reach_);
 }
 
 double expected_saving(const Trigger& trigger, double confidence, size_t characters) {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "bundle/manifest.h"
-#include "decode/context.h"
+#include "decode/query.h"
 
 namespace ec {
 
@@ -26,8 +26,24 @@ Features features_of(const Odds& odds, const Context& context, std::string_view 
 
 double confidence_of(const Trigger& trigger, const Odds& odds, const Features& features);
 
-// The least probability of a first word that is worth a pass.
-double least_probability(const Trigger& trigger, double threshold);
+// How sure a suggestion must be to be shown.
+//
+// Holding back a long one costs about a key, since it can be shown after the next letter. One of
+// `min_chars` cannot, so the bundle's threshold is lower for it. A host's threshold is for all.
+class Gate {
+ public:
+  Gate(const Trigger& trigger, const Goal& goal);
+
+  double least_confidence(std::string_view text) const;
+  // Below it, neither the text nor any that starts with it is worth a pass.
+  double least_probability(std::string_view text) const;
+
+ private:
+  double threshold_;
+  double last_chance_;
+  double reach_;
+  size_t min_chars_;
+};
 
 // In keys: what taking it saves, less what a wrong one costs.
 double expected_saving(const Trigger& trigger, double confidence, size_t characters);

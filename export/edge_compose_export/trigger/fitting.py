@@ -19,7 +19,7 @@ from .stops import Stops
 MIN_STOPS = 500
 MIN_HELD_OUT = 100
 MAX_BODY = 1500  # characters, so that one long mail cannot be the whole sample
-REACH = 0.7
+REACH = 0.35
 # People type through some right suggestions. The keys inside those count for this much, which
 # also keeps the network from learning that a suggestion still on show must be wrong.
 TYPED_THROUGH = 0.25

@@ -20,9 +20,10 @@ PRIOR = 15.0
 class Trigger:
     """With no weights, confidence is the model's probability."""
 
-    threshold: float = 0.81
+    threshold: float = 0.82
+    last_chance: float = 0.8
     reach: float = 0.0
-    wrong_cost: float = 8.0
+    wrong_cost: float = 16.0
     direct: list[float] = field(default_factory=list)
     units: list[dict[str, Any]] = field(default_factory=list)
 
@@ -33,9 +34,6 @@ class Trigger:
         for unit in self.units:
             total += unit["gain"] * np.tanh(features @ unit["weights"])
         return sigmoid(total)
-
-    def least_probability(self) -> float:
-        return float(self.threshold / (self.threshold + (1 - self.threshold) * np.exp(self.reach)))
 
     def fitted(self, features: Doubles, is_right: NDArray[np.bool_], weights: Doubles) -> "Trigger":
         """Logistic regression with one hidden layer beside it, by seeded Adam."""
@@ -57,6 +55,11 @@ class Trigger:
             for row, gain in zip(inner, gains, strict=True)
         ]
         return replace(self, direct=direct.round(5).tolist(), units=units)
+
+
+def lowered(threshold: float | Doubles, log_odds: Doubles) -> Doubles:
+    result: Doubles = threshold / (threshold + (1 - threshold) * np.exp(log_odds))
+    return result
 
 
 def sigmoid(values: Doubles) -> Doubles:

@@ -11,7 +11,7 @@ from edge_compose._eval.typist import is_right
 from edge_compose._mail import Mail
 from edge_compose._progress import Progress
 
-from .network import Doubles, Trigger
+from .network import Doubles, Trigger, lowered
 
 LEAST_PROBABILITY = 0.4
 # Unlikely suggestions cost many passes and only calibrate an open gate, so they are sampled.
@@ -55,11 +55,12 @@ class Stops:
     def replay(self, trigger: Trigger) -> Replay:
         """It mirrors the choice in native/decode/search.cpp."""
         confidence = trigger.confidence(self.probability, self.features)
-        least = np.where(self.words > 1, trigger.threshold, trigger.least_probability())
-        is_reached = self.probability >= np.maximum(least, LEAST_PROBABILITY)
-        (passing,) = np.nonzero(
-            is_reached & (confidence >= trigger.threshold) & (self.chars >= MIN_CHARS)
+        needed = lowered(
+            trigger.threshold, np.where(self.chars <= MIN_CHARS, trigger.last_chance, 0)
         )
+        least = lowered(needed, np.where(self.words > 1, 0, trigger.reach))
+        is_reached = self.probability >= np.maximum(least, LEAST_PROBABILITY)
+        (passing,) = np.nonzero(is_reached & (confidence >= needed) & (self.chars >= MIN_CHARS))
         worth = confidence * (self.chars - 1) - (1 - confidence) * trigger.wrong_cost
         passing = passing[np.lexsort((-worth[passing], self.place[passing]))]
         best = passing[np.unique(self.place[passing], return_index=True)[1]]
