@@ -172,7 +172,7 @@ Wiped<const Search::Stop*> Search::best_by_first_word() const {
 
 // A path less likely than this is not followed.
 double Search::floor() const {
-  const double least = std::max(gate_.least_probability(""), kWorthFollowing);
+  const double least = std::max(gate_.least_probability(), kWorthFollowing);
   if (least >= kWorthExtending) return least;
   const Wiped<const Stop*> best = best_by_first_word();
   const double to_beat = best.size() < wanted_ ? 0 : best[wanted_ - 1]->probability;

@@ -120,13 +120,15 @@ Gate::Gate(const Trigger& trigger, const Goal& goal)
       min_chars_(goal.min_chars) {}
 
 double Gate::least_confidence(std::string_view text) const {
-  return count_characters(text) <= min_chars_ ? last_chance_ : threshold_;
+  return count_characters(text) == min_chars_ ? last_chance_ : threshold_;
 }
 
 double Gate::least_probability(std::string_view text) const {
   // A further word is seldom surer than the model thinks, so the reach is not for it.
   return lowered(least_confidence(text), count_words(text) > 1 ? 0 : reach_);
 }
+
+double Gate::least_probability() const { return lowered(last_chance_, reach_); }
 
 double expected_saving(const Trigger& trigger, double confidence, size_t characters) {
   return confidence * static_cast<double>(characters - 1) - (1 - confidence) * trigger.wrong_cost;

@@ -35,8 +35,11 @@ class Gate {
   Gate(const Trigger& trigger, const Goal& goal);
 
   double least_confidence(std::string_view text) const;
-  // Below it, neither the text nor any that starts with it is worth a pass.
+  // Below it the text is not worth a pass. One that is still too short seldom ends at exactly
+  // `min_chars`, so it gets no discount.
   double least_probability(std::string_view text) const;
+  // Of any text.
+  double least_probability() const;
 
  private:
   double threshold_;

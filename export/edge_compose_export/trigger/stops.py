@@ -53,7 +53,7 @@ class Stops:
         return np.where(self.probability < LEAST_PROBABILITY, float(OPEN_EVERY), 1.0)
 
     def replay(self, trigger: Trigger) -> Replay:
-        """It mirrors the choice in native/decode/search.cpp."""
+        """It mirrors native/decode/search.cpp, which also drops a rare path on its way."""
         confidence = trigger.confidence(self.probability, self.features)
         needed = lowered(
             trigger.threshold, np.where(self.chars <= MIN_CHARS, trigger.last_chance, 0)
