@@ -100,4 +100,4 @@ def test_format_1_opens_and_means_the_same(tuning):
     with ec.Composer(FORMAT_1, tuning=tuning) as composer:
         draft = composer.draft(subject="Lunch", previous="Shall we meet?", to="Ada")
         best = draft.candidates("Thanks for th")[0]
-    assert (best.text, best.confidence) == ("emhor", pytest.approx(0.28, abs=0.04))
+    assert (best.text, best.confidence) == ("emhor", pytest.approx(0.23, abs=0.06))

@@ -64,8 +64,8 @@ def test_every_way_to_run_a_bundle_agrees(tiny_bundle, choice):
 
 
 def test_a_broken_result_is_refused(tiny_source, tmp_path, monkeypatch):
-    rounded = fused.quantise
-    monkeypatch.setattr(fused, "quantise", lambda matrix: rounded(-matrix))
+    rounded = fused.quantise_in_pairs
+    monkeypatch.setattr(fused, "quantise_in_pairs", lambda matrix: rounded(-matrix))
     with pytest.raises(ec.BundleError, match="too far from float32"):
         build(tiny_source, tmp_path / "bundle")
     assert visible(tmp_path) == []

@@ -34,7 +34,17 @@ class Quantised:
 
 def quantise(matrix: Floats) -> Quantised:
     """Round to [-127, 127]. The kernels negate values, so -128 must not occur."""
-    scales = (np.maximum(np.abs(matrix).max(axis=1), 1e-20) / 127).astype(np.float32)
+    return _rounded(matrix, np.abs(matrix).max(axis=1))
+
+
+def quantise_in_pairs(matrix: Floats) -> Quantised:
+    """Also keeps the sum of columns 2i and 2i + 1 within 128; see native/kernels/kernels.h."""
+    sums = np.add.reduceat(matrix, np.arange(0, matrix.shape[1], 2), axis=1)
+    return _rounded(matrix, np.maximum(np.abs(matrix).max(axis=1), np.abs(sums).max(axis=1)))
+
+
+def _rounded(matrix: Floats, peaks: Floats) -> Quantised:
+    scales = (np.maximum(peaks, 1e-20) / 127).astype(np.float32)
     return Quantised(np.rint(matrix / scales[:, None]).astype(np.int8), scales)
 
 

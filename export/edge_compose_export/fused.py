@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from onnx import TensorProto
 
-from .arrays import PANEL, Floats, quantise
+from .arrays import PANEL, Floats, quantise_in_pairs
 from .graph_builder import GraphBuilder, store
 from .llama import Layer, Shape
 from .table_file import TableFile
@@ -46,7 +46,7 @@ class FusedWriter:
 
     def _store(self, part: str, layer: Layer) -> Matrix:
         name = f"layer{len(self._layers)}.{part}"
-        rounded = quantise(getattr(layer, part))
+        rounded = quantise_in_pairs(getattr(layer, part))
         outputs, inputs = rounded.values.shape
         panels = store(self._file, name, rounded.panels())
         scales = store(self._file, f"{name}.scales", rounded.panel_scales())

@@ -10,7 +10,7 @@ namespace ec {
 namespace {
 
 // Enough rows to be bound by arithmetic, few enough not to keep a newer call waiting.
-constexpr size_t kRowsInPass = 32;
+constexpr size_t kRowsInPass = 36;
 // The caller's thread gets the processor first, and a burst of keys starts nothing in vain.
 constexpr auto kPauseBeforeLookAhead = std::chrono::milliseconds(2);
 

@@ -210,9 +210,10 @@ struct Generic {
     for (; head < attention.heads; ++head) attend_heads<1>(attention, head);
   }
 
-  static constexpr Kernels table(const char* name) {
-    return {name, multiply_panel, dot_rows,     dot_nibbles, quantise, dot,
-            gate, largest,        exponentiate, to_half,     attend};
+  static constexpr Kernels table(const char* name,
+                                 decltype(Kernels::multiply_panel) multiply = multiply_panel) {
+    return {name, multiply, dot_rows,     dot_nibbles, quantise, dot,
+            gate, largest,  exponentiate, to_half,     attend};
   }
 };
 

@@ -14,6 +14,8 @@ namespace ec {
 
 // An INT8 matrix is stored as panels of kPanel columns, each [depth / kGroup][kPanel][kGroup],
 // so that a product reads memory once, in order. Depth is a multiple of kPanel.
+// Where it multiplies several rows, the two weights in each half of a group sum to at most 128
+// in size, so that their products with unsigned bytes fit 16 bits.
 constexpr size_t kPanel = 64;
 constexpr size_t kGroup = 4;
 

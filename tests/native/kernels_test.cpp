@@ -36,7 +36,11 @@ doctest::Approx near(double value) { return doctest::Approx(value).epsilon(1e-5)
 
 TEST_CASE("a panel's product is exact for any number of rows") {
   constexpr size_t kDepth = 192;
-  const auto panel = numbers<int8_t>(kPanel * kDepth, -127, 127);
+  auto panel = numbers<int8_t>(kPanel * kDepth, -127, 127);
+  for (size_t at = 0; at < panel.size(); at += 2) {
+    panel[at] =
+        static_cast<int8_t>(std::clamp(panel[at] + panel[at + 1], -128, 128) - panel[at + 1]);
+  }
   const auto scales = numbers<float>(kPanel, 0.5, 2);
   for (size_t count = 1; count <= 27; ++count) {
     const auto values = numbers<int8_t>(count * kDepth, -127, 127);
