@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(edge_compose LANGUAGES CXX)
 
-option(EC_PYTHON "Build the Python module" ${SKBUILD})
+option(EC_PYTHON "Build the Python module" OFF)
 option(EC_TESTS "Build the native tests" OFF)
 option(EC_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 set(EC_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

@@ -95,3 +95,8 @@ def test_spellings_become_one(spelled, plain):
 @given(st.binary(max_size=200))
 def test_the_checksum_is_xxh64(data):
     assert _native.hash_bytes(data) == xxhash.xxh64_intdigest(data)
+
+
+@pytest.mark.parametrize("piece", ["a", "é", "aé好", "👍é"])
+def test_utf8_size(piece):
+    assert _native.utf8_size(piece * 9001) == len(piece.encode()) * 9001

@@ -1,6 +1,7 @@
 // What needs no model: the detector, and the text pipeline as the toolchain uses it.
 #include <pybind11/stl.h>
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <tuple>
@@ -38,10 +39,17 @@ class OwningTokenizer {
 
 template <class Unit>
 size_t count_utf8(const void* data, size_t count) {
+  // A block's sum fits one unit, which lets the compiler use its narrowest vector lanes.
+  constexpr size_t kBlock = sizeof(Unit) == 1 ? 240 : 4096;
+  const auto* units = static_cast<const Unit*>(data);
   size_t size = count;
-  for (const Unit unit : std::span(static_cast<const Unit*>(data), count)) {
-    const uint32_t code = unit;
-    size += (code > 0x7F ? 1 : 0) + (code > 0x7FF ? 1 : 0) + (code > 0xFFFF ? 1 : 0);
+  for (size_t first = 0; first < count; first += kBlock) {
+    Unit more = 0;
+    for (const Unit unit : std::span(units + first, std::min(kBlock, count - first))) {
+      const uint32_t code = unit;
+      more += (code > 0x7F ? 1 : 0) + (code > 0x7FF ? 1 : 0) + (code > 0xFFFF ? 1 : 0);
+    }
+    size += more;
   }
   return size;
 }
