@@ -48,7 +48,7 @@ def test_it_joins_what_is_typed(real_composer, text, context, start):
         ("What a load of bulls", {}, "^hit"),
         ("So the total is ", {"previous": "The total is 815 euros."}, r"\d"),
         ("no no no no no no no", {}, "^ no"),
-        ("Tom &amp; Ann &am", {}, "."),
+        ("Tom &amp; Ann &am", {}, r"^\w"),
         ("Hi\n\nSubj", {"subject": "Plans"}, "ect:"),
         ("再见。再见。再见。再", {}, "。.|\ufffd"),
     ],

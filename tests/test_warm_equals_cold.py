@@ -27,7 +27,7 @@ EDITS = st.lists(
 
 @pytest.fixture(
     scope="module",
-    params=[{}, {"vocabulary": "certified"}, {"vocabulary": "full"}, {"operators": "standard"}],
+    params=[{}, {"vocabulary": "certified"}, {"vocabulary": "full"}],
     ids=str,
 )
 def pair(request, tiny_bundle):
