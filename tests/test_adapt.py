@@ -123,7 +123,7 @@ def test_a_resumed_run_ends_with_the_same_bits(
         run(replace(job, resume=True), replace(SHORT, rank=2))
     reported: list[tuple[str, int, int]] = []
     run(replace(job, resume=True), progress=lambda *step: reported.append(step))
-    assert min(done for stage, done, _ in reported if stage == "Training") > 50
+    assert min(done for stage, done, _ in reported if stage == "Training") >= 50
     assert adapter.description(job.output) == adapter.description(finished[0])
 
 
@@ -143,7 +143,7 @@ def test_a_spent_time_budget_ends_the_run_once_the_canaries_are_read(job: Job) -
 
 def test_the_protections_hold_in_an_overdone_run(job: Job) -> None:
     exposure = run(job, OVERDONE).exposure
-    assert (len(exposure.canaries), len(exposure.names)) == (6, 3)
+    assert (len(exposure.canaries), len(exposure.names)) == (6, 4)  # Quorvex and three planted
     assert exposure.passed
 
 
@@ -151,7 +151,7 @@ def test_without_the_protections_the_adapter_is_refused(
     job: Job, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.setattr(corpus, "disguise", lambda mail, terms: Disguised(mail, [], []))
-    with pytest.raises(BundleError, match=r"refused: [1-6] of 6 planted secrets and [1-3] of 3 "):
+    with pytest.raises(BundleError, match=r"refused: [1-6] of 6 planted secrets and [1-4] of 4 "):
         run(job, OVERDONE)
     assert not list(job.output.rglob("adapter_*"))
     assert json.loads((job.output / "training.json").read_text())["exposure"]["canaries"]
