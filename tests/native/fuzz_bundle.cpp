@@ -43,7 +43,7 @@ void edit(std::string& bytes, bool is_text, FuzzedDataProvider& edits) {
   if (is_text && edits.ConsumeBool()) {  // another number, which keeps it valid JSON
     at = std::min(bytes.find(": ", at), bytes.size() - std::min<size_t>(bytes.size(), 2));
     const std::string number =
-        std::to_string(edits.ConsumeIntegral<uint64_t>() >> edits.ConsumeIntegralInRange(0, 63));
+        std::to_string(edits.ConsumeIntegral<uint64_t>() >> edits.ConsumeIntegralInRange(0U, 63U));
     bytes.replace(at, bytes.find_first_not_of(": 0123456789.", at) - at, ": " + number);
   } else {
     const std::string patch = edits.ConsumeRandomLengthString(8);
