@@ -25,6 +25,11 @@ def utf8(value: str) -> bytes:
     return value.encode("utf-8", "surrogatepass")
 
 
+def normalised(value: str) -> str:
+    """Spelled as the runtime reads it."""
+    return _native.normalise(utf8(value))
+
+
 def texts(name: str, values: object) -> list[str]:
     """One string or several."""
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):

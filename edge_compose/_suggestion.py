@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from . import _checks, _native
+from . import _checks
 
 _WORD_GOES_ON = re.compile(r"['’]?\w")
 
@@ -27,7 +27,7 @@ class Suggestion:
 
     def remainder(self, typed: str) -> "Suggestion | None":
         """What is left once these characters of it are typed; None if they differ or use it up."""
-        typed = _native.normalise(_checks.utf8(_checks.text("typed", typed)))
+        typed = _checks.normalised(_checks.text("typed", typed))
         if not self.text.startswith(typed) or typed == self.text:
             return None
         text, words, used = self.text[len(typed) :], list(self.words), len(typed)

@@ -1,16 +1,14 @@
 """`edge-compose adapt`: train a LoRA adapter on a mailbox."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import sys
 from pathlib import Path
-from typing import Any
 
 from .._errors import EdgeComposeError
 from .._prepare import MODEL, REVISION
 from .._progress import Progress
+from . import options
 
 # Their defaults live in the toolchain's `Settings`.
 _SETTINGS: list[tuple[str, type, str]] = [
@@ -27,7 +25,7 @@ _SETTINGS: list[tuple[str, type, str]] = [
 ]
 
 
-def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser(
         "adapt",
         help="train an adapter on mail",
@@ -50,8 +48,7 @@ def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from edge_compose_export.training.settings import Settings
 
-    given = {name: getattr(arguments, name) for name, _, _ in _SETTINGS}
-    settings = Settings(**{name: value for name, value in given.items() if value is not None})
+    settings = Settings(**options.given(arguments, *(name for name, _, _ in _SETTINGS)))
     try:
         from edge_compose_export.training.adapt import Job, adapt
     except ModuleNotFoundError as error:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _checks, _native, _runtime
+from .. import _checks, _runtime
 from .._composer import Composer, Power
 from .._mail import Mail
 from .._progress import Progress
@@ -84,10 +84,6 @@ def evaluate(bundle: Path, mails: Sequence[Mail], settings: Settings, progress: 
     )
 
 
-def _body_of(mail: Mail) -> str:
-    return _native.normalise(_checks.utf8(mail.body))
-
-
 def _replay(
     bundle: Path, mails: Sequence[Mail], settings: Settings, progress: Progress
 ) -> tuple[list[Typed], dict[float, list[Typed]]]:
@@ -97,7 +93,7 @@ def _replay(
     }
     with Composer(bundle, threads=settings.threads, power=settings.power) as composer:
         for mail in progress.track("Typing", mails):
-            body = _body_of(mail)
+            body = _checks.normalised(mail.body)
             with composer.draft(subject=mail.subject, previous=mail.previous, to=mail.to) as draft:
                 typed.append(type_mail(draft, body, settings.pace_ms, **settings.limits))
                 # These are not timed, so they may profit from the draft's cache.
@@ -120,7 +116,7 @@ def _perplexity(
     losses, counts = [], []
     for mail in progress.track("Scoring", mails):
         context = model.encode_context(*map(_checks.utf8, (mail.subject, mail.previous, mail.to)))
-        body, loss = model.encode(_body_of(mail)), 0.0
+        body, loss = model.encode(_checks.normalised(mail.body)), 0.0
         for start in range(0, len(body), WINDOW_TOKENS):
             window = body[start : start + WINDOW_TOKENS]
             states = model.hidden_states(context + window)[len(context) - 1 : -1]

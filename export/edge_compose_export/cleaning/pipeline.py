@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from edge_compose import _checks, _native, find_pii
+from edge_compose import _checks, find_pii
 from edge_compose._mail import Mail
 from edge_compose._mail.quotes import lines_of, split_quotes
 from edge_compose._mail.signatures import split_signature
@@ -43,15 +43,11 @@ def clean(mails: Iterable[Mail]) -> Cleaned:
 
 def _trim(mail: Mail, counts: Counter[str]) -> Mail:
     """The reader passes the bodies of JSON Lines as they are, so they may still hold both."""
-    whole = _normalise(mail.body).strip()
+    whole = _checks.normalised(mail.body).strip()
     body = split_signature(split_quotes(lines_of(whole)).new)[0].strip()
     counts["trimmed: quote or signature"] += body.split() != whole.split()
-    subject, previous, to = map(_normalise, (mail.subject, mail.previous, mail.to))
+    subject, previous, to = map(_checks.normalised, (mail.subject, mail.previous, mail.to))
     return replace(mail, subject=subject, previous=previous, to=to, body=body, signature="")
-
-
-def _normalise(text: str) -> str:
-    return _native.normalise(_checks.utf8(text))
 
 
 def _without_boilerplate(mails: list[Mail], counts: Counter[str]) -> Iterator[Mail]:

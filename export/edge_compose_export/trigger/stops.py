@@ -88,7 +88,7 @@ def find_stops(model: _native.Model, mails: Collection[Mail], progress: Progress
     """The model's bundle must have a trigger with no weights and no reach."""
     facts, features, ends = [], [], [0]
     for mail in progress.track("Typing the mail", mails):
-        body = _native.normalise(_checks.utf8(mail.body))
+        body = _checks.normalised(mail.body)
         gates = [
             (
                 body[max(at - 1000, 0) : at],
