@@ -9,6 +9,7 @@ from ._composer import Composer, Device
 from ._default import suggest
 from ._draft import Draft, Stats
 from ._errors import BundleError, DeviceError, EdgeComposeError, InputError, ProfileError
+from ._phrases import PhraseSet
 from ._pii import PiiSpan, find_pii
 from ._prepare import prepare
 from ._suggestion import Suggestion
@@ -23,6 +24,7 @@ __all__ = [
     "Draft",
     "EdgeComposeError",
     "InputError",
+    "PhraseSet",
     "PiiSpan",
     "ProfileError",
     "Stats",

@@ -37,6 +37,10 @@ def texts(name: str, values: object) -> list[str]:
     return [text(f"Each item of {name}", value) for value in values]
 
 
+def recipients(values: object) -> str:
+    return ", ".join(texts("to", values))
+
+
 def count(name: str, value: object, least: int, most: int | None = None) -> int:
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         whole = int(value)
@@ -66,6 +70,13 @@ def path(name: str, value: object) -> Path:
     if isinstance(value, str | os.PathLike) and "\0" not in (spelled := os.fsdecode(value)):
         return Path(os.path.expanduser(spelled))  # noqa: PTH111 (Path's raises on "~nobody")
     raise InputError(f"{name} must be a path, as a str or a Path.")
+
+
+def folder(name: str, value: object) -> Path:
+    """One to write in. An empty name is a setting that was left unset, not the working folder."""
+    if value == "":
+        raise InputError(f"{name} is empty. Give the path of a folder.")
+    return path(name, value)
 
 
 def options(given: Iterable[str], known: Collection[str]) -> None:

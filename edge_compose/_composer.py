@@ -1,5 +1,6 @@
 """A loaded bundle and the thread that runs it."""
 
+import logging
 import os
 import warnings
 import weakref
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, Self
 from . import _checks, _native, _prepare, _runtime
 from ._draft import Draft, Field
 from ._errors import BundleError, DeviceError, InputError
+from ._phrases import PhraseSet
 from ._requests import Requests
 
 if TYPE_CHECKING:
@@ -20,8 +22,11 @@ Power = Literal["balanced", "saver"]
 _HINTS: dict[str, tuple[object, ...]] = {
     "vocabulary": ("bounded", "certified", "full"),
     "operators": ("custom", "standard"),
-    "speculate": (True, False),
+    "speculate": (True, False, "text"),
 }
+_SPECULATION: dict[object, str] = {True: "keys", False: "off", "text": "text"}
+
+_log = logging.getLogger("edge_compose")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +41,9 @@ class Device:
 class Composer:
     """Loads a bundle folder; None is the default bundle, which the first use downloads.
 
-    `power="saver"` does no work between keys. `block` is more words never to suggest. `tuning`
-    holds hints, and one that is not understood only warns. Threads may share a composer.
+    `power="saver"` does no work between keys. `profile` is the folder of one writer's memory.
+    `block` is more words never to suggest. `tuning` holds hints, and one that is not understood
+    only warns. Threads may share a composer, and processes a profile.
     """
 
     def __init__(
@@ -47,12 +53,14 @@ class Composer:
         device: str = "auto",
         threads: int | None = None,
         power: Power = "balanced",
+        profile: str | os.PathLike[str] | None = None,
         block: Iterable[str] = (),
         tuning: Mapping[str, object] | None = None,
     ) -> None:
         self._device = _choose_device(device)
         _check_power(power)
         hints = _read_hints(tuning)
+        self._profile = None if profile is None else _checks.folder("profile", profile)
         folder = _prepare.default_bundle() if bundle is None else _checks.path("bundle", bundle)
         options = _runtime.model_options(
             folder,
@@ -62,14 +70,15 @@ class Composer:
             operators=str(hints.get("operators", "custom")),
             vocabulary=str(hints.get("vocabulary", "bounded")),
             blocked=_checks.texts("block", block),
+            speculation=_SPECULATION[hints.get("speculate", True)],
         )
         try:
-            self._native = _native.Composer(options)
+            self._native = _native.Composer(options, self._profile)
         except BundleError:
             if bundle is not None:
                 raise
             _prepare.prepare()
-            self._native = _native.Composer(options)
+            self._native = _native.Composer(options, self._profile)
         self._requests = Requests(self._native)
         # It also runs at exit, so that no pass outlives the interpreter.
         weakref.finalize(self, _close, self._native, self._requests)
@@ -96,12 +105,24 @@ class Composer:
         previous: str = "",
         to: str | Iterable[str] = "",
         field: Field = "text",
+        phrases: PhraseSet | None = None,
+        only_phrases: bool = False,
     ) -> Draft:
         """Open one text field. It returns at once, and the context is read in the background.
 
-        `previous` is the mail being answered. A "secret" field is silent and keeps nothing.
+        `previous` is the mail being answered. A "private" field uses no profile, and a "secret" one
+        is silent and keeps nothing. `phrases` is a glossary; with `only_phrases`, the typed text
+        and a suggestion always make one of its entries.
         """
-        return Draft(self, subject=subject, previous=previous, to=to, field=field)
+        return Draft(
+            self,
+            subject=subject,
+            previous=previous,
+            to=to,
+            field=field,
+            phrases=phrases,
+            only_phrases=only_phrases,
+        )
 
     def draft_reply(self, message: "str | os.PathLike[str] | bytes | Message") -> Draft:
         """Open a reply to a mail, given as a path, its bytes or a parsed message."""
@@ -109,6 +130,31 @@ class Composer:
 
         context = reply_context(message)
         return self.draft(subject=context.subject, previous=context.previous, to=context.to)
+
+    def learn(
+        self, text: str, *, subject: str = "", previous: str = "", to: str | Iterable[str] = ""
+    ) -> None:
+        """Add a sent mail to the profile, for the drafts opened from now on.
+
+        Quotes, signatures, detected PII and numbers are removed first. `previous` only helps to
+        find quotes, and is not stored. The mail is on disk when the call returns.
+        """
+        fields = (
+            _checks.text("text", text),
+            _checks.text("subject", subject),
+            _checks.text("previous", previous),
+            _checks.recipients(to),
+        )
+        self._native.learn(*map(_checks.utf8, fields))
+        if self._profile is None:
+            _log.warning("Nothing is learned: the composer was made with no profile.")
+
+    def forget(self, text: str | None = None) -> None:
+        """Remove a name, a passage or a whole mail from the profile; with None, everything.
+
+        Case and punctuation do not matter. It holds for open drafts too, in every process.
+        """
+        self._native.forget(None if text is None else _checks.utf8(_checks.text("text", text)))
 
     def trim(self) -> None:
         """Free the caches. Drafts stay valid, and their next call reads its text again."""

@@ -8,6 +8,7 @@ from typing import Unpack
 from . import _checks
 from ._composer import Composer
 from ._draft import Draft, Field, SuggestOptions
+from ._phrases import PhraseSet
 from ._suggestion import Suggestion
 
 
@@ -32,6 +33,8 @@ def suggest(
     previous: str = "",
     to: str | Iterable[str] = "",
     field: Field = "text",
+    phrases: PhraseSet | None = None,
+    only_phrases: bool = False,
     **options: Unpack[SuggestOptions],
 ) -> Suggestion | None:
     """Complete `text` with the default bundle. It takes the options of `Draft.suggest`.
@@ -42,5 +45,12 @@ def suggest(
     _checks.text("text", text)
     with _shared.lock:
         draft = _shared.draft = _shared.draft or Composer().draft()
-        draft.update(subject=subject, previous=previous, to=to, field=field)
+        draft.update(
+            subject=subject,
+            previous=previous,
+            to=to,
+            field=field,
+            phrases=phrases,
+            only_phrases=only_phrases,
+        )
         return draft.suggest(text, **options)

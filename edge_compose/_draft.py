@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Iterable
 from concurrent.futures import Future
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Self, TypedDict, Unpack
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
 from . import _checks, _native
 from ._errors import InputError
+from ._phrases import PhraseSet
 from ._suggestion import Suggestion
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ class ContextOptions(TypedDict, total=False):
     previous: str
     to: str | Iterable[str]
     field: Field
+    phrases: PhraseSet | None
+    only_phrases: bool
 
 
 class SuggestOptions(TypedDict, total=False):
@@ -53,6 +56,27 @@ class Stats:
     rejected: int
     superseded: int
     deadlines_missed: int
+    drafted_tokens: int = 0
+    drafted_used: int = 0
+    constraint_seconds: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class _Kind:
+    """What a draft may draw on."""
+
+    field: Field = "text"
+    phrases: PhraseSet | None = None
+    only_phrases: bool = False
+
+    def __post_init__(self) -> None:
+        _checks.choice("field", self.field, ("text", "private", "secret"))
+        if not isinstance(self.phrases, PhraseSet | None):
+            raise InputError("phrases must be a PhraseSet. Make one with PhraseSet.build.")
+        if not isinstance(self.only_phrases, bool):
+            raise InputError("only_phrases must be True or False.")
+        if self.only_phrases and self.phrases is None:
+            raise InputError("only_phrases needs a phrase set. Pass one as phrases.")
 
 
 class Draft:
@@ -65,7 +89,7 @@ class Draft:
         self._native = _native.Draft(composer._native)
         self._updating = threading.RLock()
         self._keep_nothing()
-        self._field = "text"
+        self._kind = _Kind()
         self.update(**context)
 
     @property
@@ -86,27 +110,30 @@ class Draft:
         return Stats(**self._native.stats())
 
     def update(self, **context: Unpack[ContextOptions]) -> None:
-        """Change any of `subject`, `previous`, `to` and `field`. No change costs no pass."""
+        """Change any option of `Composer.draft`. No change costs no pass."""
         _checks.options(context, ContextOptions.__annotations__)
+        given: dict[str, Any] = dict(context)
+        others = {name: value for name, value in given.items() if name not in self._context}
         changes = {
-            name: ", ".join(_checks.texts(name, value))
-            if name == "to"
-            else _checks.text(name, value)
-            for name, value in context.items()
+            name: _checks.recipients(value) if name == "to" else _checks.text(name, value)
+            for name, value in given.items()
+            if name not in others
         }
-        if "field" in changes:
-            _checks.choice("field", changes["field"], ("text", "private", "secret"))
         self._native.stats()  # raises after a fork, where the lock may be held for ever
         with self._updating:
-            field = changes.pop("field", self._field)
-            if field == "secret":
+            kind = replace(self._kind, **others)
+            if kind.field == "secret":
                 self._native.make_secret()
                 self._keep_nothing()
             else:
                 merged = self._context | changes
-                self._native.set_context(*(_checks.utf8(v[:_NEAR_CURSOR]) for v in merged.values()))
+                subject, previous, to = (_checks.utf8(v[:_NEAR_CURSOR]) for v in merged.values())
+                phrases = None if kind.phrases is None else kind.phrases._native
+                self._native.set_context(
+                    subject, previous, to, kind.field == "text", phrases, kind.only_phrases
+                )
                 self._context = merged
-            self._field = field
+            self._kind = kind
 
     def suggest(
         self,

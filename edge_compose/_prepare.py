@@ -20,13 +20,15 @@ _EDITION = 1
 _log = logging.getLogger("edge_compose")
 
 
-def default_bundle() -> Path:
-    if home := os.environ.get("EDGE_COMPOSE_HOME"):
-        folder = _checks.path("EDGE_COMPOSE_HOME", home).absolute()
-    else:
-        from platformdirs import user_cache_path
+def chosen_home() -> Path | None:
+    home = os.environ.get("EDGE_COMPOSE_HOME")
+    return _checks.path("EDGE_COMPOSE_HOME", home).absolute() if home else None
 
-        folder = user_cache_path("edge_compose", appauthor=False)
+
+def default_bundle() -> Path:
+    from platformdirs import user_cache_path
+
+    folder = chosen_home() or user_cache_path("edge_compose", appauthor=False)
     return folder / f"default-{_EDITION}"
 
 

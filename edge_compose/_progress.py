@@ -1,7 +1,7 @@
 """Progress of long work, as bars on a terminal or as calls to the host."""
 
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TypeVar
 
 from ._errors import InputError
@@ -25,6 +25,12 @@ class Progress:
     def report(self, stage: str, done: int, total: int) -> None:
         if self._callback:
             self._callback(stage, done, total)
+
+    def count(self, stage: str, items: Iterable[Item]) -> Iterable[Item]:
+        """For a stream whose length is not known."""
+        from tqdm import tqdm
+
+        return tqdm(items, desc=stage, unit="") if self.shows_bars else items
 
     def track(self, stage: str, items: Collection[Item]) -> Iterator[Item]:
         from tqdm import tqdm

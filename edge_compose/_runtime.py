@@ -31,6 +31,7 @@ def model_options(
     vocabulary: str = "bounded",
     kernels: str = "",
     blocked: Iterable[str] = (),
+    speculation: str = "keys",
 ) -> _native.ModelOptions:
     # The runtime sets this too, but a child process gets Python's copy of the environment.
     if os.environ.get("ORT_DISABLE_TELEMETRY") != "1":
@@ -43,6 +44,7 @@ def model_options(
         vocabulary,
         kernels,
         [_checks.utf8(word) for word in blocked],
+        speculation,
     )
 
 

@@ -30,3 +30,24 @@ def wait_for(holds):
     while not holds():
         assert time.monotonic() < give_up
         time.sleep(0.002)
+
+
+NAME = "Zbigniewa"
+NAMED = [f"I met {NAME} today.", f"{NAME}, can you call?", f"Please ask {NAME} about it."]
+
+
+def learn_all(composer, texts):
+    for text in texts:
+        composer.learn(text)
+
+
+def wait_for_keys(composer):
+    wait_for(lambda: not composer._native.has_keys_to_write())
+
+
+def files_of(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def offers_name(draft):
+    return any(s.text.startswith(NAME[4:]) for s in draft.candidates(f"Then tell {NAME[:4]}"))

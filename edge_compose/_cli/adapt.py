@@ -39,6 +39,12 @@ def add_parser(commands: options.Commands) -> None:
     )
     parser.add_argument("--revision", help="the model's revision on the hub")
     parser.add_argument("--resume", action="store_true", help="go on from the checkpoint in DIR")
+    parser.add_argument(
+        "--start-from",
+        type=Path,
+        metavar="ADAPTER",
+        help="train this finished adapter further, on the mail that it has not read first",
+    )
     for name, kind, text in _SETTINGS:
         parser.add_argument(f"--{name.replace('_', '-')}", type=kind, metavar="N", help=text)
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
@@ -58,7 +64,14 @@ def run(arguments: argparse.Namespace) -> None:
         ) from error
 
     revision = arguments.revision or (REVISION if arguments.model == MODEL else None)
-    job = Job(arguments.mail, arguments.output, arguments.model, revision, arguments.resume)
+    job = Job(
+        arguments.mail,
+        arguments.output,
+        arguments.model,
+        revision,
+        arguments.resume,
+        arguments.start_from,
+    )
     report = adapt(job, settings, Progress(), lambda line: print(line, file=sys.stderr, flush=True))
     if report is not None:  # only the first process has one
         print(json.dumps(report.as_json()) if arguments.json else report.summary())

@@ -1,10 +1,14 @@
 """Options that several commands share."""
 
 import argparse
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from .. import _checks
 from .._composer import Composer
 from .._draft import Draft
+from .._phrases import PhraseSet
+from .._prepare import chosen_home
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
@@ -17,12 +21,28 @@ def add_composer_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, metavar="N", help="threads for a pass")
 
 
+def add_profile_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--profile", metavar="DIR", help="default: yours, in your data folder")
+
+
+def profile_folder(arguments: argparse.Namespace) -> Path:
+    from platformdirs import user_data_path
+
+    if arguments.profile is not None:
+        return _checks.folder("--profile", arguments.profile)
+    return (chosen_home() or user_data_path("edge_compose", appauthor=False)) / "profile"
+
+
 def add_draft_options(parser: argparse.ArgumentParser, min_chars: int) -> None:
     add_composer_options(parser)
     parser.add_argument("--message", metavar="FILE", help="the mail being answered, as .eml")
     parser.add_argument("--subject", metavar="TEXT")
     parser.add_argument("--previous", metavar="TEXT", help="the text being answered")
     parser.add_argument("--to", metavar="NAME", help="the recipients")
+    add_profile_option(parser)
+    parser.add_argument("--private", action="store_true", help="use no profile")
+    parser.add_argument("--phrases", metavar="SET", help="a glossary")
+    parser.add_argument("--only-phrases", action="store_true", help="suggest only its entries")
     add_gate_options(parser, min_chars)
 
 
@@ -39,7 +59,11 @@ def add_json_option(parser: argparse.ArgumentParser) -> None:
 
 
 def open_composer(arguments: argparse.Namespace) -> Composer:
-    return Composer(arguments.bundle, threads=arguments.threads)
+    """It uses the default profile only once `learn` has made one."""
+    folder = profile_folder(arguments)
+    is_used = not arguments.private and (arguments.profile is not None or folder.is_dir())
+    profile = folder if is_used else None
+    return Composer(arguments.bundle, threads=arguments.threads, profile=profile)
 
 
 def open_draft(composer: Composer, arguments: argparse.Namespace) -> Draft:
@@ -47,6 +71,8 @@ def open_draft(composer: Composer, arguments: argparse.Namespace) -> Draft:
     message = arguments.message
     draft = composer.draft() if message is None else composer.draft_reply(message)
     draft.update(**given(arguments, "subject", "previous", "to"))
+    phrases = None if arguments.phrases is None else PhraseSet(arguments.phrases)
+    draft.update(phrases=phrases, only_phrases=arguments.only_phrases)
     return draft
 
 

@@ -27,7 +27,7 @@ class Readable(Protocol):
 
 def sniff(stream: Readable) -> tuple[Kind, Iterator[bytes]]:
     """The kind, and the content in chunks with LF line ends. Never seeks, so pipes work."""
-    chunks = _with_lf(_narrow(stream))
+    chunks = plain_chunks(stream)
     blank_lines = 0
     head = b""
     for chunk in chunks:
@@ -39,6 +39,11 @@ def sniff(stream: Readable) -> tuple[Kind, Iterator[bytes]]:
             break
     # The blank lines are put back to keep the line numbers true.
     return _kind(head), chain([b"\n" * blank_lines, head], chunks)
+
+
+def plain_chunks(stream: Readable) -> Iterator[bytes]:
+    """The content with LF line ends, and in neither UTF-16 nor UTF-32."""
+    return _with_lf(_narrow(stream))
 
 
 def _kind(head: bytes) -> Kind:

@@ -49,6 +49,12 @@ class _Config:
     base_model: str
 
 
+def read(folder: Path) -> tuple[float, dict[str, tuple[Floats, Floats]]]:
+    """The gain, and the factors A and B by the name of the matrix that gets gain x B x A."""
+    config = _read_config(folder)
+    return config.gain, _read_factors(folder, config.rank)
+
+
 def merge(tensors: dict[str, Floats], folder: Path, scale: float = 1.0) -> None:
     """Add `scale` times the adapter to `tensors`, whose names lack the prefix "model.".
 

@@ -27,17 +27,55 @@ void check_sizes(std::initializer_list<std::string_view> texts) {
 
 }  // namespace
 
-Composer::Composer(const ModelOptions& options) {
+Composer::Composer(const ModelOptions& options,
+                   const std::optional<std::filesystem::path>& profile) {
+  const auto model = std::make_shared<Model>(options);
+  const std::shared_ptr<Profile> opened = profile ? open_profile(model, *profile) : nullptr;
   // A forked child cannot join the worker, so there the scheduler is left as it is.
   const auto destroy = [](const Scheduler* scheduler) {
     if (!scheduler->is_inherited()) delete scheduler;
   };
   try {
-    scheduler_.reset(new Scheduler(std::make_shared<Model>(options)), destroy);
+    scheduler_.reset(new Scheduler(model, opened), destroy);
   } catch (const std::system_error& error) {
     throw Error(ErrorKind::kDevice, std::string("Cannot start the composer's thread (") +
                                         error.what() + "). Raise the process's limits.");
   }
+  const auto lock = scheduler_->lock();
+  scheduler_->expect_keys();
+}
+
+void Composer::learn(const SentMail& sent) {
+  check_sizes({sent.text, sent.subject, sent.previous, sent.to});
+  auto lock = lock_open(*scheduler_);
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  if (!profile) return;
+  lock.unlock();
+  profile->learn(sent);
+  lock.lock();
+  scheduler_->expect_keys();
+}
+
+void Composer::forget(std::optional<std::string_view> text) {
+  check_sizes({text.value_or("")});
+  auto lock = lock_open(*scheduler_);
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  if (!profile) return;
+  lock.unlock();
+  profile->forget(text);
+  const std::shared_ptr<const Memory> memory = profile->current();
+  lock.lock();
+  if (!scheduler_->model()) return;
+  scheduler_->replace_memory(memory);
+  scheduler_->expect_keys();
+  scheduler_->wait_until_wiped(lock);
+  lock.unlock();
+  profile->try_save();
+}
+
+bool Composer::has_keys_to_write() const {
+  const auto lock = lock_open(*scheduler_);
+  return scheduler_->has_keys_to_write();
 }
 
 void Composer::set_looks_ahead(bool looks_ahead) {
@@ -59,7 +97,7 @@ std::optional<Answer> Composer::next_answer() {
 Draft::Draft(const Composer& composer)
     : scheduler_(composer.scheduler_), state_(std::make_shared<DraftState>()) {
   const auto lock = ec::lock_open(*scheduler_);
-  state_->id = scheduler_->new_owner();
+  scheduler_->add_draft(state_);
 }
 
 Draft::~Draft() {
@@ -77,35 +115,53 @@ Scheduler::Lock Draft::lock_open() const {
 void Draft::forget() {
   if (!state_->context) return;
   state_->context.reset();
+  state_->uses_profile = false;
+  state_->memory.reset();
+  state_->phrases.reset();
   state_->rejected = Wiped<uint64_t>();
   scheduler_->forget(*state_);
 }
 
-void Draft::set_context(const ContextFields& fields) {
+void Draft::set_context(const ContextFields& fields, const Sources& sources) {
   check_sizes({fields.subject, fields.previous, fields.to});
   auto lock = lock_open();
   const std::shared_ptr<const Model> model = scheduler_->model();
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  const bool uses_profile = profile && sources.uses_profile;
+  const bool starts_using = uses_profile && !state_->uses_profile;
   lock.unlock();
+  const std::shared_ptr<const Memory> memory = starts_using ? profile->current() : nullptr;
   const auto context = make_wiped<Context>(
       read_context(model->tokenizer, model->bundle.manifest().context_template, fields));
   lock = lock_open();
+  state_->uses_profile = uses_profile;
+  if (starts_using || !uses_profile) state_->memory = memory;
+  if (starts_using) scheduler_->expect_keys();  // another process may have learned
+  state_->phrases = sources.phrases;
+  state_->only_phrases = sources.only_phrases && sources.phrases;
   if (state_->context && *state_->context == *context) return;
   state_->context = context;
   scheduler_->read_context(state_);
 }
 
-void Draft::make_secret() {
-  auto lock = lock_open();
+void Draft::wipe(Scheduler::Lock& lock) {
+  const std::shared_ptr<Profile> profile = state_->uses_profile ? scheduler_->profile() : nullptr;
   forget();
   scheduler_->wait_until_wiped(lock);
+  lock.unlock();
+  if (profile) profile->try_save();
+}
+
+void Draft::make_secret() {
+  auto lock = lock_open();
+  wipe(lock);
 }
 
 void Draft::close() {
   if (scheduler_->is_inherited()) return;
   auto lock = scheduler_->lock();
   state_->is_closed = true;
-  forget();
-  scheduler_->wait_until_wiped(lock);
+  wipe(lock);
 }
 
 std::shared_ptr<Job> Draft::submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket) {
@@ -123,6 +179,17 @@ std::shared_ptr<Job> Draft::submit(Scheduler::Lock& lock, const Call& call, uint
   job->query.goal = call.goal;
 
   lock = lock_open();
+  if (const std::shared_ptr<const Memory> memory = state_->memory) {
+    // After another process has forgotten something, the rest of the draft goes without.
+    const std::shared_ptr<Profile> profile = scheduler_->profile();
+    lock.unlock();
+    const bool may_use = profile->may_use(*memory);
+    lock = lock_open();
+    if (!may_use && state_->memory == memory) state_->memory.reset();
+  }
+  job->query.memory = state_->memory;
+  job->query.phrases = state_->phrases;
+  job->query.only_phrases = state_->only_phrases;
   job->query.context = state_->context;
   job->query.rejected = state_->rejected;
   ++state_->stats.calls;
@@ -143,18 +210,26 @@ void Draft::request(const Call& call, uint64_t ticket) {
   submit(lock, call, ticket);
 }
 
+void Draft::record(Scheduler::Lock& lock, Feedback feedback) {
+  const std::shared_ptr<Profile> profile = state_->uses_profile ? scheduler_->profile() : nullptr;
+  lock.unlock();
+  if (profile) profile->record(feedback);
+}
+
 void Draft::accept(size_t characters) {
-  const auto lock = lock_open();
+  auto lock = lock_open();
   ++state_->stats.accepted;
   state_->stats.accepted_chars += characters;
+  record(lock, {.accepted = 1});
 }
 
 void Draft::reject(uint64_t key) {
-  const auto lock = lock_open();
+  auto lock = lock_open();
   ++state_->stats.rejected;
   Wiped<uint64_t>& keys = state_->rejected;
   if (keys.size() == kMostRejections) keys.erase(keys.begin());
   if (state_->context) keys.push_back(key);
+  record(lock, {.rejected = 1});
 }
 
 Stats Draft::stats() const {

@@ -18,9 +18,24 @@ struct Call {
   std::optional<double> deadline_ms;
 };
 
+// What a draft draws on besides the model.
+struct Sources {
+  bool uses_profile = true;
+  std::shared_ptr<const PhraseSet> phrases = nullptr;
+  bool only_phrases = false;
+};
+
 class Composer {
  public:
-  explicit Composer(const ModelOptions& options);
+  explicit Composer(const ModelOptions& options,
+                    const std::optional<std::filesystem::path>& profile = {});
+
+  // With no profile, both do nothing. What they did is on disk when they return.
+  void learn(const SentMail& sent);
+  // Everything, if there is no text. Calls in progress that use the profile end in silence.
+  void forget(std::optional<std::string_view> text);
+  // Whether idle time would be spent on keys.
+  bool has_keys_to_write() const;
 
   void set_looks_ahead(bool looks_ahead);
   void trim();
@@ -44,7 +59,8 @@ class Draft {
   Draft& operator=(const Draft&) = delete;
   ~Draft();
 
-  void set_context(const ContextFields& fields);
+  // The draft keeps the profile as it is when the draft first uses it.
+  void set_context(const ContextFields& fields, const Sources& sources = {});
   // Wipes all that was typed, and is silent until the next set_context().
   void make_secret();
 
@@ -63,6 +79,8 @@ class Draft {
   Scheduler::Lock lock_open() const;
   std::shared_ptr<Job> submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket);
   void forget();
+  void record(Scheduler::Lock& lock, Feedback feedback);
+  void wipe(Scheduler::Lock& lock);
 
   std::shared_ptr<Scheduler> scheduler_;
   std::shared_ptr<DraftState> state_;

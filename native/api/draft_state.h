@@ -20,7 +20,9 @@ struct Stats {
   uint64_t passes = 0;
   uint64_t look_ahead_passes = 0;
   uint64_t tokens_computed = 0;
+  Guesses guesses;
   HeadWork head;
+  std::chrono::nanoseconds constraint_time{};
   uint64_t shown = 0;
   uint64_t accepted = 0;
   uint64_t accepted_chars = 0;
@@ -33,6 +35,10 @@ struct DraftState {
   Owner id = 0;
   std::shared_ptr<const Context> context;  // none in a secret field
   Wiped<uint64_t> rejected;
+  bool uses_profile = false;
+  std::shared_ptr<const Memory> memory;
+  std::shared_ptr<const PhraseSet> phrases;
+  bool only_phrases = false;
   Stats stats;
   bool is_closed = false;
 };

@@ -8,9 +8,10 @@
 
 namespace ec {
 
-Scheduler::Scheduler(std::shared_ptr<Model> model)
+Scheduler::Scheduler(std::shared_ptr<Model> model, std::shared_ptr<Profile> profile)
     : process_(process_id()),
       model_(model),
+      profile_(std::move(profile)),
       worker_([this, model = std::move(model)] { work(model); }) {}
 
 bool Scheduler::is_inherited() const { return process_id() != process_; }
@@ -26,8 +27,11 @@ Scheduler::Lock Scheduler::lock() const {
 
 void Scheduler::close() {
   if (is_inherited()) return;
+  std::shared_ptr<Profile> profile;
   {
     const Lock held = lock();
+    profile = std::exchange(profile_, nullptr);
+    replace_memory(nullptr);
     model_.reset();
     stop_ = true;
     agenda_.abandon();
@@ -36,6 +40,13 @@ void Scheduler::close() {
     has_answers_.notify_all();
   }
   std::call_once(joined_, [&] { worker_.join(); });
+  if (profile) profile->try_save();
+}
+
+void Scheduler::add_draft(const std::shared_ptr<DraftState>& draft) {
+  draft->id = ++last_owner_;
+  std::erase_if(drafts_, [](const auto& other) { return other.expired(); });
+  if (profile_) drafts_.push_back(draft);
 }
 
 void Scheduler::announce() {
@@ -51,6 +62,7 @@ void Scheduler::stop_looking_ahead() {
 void Scheduler::set_looks_ahead(bool looks_ahead) {
   looks_ahead_ = looks_ahead;
   if (!looks_ahead) stop_looking_ahead();
+  has_work_.notify_one();
 }
 
 void Scheduler::read_context(const std::shared_ptr<DraftState>& draft) {
@@ -62,6 +74,7 @@ void Scheduler::read_context(const std::shared_ptr<DraftState>& draft) {
 
 void Scheduler::submit(const std::shared_ptr<Job>& job) {
   stop_looking_ahead();
+  postpone_keys();
   agenda_.add(job);
   if (job->deadline && job->answer.ticket != 0) has_answers_.notify_all();
   if (job->query.context) {
@@ -110,6 +123,17 @@ void Scheduler::forget(const DraftState& draft) {
   to_forget_.push_back(draft.id);
   ++wipes_asked_;
   has_work_.notify_one();
+  announce();
+}
+
+void Scheduler::replace_memory(const std::shared_ptr<const Memory>& memory) {
+  for (const auto& other : drafts_) {
+    const std::shared_ptr<DraftState> draft = other.lock();
+    if (!draft || !draft->uses_profile) continue;
+    agenda_.abandon(draft.get());
+    draft->memory = memory;
+  }
+  trim();
   announce();
 }
 

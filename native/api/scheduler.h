@@ -10,20 +10,23 @@
 #include <vector>
 
 #include "api/agenda.h"
+#include "decode/key_writer.h"
 #include "decode/look_ahead.h"
 #include "decode/model.h"
+#include "memory/profile.h"
 
 namespace ec {
 
 // One worker thread that owns the model's mutable parts, and the queue in front of it.
 //
-// In order, the worker wipes what was closed, serves calls, reads contexts, and looks ahead. It
-// holds the mutex only between steps, and a step is at most one short pass.
+// In order, the worker wipes what was closed, serves calls, reads contexts, looks ahead, and
+// writes the profile's keys. It holds the mutex only between steps, and a step is at most one short
+// pass.
 class Scheduler {
  public:
   using Lock = std::unique_lock<std::mutex>;
 
-  explicit Scheduler(std::shared_ptr<Model> model);
+  Scheduler(std::shared_ptr<Model> model, std::shared_ptr<Profile> profile);
   ~Scheduler() { close(); }
   void close();
 
@@ -35,7 +38,8 @@ class Scheduler {
 
   // None once closed.
   const std::shared_ptr<Model>& model() const { return model_; }
-  Owner new_owner() { return ++last_owner_; }
+  const std::shared_ptr<Profile>& profile() const { return profile_; }
+  void add_draft(const std::shared_ptr<DraftState>& draft);
   void set_looks_ahead(bool looks_ahead);
 
   void read_context(const std::shared_ptr<DraftState>& draft);
@@ -46,10 +50,19 @@ class Scheduler {
 
   // Ends the draft's calls and has its nodes wiped.
   void forget(const DraftState& draft);
+  // Ends the calls that use the profile, gives their drafts this memory, and has all nodes wiped.
+  void replace_memory(const std::shared_ptr<const Memory>& memory);
   void trim();
   void wait_until_wiped(Lock& lock);
 
+  // The profile may have mail without keys.
+  void expect_keys();
+  bool has_keys_to_write() const;
+
  private:
+  // Enough rows to be bound by arithmetic, few enough not to keep a newer call waiting.
+  static constexpr size_t kRowsInPass = 36;
+
   struct Idea {
     std::shared_ptr<DraftState> draft;
     std::shared_ptr<LookAhead> look_ahead;
@@ -61,10 +74,12 @@ class Scheduler {
   void serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job);
   void read_next_context(Lock& lock, Model& model);
   void look_ahead(Lock& lock, Model& model);
+  void write_keys(Lock& lock, Model& model);
+  void postpone_keys();
   // Runs `step` without the lock, for `draft`. Returns what it threw.
   template <class Step>
   std::exception_ptr run_step(Lock& lock, Model& model, DraftState& draft, const Step& step);
-  bool run_pass(Lock& lock, Model& model, DraftState& draft, const std::vector<Want>& wants,
+  bool run_pass(Lock& lock, Model& model, DraftState& draft, std::vector<Want> wants,
                 std::exception_ptr& failure);
   void stop_looking_ahead();
   void announce();
@@ -76,6 +91,8 @@ class Scheduler {
   std::condition_variable has_answers_;
 
   std::shared_ptr<Model> model_;
+  std::shared_ptr<Profile> profile_;
+  std::vector<std::weak_ptr<DraftState>> drafts_;
   Agenda agenda_;
   std::vector<std::shared_ptr<DraftState>> unread_;  // drafts whose context is new
   std::optional<Idea> idea_;
@@ -86,6 +103,13 @@ class Scheduler {
   bool must_trim_ = false;
   uint64_t wipes_asked_ = 0;
   uint64_t wipes_done_ = 0;
+
+  uint64_t keys_asked_ = 0;
+  uint64_t keys_done_ = 0;
+  Clock::time_point idle_from_;
+  // The worker's alone.
+  std::optional<KeyWriter> key_writer_;
+  size_t keyed_mails_ = 0;
 
   // Of the step in progress.
   const DraftState* busy_for_ = nullptr;

@@ -5,12 +5,11 @@
 
 #include "api/scheduler.h"
 #include "base/error.h"
+#include "decode/answer.h"
 
 namespace ec {
 namespace {
 
-// Enough rows to be bound by arithmetic, few enough not to keep a newer call waiting.
-constexpr size_t kRowsInPass = 36;
 // The caller's thread gets the processor first, and a burst of keys starts nothing in vain.
 constexpr auto kPauseBeforeLookAhead = std::chrono::milliseconds(2);
 
@@ -40,12 +39,14 @@ void Scheduler::work(const std::shared_ptr<Model>& model) {
       serve(lock, *model, job);
     } else if (!unread_.empty()) {
       read_next_context(lock, *model);
-    } else if (!idea_) {
+    } else if (!idea_ && !has_keys_to_write()) {
       has_work_.wait(lock);
-    } else if (const Clock::time_point start = idea_->start; start > Clock::now()) {
+    } else if (const auto start = idea_ ? idea_->start : idle_from_; start > Clock::now()) {
       has_work_.wait_until(lock, start);
-    } else {
+    } else if (idea_) {
       look_ahead(lock, *model);
+    } else {
+      write_keys(lock, *model);
     }
   }
   idea_.reset();
@@ -61,7 +62,11 @@ void Scheduler::wipe_nodes(Lock& lock, Model& model) {
   const uint64_t asked = wipes_asked_;
   lock.unlock();
   for (const Owner owner : owners) model.tree.forget(owner);
-  if (trims) model.tree.clear();
+  if (trims) {
+    model.tree.clear();
+    key_writer_.reset();
+  }
+  model.recall.wipe();
   model.head.wipe_scratch();
   model.backend->wipe_scratch();
   lock.lock();
@@ -83,15 +88,23 @@ std::exception_ptr Scheduler::run_step(Lock& lock, Model& model, DraftState& dra
   lock.lock();
   busy_for_ = nullptr;
   add(draft.stats.head, model.head.take_work());
+  const Guesses guesses = model.tree.take_guesses();
+  model.drafter.account(guesses);
+  draft.stats.guesses.made += guesses.made;
+  draft.stats.guesses.used += guesses.used;
+  draft.stats.constraint_time += std::exchange(model.constraint_time, {});
   return failure;
 }
 
-bool Scheduler::run_pass(Lock& lock, Model& model, DraftState& draft,
-                         const std::vector<Want>& wants, std::exception_ptr& failure) {
+bool Scheduler::run_pass(Lock& lock, Model& model, DraftState& draft, std::vector<Want> wants,
+                         std::exception_ptr& failure) {
   if (failure || wants.empty() || stop_) return false;
   size_t rows = 0;
-  failure =
-      run_step(lock, model, draft, [&] { rows = model.tree.grow(wants, kRowsInPass, &stop_); });
+  const std::shared_ptr<const Memory> memory = draft.only_phrases ? nullptr : draft.memory;
+  failure = run_step(lock, model, draft, [&] {
+    if (memory) model.drafter.add_guesses(model, *memory, wants);
+    rows = model.tree.grow(wants, kRowsInPass, &stop_);
+  });
   draft.stats.passes += rows > 0 ? 1 : 0;
   draft.stats.tokens_computed += rows;
   return rows > 0;
@@ -103,7 +116,7 @@ void Scheduler::serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job)
   model.tree.begin_use(job->draft->id);
   std::exception_ptr failure = run_step(lock, model, *job->draft, [&] {
     if (!job->search) job->search = make_wiped<Search>(model, job->query);
-    outcome = job->search->run();
+    outcome = answer(model, *job->search);
     if (outcome.wants.empty()) next = make_wiped<LookAhead>(model, job->search, outcome.best);
   });
   job->was_tried = true;

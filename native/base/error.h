@@ -6,7 +6,7 @@
 
 namespace ec {
 
-enum class ErrorKind : uint8_t { kState, kInput, kBundle, kDevice };
+enum class ErrorKind : uint8_t { kState, kInput, kBundle, kDevice, kProfile };
 
 // The message names the cause and the remedy, and never holds the user's text.
 class Error : public std::runtime_error {

@@ -1,17 +1,22 @@
 #include "base/platform.h"
 
+#include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <new>
 #include <stdexcept>
 #include <system_error>
+#include <utility>
 
 #ifdef _WIN32
+#define NOMINMAX 1
 #include <windows.h>
 #else
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -34,6 +39,17 @@ namespace {
 }
 
 using Handle = std::unique_ptr<void, decltype(&CloseHandle)>;
+
+HANDLE native(intptr_t handle) { return reinterpret_cast<HANDLE>(handle); }
+
+OVERLAPPED at_offset(uint64_t offset) {
+  OVERLAPPED place{};
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32U);
+  return place;
+}
+
+DWORD piece_of(size_t size) { return static_cast<DWORD>(std::min<size_t>(size, 1U << 30U)); }
 
 size_t page_size() { return 4096; }
 
@@ -60,6 +76,84 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
   if (data == nullptr) fail();
   data_ = {data, Unmap{static_cast<size_t>(size.QuadPart)}};
 }
+
+File::File(const std::filesystem::path& path, Mode mode) {
+  const DWORD access = mode == Mode::kRead ? GENERIC_READ : GENERIC_READ | GENERIC_WRITE;
+  const DWORD creation = mode == Mode::kRead     ? OPEN_EXISTING
+                         : mode == Mode::kUpdate ? OPEN_ALWAYS
+                                                 : CREATE_NEW;
+  const DWORD flags = mode == Mode::kScratch ? FILE_FLAG_DELETE_ON_CLOSE : FILE_ATTRIBUTE_NORMAL;
+  HANDLE opened =
+      CreateFileW(path.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                  nullptr, creation, flags, nullptr);
+  if (opened == INVALID_HANDLE_VALUE) fail();
+  handle_ = reinterpret_cast<intptr_t>(opened);
+}
+
+File::~File() {
+  OVERLAPPED start = at_offset(0);
+  if (is_locked_) UnlockFileEx(native(handle_), 0, 1, 0, &start);
+  CloseHandle(native(handle_));
+}
+
+uint64_t File::size() const {
+  LARGE_INTEGER size;
+  if (!GetFileSizeEx(native(handle_), &size)) fail();
+  return static_cast<uint64_t>(size.QuadPart);
+}
+
+size_t File::read(uint64_t offset, char* data, size_t size) const {
+  size_t done = 0;
+  for (DWORD count = 1; done < size && count != 0; done += count) {
+    OVERLAPPED place = at_offset(offset + done);
+    if (ReadFile(native(handle_), data + done, piece_of(size - done), &count, &place)) continue;
+    if (GetLastError() != ERROR_HANDLE_EOF) fail();
+    count = 0;
+  }
+  return done;
+}
+
+void File::write(uint64_t offset, std::string_view bytes) {
+  for (DWORD count = 0; !bytes.empty(); bytes.remove_prefix(count), offset += count) {
+    OVERLAPPED place = at_offset(offset);
+    if (!WriteFile(native(handle_), bytes.data(), piece_of(bytes.size()), &count, &place)) fail();
+  }
+}
+
+void File::resize(uint64_t size) {
+  FILE_END_OF_FILE_INFO end;
+  end.EndOfFile.QuadPart = static_cast<LONGLONG>(size);
+  if (!SetFileInformationByHandle(native(handle_), FileEndOfFileInfo, &end, sizeof end)) fail();
+}
+
+void File::sync() {
+  if (!FlushFileBuffers(native(handle_))) fail();
+}
+
+bool File::lock(bool waits) {
+  OVERLAPPED start = at_offset(0);
+  const DWORD flags = LOCKFILE_EXCLUSIVE_LOCK | (waits ? 0 : LOCKFILE_FAIL_IMMEDIATELY);
+  is_locked_ = LockFileEx(native(handle_), flags, 0, 1, 0, &start) != 0;
+  if (!is_locked_ && GetLastError() != ERROR_LOCK_VIOLATION) fail();
+  return is_locked_;
+}
+
+// The folder inherits its parent's access list, which under a user's home is private.
+void make_private_folder(const std::filesystem::path& path) {
+  std::filesystem::create_directories(path);
+}
+
+void replace_file(const std::filesystem::path& from, const std::filesystem::path& to) {
+  // It fails while another process has the old file open, as a reader does for a moment.
+  for (int tries = 50;; Sleep(10)) {
+    if (MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) {
+      return;
+    }
+    if (GetLastError() != ERROR_ACCESS_DENIED || --tries == 0) fail();
+  }
+}
+
+void sync_folder(const std::filesystem::path&) {}  // NTFS journals its folders
 
 void Pages::Free::operator()(void* data) const { VirtualFree(data, 0, MEM_RELEASE); }
 
@@ -92,6 +186,25 @@ struct Descriptor {
   }
 };
 
+// Repeats a call that a signal interrupted.
+template <class Call>
+auto checked(const Call& call) {
+  while (true) {
+    const auto result = call();
+    if (result >= 0) return result;
+    if (errno != EINTR) fail(errno);
+  }
+}
+
+struct stat status_of_regular(int descriptor) {
+  struct stat status{};
+  if (fstat(descriptor, &status) != 0) fail(errno);
+  if (!S_ISREG(status.st_mode)) fail(S_ISDIR(status.st_mode) ? EISDIR : EINVAL);
+  return status;
+}
+
+int native(intptr_t handle) { return static_cast<int>(handle); }
+
 size_t page_size() { return static_cast<size_t>(sysconf(_SC_PAGESIZE)); }
 
 void discard(char* data, size_t size) { madvise(data, size, MADV_DONTNEED); }
@@ -103,14 +216,94 @@ void Unmap::operator()(void* data) const { munmap(data, size); }
 MappedFile::MappedFile(const std::filesystem::path& path) {
   // O_NONBLOCK: a pipe in the file's place must fail, not hang.
   const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-  struct stat status{};
-  if (file.number < 0 || fstat(file.number, &status) != 0) fail(errno);
-  if (!S_ISREG(status.st_mode)) fail(S_ISDIR(status.st_mode) ? EISDIR : EINVAL);
-  const auto size = static_cast<size_t>(status.st_size);
+  if (file.number < 0) fail(errno);
+  const auto size = static_cast<size_t>(status_of_regular(file.number).st_size);
   if (size == 0) return;
   void* data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number, 0);
   if (data == MAP_FAILED) fail(errno);
   data_ = {data, Unmap{size}};
+}
+
+File::File(const std::filesystem::path& path, Mode mode) {
+  const int access = mode == Mode::kRead     ? O_RDONLY
+                     : mode == Mode::kUpdate ? O_RDWR | O_CREAT
+                                             : O_RDWR | O_CREAT | O_EXCL;
+  const mode_t permissions = mode == Mode::kNewShared ? 0666 : 0600;
+  Descriptor file{
+      checked([&] { return open(path.c_str(), access | O_CLOEXEC | O_NONBLOCK, permissions); })};
+  status_of_regular(file.number);
+  if (mode == Mode::kScratch) unlink(path.c_str());
+  handle_ = std::exchange(file.number, -1);
+}
+
+File::~File() {
+  // Closing is not enough: a child that was forked meanwhile shares the lock.
+  if (is_locked_) flock(native(handle_), LOCK_UN);
+  close(native(handle_));
+}
+
+uint64_t File::size() const {
+  return static_cast<uint64_t>(status_of_regular(native(handle_)).st_size);
+}
+
+size_t File::read(uint64_t offset, char* data, size_t size) const {
+  size_t done = 0;
+  for (size_t count = 1; done < size && count != 0; done += count) {
+    count = static_cast<size_t>(checked([&] {
+      return pread(native(handle_), data + done, size - done, static_cast<off_t>(offset + done));
+    }));
+  }
+  return done;
+}
+
+void File::write(uint64_t offset, std::string_view bytes) {
+  for (size_t count = 0; !bytes.empty(); bytes.remove_prefix(count), offset += count) {
+    count = static_cast<size_t>(checked([&] {
+      return pwrite(native(handle_), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    }));
+  }
+}
+
+void File::resize(uint64_t size) {
+  checked([&] { return ftruncate(native(handle_), static_cast<off_t>(size)); });
+}
+
+void File::sync() {
+#ifdef F_FULLFSYNC
+  if (fcntl(native(handle_), F_FULLFSYNC) == 0) return;  // Apple's fsync stops at the drive's cache
+#endif
+  checked([&] { return fsync(native(handle_)); });
+}
+
+bool File::lock(bool waits) {
+  checked([&] {
+    is_locked_ = flock(native(handle_), waits ? LOCK_EX : LOCK_EX | LOCK_NB) == 0;
+    return is_locked_ || errno == EWOULDBLOCK ? 0 : -1;
+  });
+  return is_locked_;
+}
+
+void make_private_folder(const std::filesystem::path& path) {
+  if (std::filesystem::is_directory(path)) {
+    if (std::filesystem::is_empty(path)) chmod(path.c_str(), 0700);
+    return;
+  }
+  const std::filesystem::path parent = (path / "..").lexically_normal();
+  std::filesystem::create_directories(parent);
+  if (mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) fail(errno);
+  if (!std::filesystem::is_directory(path)) fail(ENOTDIR);
+  sync_folder(parent);
+}
+
+void replace_file(const std::filesystem::path& from, const std::filesystem::path& to) {
+  if (rename(from.c_str(), to.c_str()) != 0) fail(errno);
+  sync_folder(to.has_parent_path() ? to.parent_path() : ".");
+}
+
+void sync_folder(const std::filesystem::path& path) {
+  const Descriptor folder{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY)};
+  // Some file systems cannot, and some folders may be written but not opened.
+  if (folder.number >= 0 && fsync(folder.number) != 0 && errno != EINVAL) fail(errno);
 }
 
 void Pages::Free::operator()(void* data) const { munmap(data, size); }

@@ -26,6 +26,45 @@ class MappedFile {
   std::unique_ptr<void, Unmap> data_;
 };
 
+// An open file. One that it creates is for its owner alone, unless it is kShared.
+class File {
+ public:
+  enum class Mode : uint8_t {
+    kRead,
+    kUpdate,     // created if it is missing
+    kNew,        // it must not exist
+    kNewShared,  // the same, with the usual permissions
+    kScratch,    // the same as kNew, and gone once it is closed, even by a crash
+  };
+
+  File(const std::filesystem::path& path, Mode mode);
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
+
+  uint64_t size() const;
+  // Fewer bytes than asked for only at the end of the file.
+  size_t read(uint64_t offset, char* data, size_t size) const;
+  void write(uint64_t offset, std::string_view bytes);
+  void resize(uint64_t size);
+  // Returns when the device has the bytes.
+  void sync();
+  // It excludes other holders, in this process too, until the file is closed. False if there is
+  // one, and the call is not to wait.
+  bool lock(bool waits);
+
+ private:
+  intptr_t handle_;
+  bool is_locked_ = false;
+};
+
+// With its parents. The folder itself is for its owner alone, unless it holds files already.
+void make_private_folder(const std::filesystem::path& path);
+// Atomic, and lasting once it returns.
+void replace_file(const std::filesystem::path& from, const std::filesystem::path& to);
+// Makes the folder's list of files last.
+void sync_folder(const std::filesystem::path& path);
+
 // Zeroed memory that costs nothing until it is written, and is left out of core dumps on Linux.
 class Pages {
  public:

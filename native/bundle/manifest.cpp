@@ -142,6 +142,7 @@ Manifest parse_manifest(std::string_view json) {
   if (text(root, "layout") != "fused") throw NewerFormat("has a layout that this version lacks");
 
   Manifest manifest;
+  manifest.checksum = text(root, "checksum");
   for (const auto& [name, file] : object(root, "files").items()) {
     if (!is_plain_file_name(name)) reject("files");
     manifest.files[name] = {count(file, "size", 0, kLargestFile), text(file, "checksum")};

@@ -73,6 +73,7 @@ struct Manifest {
     float margin = 0;
   };
 
+  std::string checksum;
   Shape shape;
   std::string standard_graph;
   std::string tree_graph;

@@ -39,6 +39,20 @@ Want Tree::walk(NodeId from, std::span<const Token> tokens) {
   return {from, Tokens(tokens.begin(), tokens.end())};
 }
 
+Distribution& Tree::distribution(NodeId node) {
+  guesses_.used += std::exchange(nodes_[node].is_unused_guess, false) ? 1 : 0;
+  return nodes_[node].distribution;
+}
+
+Tokens Tree::tokens_to(NodeId node, size_t most) const {
+  Tokens tokens;
+  for (; node != kRoot && tokens.size() < most; node = nodes_[node].parent) {
+    tokens.push_back(nodes_[node].token);
+  }
+  std::ranges::reverse(tokens);
+  return tokens;
+}
+
 NodeId Tree::add(NodeId parent, Token token) {
   const NodeId id = free_.back();
   Node& node = nodes_[id];
@@ -110,9 +124,12 @@ size_t Tree::grow(std::span<const Want> wants, size_t most_rows, const std::atom
   added.reserve(most_rows);
   try {
     for (const Want& want : wants) {
-      auto [node, missing] = walk(want.parent, want.chain);
+      const Want rest = walk(want.parent, want.chain);
+      const Tokens& missing = rest.chain;
+      NodeId node = rest.parent;
       for (size_t i = 0; i < missing.size() && added.size() < most_rows; ++i) {
         added.push_back(node = add(node, missing[i]));
+        nodes_[node].is_unused_guess = missing.size() - i <= want.guessed;
       }
     }
     Pass pass{.embeddings = Wiped<float>(added.size() * width), .paths = {}, .stop = stop};
@@ -124,8 +141,9 @@ size_t Tree::grow(std::span<const Want> wants, size_t most_rows, const std::atom
     Wiped<float> hidden(pass.embeddings.size());
     if (!added.empty() && backend_.run(pass, hidden)) {
       for (size_t row = 0; row < added.size(); ++row) {
-        distribution(added[row]).state =
-            table_.state_of(std::span(hidden).subspan(row * width, width));
+        Node& node = nodes_[added[row]];
+        node.distribution.state = table_.state_of(std::span(hidden).subspan(row * width, width));
+        guesses_.made += node.is_unused_guess ? 1 : 0;
       }
       return added.size();
     }

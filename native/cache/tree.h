@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "backend/backend.h"
@@ -20,7 +21,13 @@ using Owner = uint64_t;
 struct Want {
   NodeId parent;
   Tokens chain;
+  size_t guessed = 0;  // how many at its end nobody has asked for yet
   bool operator==(const Want&) const = default;
+};
+
+struct Guesses {
+  uint64_t made = 0;
+  uint64_t used = 0;
 };
 
 // Every token sequence that the model has read, shared by all drafts. It is for one thread.
@@ -39,12 +46,18 @@ class Tree {
   // Follows `tokens` as far as there are nodes; the chain is what is left.
   Want walk(NodeId from, std::span<const Token> tokens);
   // Of any node but the root.
-  Distribution& distribution(NodeId node) { return nodes_[node].distribution; }
+  Distribution& distribution(NodeId node);
+  // The last `most` tokens on the way to the node.
+  Tokens tokens_to(NodeId node, size_t most) const;
+  size_t depth(NodeId node) const { return nodes_[node].depth; }
 
   // One pass over the first `most_rows` missing nodes. Returns how many there were, or 0 if the
   // pass was stopped.
   size_t grow(std::span<const Want> wants, size_t most_rows,
               const std::atomic<bool>* stop = nullptr);
+
+  // Since the last call: the guessed nodes that were computed, and those that came to be used.
+  Guesses take_guesses() { return std::exchange(guesses_, {}); }
 
   // Both wipe what they free.
   void forget(Owner owner);
@@ -59,6 +72,7 @@ class Tree {
     NodeId first_child = kRoot;  // the root is nobody's child, so it stands for none
     NodeId next_sibling = kRoot;
     uint32_t depth = 0;  // 0 for a free node, too
+    bool is_unused_guess = false;
     uint64_t last_use = 0;
     std::vector<Owner> owners;  // an owner of a node owns its ancestors
     Distribution distribution;
@@ -78,6 +92,7 @@ class Tree {
   std::vector<NodeId> free_;  // descending, so that a path's slots tend to be adjacent
   Owner owner_ = 0;
   uint64_t use_ = 0;
+  Guesses guesses_;
 };
 
 }  // namespace ec

@@ -88,16 +88,19 @@ bool Fit::can_end_after(std::string_view text) const {
   return is_closing_punctuation(last) && rest_of_line_.empty() && !find_words(text).empty();
 }
 
+bool Fit::repeats_after(std::string_view text) const {
+  const Text next = fold_case(rest_of_line_);
+  const Wiped<Word> next_words = find_words(next);
+  if (next_words.empty()) return false;
+  const Text whole = fold_case(Text(typed_.substr(last_word_start(typed_))).append(text));
+  const Wiped<Word> words = find_words(whole);
+  return !words.empty() && next_words.front().in(next) == words.back().in(whole);
+}
+
 bool Fit::repeats(std::string_view text) const {
   const Text typed = Text(" ").append(fold_case(tail_of(typed_, 3 * kLongestLoop)));
   const Text whole = typed + fold_case(text);
-  if (ends_in_loop(whole)) return true;
-
-  const Wiped<Word> words = find_words(whole, last_word_start(typed));
-  if (words.empty()) return false;
-  const Text next = fold_case(rest_of_line_);
-  const Wiped<Word> next_words = find_words(next);
-  if (!next_words.empty() && next_words.front().in(next) == words.back().in(whole)) return true;
+  if (ends_in_loop(whole) || repeats_after(text)) return true;
 
   const std::string_view line = trimmed(std::string_view(whole).substr(whole.rfind('\n') + 1));
   return std::ranges::any_of(layout_.parts, [&](const ContextTemplate::Part& part) {

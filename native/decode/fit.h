@@ -26,6 +26,8 @@ class Fit {
 
   // Whether it loops, or repeats `after` or a label of the context template.
   bool repeats(std::string_view text) const;
+  // Whether its last word is the first of `after`.
+  bool repeats_after(std::string_view text) const;
 
  private:
   const ContextTemplate& layout_;

@@ -24,6 +24,23 @@ Want find_settled(Tree& tree, const Tokens& context, const Tokens& settled) {
   return want;
 }
 
+std::optional<Span> weigh_span(Model& model, const Tokens& context, const Prompt& prompt,
+                               size_t size) {
+  const auto pieces = model.tokenizer.pieces();
+  const Cut& cut = prompt.cuts.front();
+  Span span{Tree::kRoot, cut.rest_size, 1};
+  for (const Token token : cut.path) span.size += pieces[token].size();
+  auto first = prompt.settled.end();
+  while (span.size < size && first != prompt.settled.begin()) span.size += pieces[*--first].size();
+  span.start = find_settled(model.tree, context, Tokens(prompt.settled.begin(), first)).parent;
+  if (span.size < size || span.start == Tree::kRoot) return std::nullopt;
+  for (NodeId node = span.start; first != prompt.settled.end(); ++first) {
+    span.settled *= probability_of(model.head, model.tree.distribution(node), *first);
+    node = *model.tree.child(node, *first);
+  }
+  return span;
+}
+
 Healing heal(Model& model, const Tokens& context, const Prompt& prompt) {
   Tree& tree = model.tree;
   Healing healing;

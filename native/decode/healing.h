@@ -1,6 +1,7 @@
 // The first step of a search: which tokens agree with the half-typed word?
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "decode/model.h"
@@ -23,6 +24,18 @@ struct Healing {
 
 // The prompt must have a cut, and outlive the result.
 Healing heal(Model& model, const Tokens& context, const Prompt& prompt);
+
+// The end of the typed text, from a token's start.
+struct Span {
+  NodeId start;    // the node before it
+  size_t size;     // in bytes, with the fragment
+  double settled;  // the probability of its tokens before the fragment
+};
+
+// The shortest span of at least `size` bytes; none if it would start before the window. The prompt
+// must have been healed.
+std::optional<Span> weigh_span(Model& model, const Tokens& context, const Prompt& prompt,
+                               size_t size);
 
 // The nodes that the settled text still lacks.
 Want find_settled(Tree& tree, const Tokens& context, const Tokens& settled);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "decode/answer.h"
 #include "decode/limits.h"
 #include "text/utf8.h"
 #include "text/words.h"
@@ -31,7 +32,7 @@ LookAhead::LookAhead(Model& model, std::shared_ptr<Search> answered, const Sugge
     : model_(model), answered_(std::move(answered)), shown_(shown), passes_left_(kMostPasses) {}
 
 std::vector<Want> LookAhead::next_wants(const std::atomic<bool>& stop) {
-  if (!answered_->has_room()) return {};
+  if (!answered_->has_room() || answered_->query().only_phrases) return {};
   if (passes_left_ > 0) {
     std::vector<Want> wants = wants_of_next_keys(stop);
     passes_left_ = wants.empty() ? 0 : passes_left_ - 1;
@@ -90,7 +91,7 @@ std::vector<Want> LookAhead::wants_of_next_keys(const std::atomic<bool>& stop) {
       query.typed = Text(tail_of(query.typed + guess.keys, kTypedBytes));
       guess.search = make_wiped<Search>(model_, std::move(query));
     }
-    std::vector<Want> missing = guess.search->run().wants;
+    std::vector<Want> missing = answer(model_, *guess.search).wants;
     guess.is_ready = missing.empty();
     for (Want& want : missing) {
       const bool is_new = std::ranges::find(wants, want) == wants.end();

@@ -1,6 +1,7 @@
 #include "decode/model.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "decode/context.h"
 #include "decode/limits.h"
 #include "kernels/dispatch.h"
@@ -26,11 +27,20 @@ Model::Model(const ModelOptions& options)
       blocked(options.blocked),
       head(bundle, tokenizer, kernels, options.vocabulary),
       backend(open_backend(bundle, kernels, options.backend)),
-      tree(*backend, head.table()) {
+      tree(*backend, head.table()),
+      recall(kernels, bundle.shape().hidden),
+      drafter(options.speculation) {
   const size_t needed = 1 + most_tokens(bundle.manifest().context_template) + kDraftPositions;
   if (needed > bundle.shape().positions || needed > kSlots / 2) {
     bundle.reject("The context template", "leaves too few positions for typed text");
   }
+}
+
+std::shared_ptr<Profile> open_profile(const std::shared_ptr<const Model>& model,
+                                      const std::filesystem::path& folder) {
+  return std::make_shared<Profile>(
+      folder, std::shared_ptr<const Tokenizer>(model, &model->tokenizer),
+      hash_bytes(model->bundle.manifest().checksum), model->bundle.shape().hidden);
 }
 
 }  // namespace ec

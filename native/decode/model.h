@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -8,7 +9,10 @@
 #include "backend/backend.h"
 #include "bundle/bundle.h"
 #include "cache/tree.h"
+#include "decode/drafter.h"
 #include "guard/block_list.h"
+#include "memory/profile.h"
+#include "memory/recall.h"
 #include "vocab/head.h"
 
 namespace ec {
@@ -19,6 +23,7 @@ struct ModelOptions {
   VocabularyMode vocabulary = VocabularyMode::kBounded;
   std::string kernels;  // a set's name; the fastest if empty
   std::vector<std::string> blocked;
+  Speculation speculation = Speculation::kTextAndKeys;
 };
 
 // A loaded bundle. Any thread may use the constant members, and one thread the others.
@@ -32,6 +37,13 @@ struct Model {
   Head head;
   std::unique_ptr<Backend> backend;
   Tree tree;
+  Recall recall;
+  Drafter drafter;
+  std::chrono::nanoseconds constraint_time{};  // until the worker takes it
 };
+
+// Its indexes are for this model, which it keeps alive.
+std::shared_ptr<Profile> open_profile(const std::shared_ptr<const Model>& model,
+                                      const std::filesystem::path& folder);
 
 }  // namespace ec

@@ -6,6 +6,8 @@
 #include <optional>
 
 #include "decode/context.h"
+#include "memory/memory.h"
+#include "trie/phrase_set.h"
 
 namespace ec {
 
@@ -23,6 +25,11 @@ struct Query {
   Text after;
   Goal goal;
   Wiped<uint64_t> rejected;  // keys of suggestions
+  std::shared_ptr<const Memory> memory = nullptr;
+  std::shared_ptr<const PhraseSet> phrases = nullptr;
+  bool only_phrases = false;
+
+  bool recalls() const { return memory && memory->era != 0; }
 };
 
 }  // namespace ec

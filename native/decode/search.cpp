@@ -12,8 +12,6 @@
 namespace ec {
 namespace {
 
-// However open the gate, a suggestion is not made longer once it is less likely than this.
-constexpr double kWorthExtending = 0.25;
 constexpr double kWorthFollowing = 1e-6;
 constexpr size_t kSpareBeams = 2;
 
@@ -25,10 +23,11 @@ Search::Search(Model& model, Query query)
     : model_(model),
       query_(std::move(query)),
       trigger_(model.bundle.manifest().trigger),
-      gate_(trigger_, query_.goal),
+      gate_(trigger_, query_),
       wanted_(std::clamp<size_t>(query_.goal.candidates, 1, kMostCandidates)),
       prompt_(read_prompt(model.tokenizer, model.head.prefixes(), query_.typed)),
       fit_(model.bundle.manifest().context_template, query_.typed, query_.after),
+      blend_(model, query_, prompt_),
       guard_(model.blocked, query_.context->secrets, tail_of(query_.typed, kWindowBytes),
              query_.after) {}
 
@@ -41,15 +40,13 @@ Outcome Search::run() {
 }
 
 Outcome Search::explore() {
-  Healing healing = heal(model_, query_.context->tokens, prompt_);
-  if (!healing.wants.empty()) return {{}, std::move(healing.wants)};
+  Blend::Opening opening = blend_.open();
+  if (!opening.wants.empty()) return {{}, std::move(opening.wants)};
 
   stops_.clear();
-  fragment_probability_ = healing.probability;
+  fragment_probability_ = opening.fragment;
   Wiped<Path> paths;
-  for (const auto& [node, cut, share] : healing.branches) {
-    branch(node, cut->rest, cut->rest_size, {node, 0, {}, share, INFINITY}, paths);
-  }
+  for (const Flow& flow : opening.flows) branch(flow, {}, INFINITY, paths);
   std::vector<Want> wants;
   for (size_t step = 0; step < kMostSteps && !paths.empty() && wants.empty(); ++step) {
     prune(paths);
@@ -66,24 +63,18 @@ Outcome Search::explore() {
   return {choose(), std::move(wants)};
 }
 
-// Adds the likely tokens below `node` that start with `prefix`, of which `typed_size` bytes are
-// typed.
-void Search::branch(NodeId node, ByteTrie::Node prefix, size_t typed_size, const Path& from,
-                    Wiped<Path>& paths) {
-  const Scores& scores = model_.head.scores(model_.tree.distribution(node), prefix);
-  const double least = floor();
-  for (const auto [token, logit] : scores.top) {
-    const double probability = from.probability * std::exp(std::min(logit - scores.log_mass, 0.F));
-    if (!(probability >= least)) break;
+// Adds the flow's likely tokens to a path that has come as far as `before`.
+void Search::branch(const Flow& flow, std::string_view before, double margin, Wiped<Path>& paths) {
+  for (auto& [token, probability, lead, routes] : blend_.steps(flow, floor())) {
     const std::string_view piece = model_.tokenizer.pieces()[token];
-    Text text = from.text + Text(piece.substr(typed_size));
+    if (piece.empty()) continue;
+    Text text = Text(before).append(piece.substr(flow.typed_size));
     // A space that is a token alone is followed by a digit or a symbol.
-    if (piece.empty() || text.ends_with(' ') || count_words(text) > query_.goal.max_words) continue;
+    if (text.ends_with(' ') || count_words(text) > query_.goal.max_words) continue;
     if (query_.goal.candidates > 0 && is_closing_punctuation(last_of(text))) continue;
     if (probability < gate_.least_probability(text) || !fit_.can_start_with(text)) continue;
-    const size_t rival = token == scores.top.front().token ? 1 : 0;
-    const double lead = rival < scores.top.size() ? logit - scores.top[rival].logit : INFINITY;
-    paths.push_back({node, token, std::move(text), probability, std::min(from.margin, lead)});
+    paths.push_back({flow.node, token, std::move(text), probability, std::min(margin, lead),
+                     std::move(routes)});
   }
 }
 
@@ -105,15 +96,15 @@ bool Search::needs_node(const Path& path) const {
 void Search::extend(const Path& path, Wiped<Path>& next) {
   const bool can_end = fit_.can_end_after(path.text);
   const bool is_refused = can_end && !is_allowed(path.text);
-  double ends_here = 1;
+  double ended = path.probability, plain = path.routes.plain;
   if (needs_node(path)) {
-    const NodeId node = *model_.tree.child(path.parent, path.token);
+    const Blend::Arrival arrival =
+        blend_.arrive(*model_.tree.child(path.parent, path.token), path.routes, path.text);
     const char32_t last = last_of(path.text);
-    if (is_word_character(last) && !is_unspaced(last)) {
-      ends_here = model_.head.scores(model_.tree.distribution(node)).word_end_share;
-    }
+    ended = arrival.ended;
+    plain *= arrival.word_ends;
     Wiped<Path> longer;
-    branch(node, ByteTrie::kRoot, 0, path, longer);
+    branch(arrival.flow, path.text, path.margin, longer);
     for (Path& child : longer) {
       // A refused word may be the start of an innocent one.
       const std::string_view added = std::string_view(child.text).substr(path.text.size());
@@ -121,7 +112,7 @@ void Search::extend(const Path& path, Wiped<Path>& next) {
         next.push_back(std::move(child));
     }
   }
-  if (can_end && !is_refused) add_stop(path, ends_here);
+  if (can_end && !is_refused) add_stop(path, ended, plain);
 }
 
 bool Search::is_allowed(std::string_view text) {
@@ -129,7 +120,7 @@ bool Search::is_allowed(std::string_view text) {
   if (safe_size < text.size()) {
     // The detector may know a span only by its end. Its start is no safer for that.
     std::erase_if(stops_, [&](const Stop& stop) {
-      return stop.text.size() > safe_size && text.starts_with(stop.text);
+      return stop.suggestion.text.size() > safe_size && text.starts_with(stop.suggestion.text);
     });
     return false;
   }
@@ -138,54 +129,39 @@ bool Search::is_allowed(std::string_view text) {
          std::ranges::find(rejected, first_word_key(query_.typed, text)) == rejected.end();
 }
 
-void Search::add_stop(const Path& path, double word_ends) {
-  const Odds odds{path.probability * word_ends, word_ends, path.margin, fragment_probability_};
+void Search::add_stop(const Path& path, double probability, double plain) {
+  const Odds odds{probability, probability / path.probability, path.margin, fragment_probability_,
+                  plain};
   if (count_characters(path.text) < query_.goal.min_chars) return;
-  if (!(odds.probability >= gate_.least_probability(path.text))) return;
-  const Features features =
-      features_of(odds, *query_.context, tail_of(query_.typed, kWindowBytes), path.text);
-  const double confidence = confidence_of(trigger_, odds, features);
+  if (!(probability >= gate_.least_probability(path.text))) return;
+  const std::string_view window = tail_of(query_.typed, kWindowBytes);
+  const Features features = features_of(odds, *query_.context, window, path.text);
+  double confidence = confidence_of(trigger_, odds, features);
+  Recollection recollection{};
+  if (query_.recalls()) {
+    recollection = recollection_of(odds, confidence, *query_.memory, window, path.text);
+    confidence = corrected(confidence, recollection);
+  }
   if (confidence < gate_.least_confidence(path.text)) return;
   stops_.push_back(
-      {path.text, odds.probability, features, confidence, first_word_key(query_.typed, path.text)});
-}
-
-// For each first word, the stop that saves most keys on average, or failing that the likeliest.
-Wiped<const Search::Stop*> Search::best_by_first_word() const {
-  const auto worth = [&](const Stop* stop) {
-    if (stop->confidence < kWorthExtending) return std::pair(false, stop->confidence);
-    return std::pair(true,
-                     expected_saving(trigger_, stop->confidence, count_characters(stop->text)));
-  };
-  Wiped<const Stop*> best;
-  for (const Stop& stop : stops_) {
-    const auto rival = std::ranges::find(best, stop.key, &Stop::key);
-    if (rival == best.end()) {
-      best.push_back(&stop);
-    } else if (worth(&stop) > worth(*rival)) {
-      *rival = &stop;
-    }
-  }
-  std::ranges::stable_sort(best, std::greater(), &Stop::confidence);
-  return best;
+      {make_suggestion(query_.typed, path.text, confidence), probability, features, recollection});
 }
 
 // A path less likely than this is not followed.
 double Search::floor() const {
   const double least = std::max(gate_.least_probability(), kWorthFollowing);
   if (least >= kWorthExtending) return least;
-  const Wiped<const Stop*> best = best_by_first_word();
-  const double to_beat = best.size() < wanted_ ? 0 : best[wanted_ - 1]->probability;
-  return std::clamp(to_beat, least, kWorthExtending);
+  const Suggestions best = choose();
+  if (best.size() < wanted_) return least;
+  const auto last = std::ranges::find(stops_, best.back().text,
+                                      [](const Stop& stop) { return stop.suggestion.text; });
+  return std::clamp(last->probability, least, kWorthExtending);
 }
 
 Suggestions Search::choose() const {
-  Suggestions chosen;
-  for (const Stop* stop : best_by_first_word()) {
-    if (chosen.size() == wanted_) break;
-    chosen.push_back(make_suggestion(query_.typed, stop->text, stop->confidence));
-  }
-  return chosen;
+  Suggestions all;
+  for (const Stop& stop : stops_) all.push_back(stop.suggestion);
+  return best_of(std::move(all), trigger_, wanted_);
 }
 
 }  // namespace ec

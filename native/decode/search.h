@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "decode/blend.h"
 #include "decode/fit.h"
-#include "decode/healing.h"
 #include "decode/model.h"
 #include "decode/prompt.h"
 #include "decode/query.h"
@@ -26,11 +26,10 @@ class Search {
  public:
   // A place where a suggestion may end.
   struct Stop {
-    Text text;
+    Suggestion suggestion;
     double probability;
     Features features;
-    double confidence;
-    uint64_t key;
+    Recollection recollection;
   };
 
   Search(Model& model, Query query);
@@ -43,6 +42,9 @@ class Search {
   bool has_room() const { return !prompt_.cuts.empty() && fit_.has_room(); }
   const Query& query() const { return query_; }
   const Prompt& prompt() const { return prompt_; }
+  const Gate& gate() const { return gate_; }
+  const Fit& fit() const { return fit_; }
+  size_t wanted() const { return wanted_; }
   // All that the last run chose from.
   const Wiped<Stop>& stops() const { return stops_; }
 
@@ -54,17 +56,16 @@ class Search {
     Text text;  // beyond the cursor
     double probability;
     double margin;
+    Routes routes;
   };
 
   Outcome explore();
-  void branch(NodeId node, ByteTrie::Node prefix, size_t typed_size, const Path& from,
-              Wiped<Path>& paths);
+  void branch(const Flow& flow, std::string_view before, double margin, Wiped<Path>& paths);
   void prune(Wiped<Path>& paths) const;
   bool needs_node(const Path& path) const;
   void extend(const Path& path, Wiped<Path>& next);
   bool is_allowed(std::string_view text);
-  void add_stop(const Path& path, double word_ends);
-  Wiped<const Stop*> best_by_first_word() const;
+  void add_stop(const Path& path, double probability, double plain);
   double floor() const;
   Suggestions choose() const;
 
@@ -75,6 +76,7 @@ class Search {
   const size_t wanted_;
   const Prompt prompt_;
   const Fit fit_;
+  Blend blend_;
   Guard guard_;
   double fragment_probability_ = 0;
   Wiped<Stop> stops_;

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
-#include "decode/suggestion.h"
+#include "memory/recall.h"
 #include "text/normalise.h"
 #include "text/unicode.h"
 #include "text/utf8.h"
@@ -112,12 +113,38 @@ double confidence_of(const Trigger& trigger, const Odds& odds, const Features& f
   return sigmoid(total);
 }
 
-Gate::Gate(const Trigger& trigger, const Goal& goal)
-    : threshold_(goal.threshold.value_or(trigger.threshold)),
-      last_chance_(!goal.threshold && goal.min_chars > 2 ? lowered(threshold_, trigger.last_chance)
-                                                         : threshold_),
+Recollection recollection_of(const Odds& odds, double confidence, const Memory& memory,
+                             std::string_view typed, std::string_view text) {
+  const std::string_view begun = continues_word(text) ? typed.substr(last_word_start(typed)) : "";
+  const Text phrase = Text(begun).append(text);
+  const Wiped<Word> words = find_words(phrase);
+  const Usage usage = usage_of(memory.ngrams, begun, words.empty() ? "" : words.front().in(phrase));
+  const double lift = logit(odds.probability) - logit(odds.plain);
+  const double lead = log_size(usage.own) - log_size(usage.rivals);
+  return {std::clamp(lift, 0.0, 3.0),
+          std::clamp(lift, -3.0, 0.0),
+          begun.empty() ? 0 : std::clamp(lead, -3.0, 3.0),
+          flag(usage.own > 1),
+          flag(lift > 3),
+          flag(usage.own > 1) * logit(confidence)};
+}
+
+double corrected(double confidence, const Recollection& recollection) {
+  // tools/fit_recollection.py gives them.
+  constexpr Recollection kWeights = {0, 0, 0, 0, 0, 0};
+  return sigmoid(std::inner_product(kWeights.begin(), kWeights.end(), recollection.begin(),
+                                    logit(confidence)));
+}
+
+Gate::Gate(const Trigger& trigger, const Query& query)
+    : threshold_(query.goal.threshold.value_or(trigger.threshold)),
+      last_chance_(threshold_),
       reach_(trigger.reach),
-      min_chars_(goal.min_chars) {}
+      min_chars_(query.goal.min_chars) {
+  if (query.goal.threshold) return;
+  if (query.memory) last_chance_ = threshold_ = lowered(threshold_, -query.memory->caution);
+  if (min_chars_ > 2) last_chance_ = lowered(threshold_, trigger.last_chance);
+}
 
 double Gate::least_confidence(std::string_view text) const {
   return count_characters(text) == min_chars_ ? last_chance_ : threshold_;
@@ -130,8 +157,25 @@ double Gate::least_probability(std::string_view text) const {
 
 double Gate::least_probability() const { return lowered(last_chance_, reach_); }
 
-double expected_saving(const Trigger& trigger, double confidence, size_t characters) {
-  return confidence * static_cast<double>(characters - 1) - (1 - confidence) * trigger.wrong_cost;
+Suggestions best_of(Suggestions all, const Trigger& trigger, size_t count) {
+  const auto worth = [&](const Suggestion& one) {
+    if (one.confidence < kWorthExtending) return std::pair(false, one.confidence);
+    const auto saved = static_cast<double>(count_characters(one.text) - 1);
+    return std::pair(true, one.confidence * saved - (1 - one.confidence) * trigger.wrong_cost);
+  };
+  Suggestions best;
+  for (Suggestion& one : all) {
+    const auto rival = std::ranges::find(
+        best, one.keys.front(), [](const Suggestion& other) { return other.keys.front(); });
+    if (rival == best.end()) {
+      best.push_back(std::move(one));
+    } else if (worth(one) > worth(*rival)) {
+      *rival = std::move(one);
+    }
+  }
+  std::ranges::stable_sort(best, std::greater(), &Suggestion::confidence);
+  best.resize(std::min(best.size(), count));
+  return best;
 }
 
 }  // namespace ec

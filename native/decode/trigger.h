@@ -6,8 +6,12 @@
 
 #include "bundle/manifest.h"
 #include "decode/query.h"
+#include "decode/suggestion.h"
 
 namespace ec {
+
+// However open the gate, a suggestion is not made longer once it is less likely than this.
+constexpr double kWorthExtending = 0.25;
 
 // What the model thinks of a suggestion.
 struct Odds {
@@ -15,6 +19,7 @@ struct Odds {
   double word_ends;    // that last factor alone
   double margin;       // the least lead, in nats, of any of its tokens over a rival
   double fragment;     // the probability of the fragment
+  double plain;        // what `probability` would be with no memory
 };
 
 // docs/quality.md lists them. Bundles hold weights by position, so new ones go last.
@@ -26,13 +31,20 @@ Features features_of(const Odds& odds, const Context& context, std::string_view 
 
 double confidence_of(const Trigger& trigger, const Odds& odds, const Features& features);
 
+// What the writer's memory says of it. The bundle's trigger was fitted with none, so these correct
+// its confidence.
+using Recollection = std::array<double, 6>;
+Recollection recollection_of(const Odds& odds, double confidence, const Memory& memory,
+                             std::string_view typed, std::string_view text);
+double corrected(double confidence, const Recollection& recollection);
+
 // How sure a suggestion must be to be shown.
 //
 // Holding back a long one costs about a key, since it can be shown after the next letter. One of
 // `min_chars` cannot, so the bundle's threshold is lower for it. A host's threshold is for all.
 class Gate {
  public:
-  Gate(const Trigger& trigger, const Goal& goal);
+  Gate(const Trigger& trigger, const Query& query);
 
   double least_confidence(std::string_view text) const;
   // Below it the text is not worth a pass. One that is still too short seldom ends at exactly
@@ -48,7 +60,8 @@ class Gate {
   size_t min_chars_;
 };
 
-// In keys: what taking it saves, less what a wrong one costs.
-double expected_saving(const Trigger& trigger, double confidence, size_t characters);
+// For each first word, the suggestion that saves most keys on average, or failing that the
+// likeliest. The surest `count` of those, surest first.
+Suggestions best_of(Suggestions all, const Trigger& trigger, size_t count);
 
 }  // namespace ec

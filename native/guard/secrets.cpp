@@ -10,7 +10,6 @@
 namespace ec {
 namespace {
 
-constexpr std::string_view kBlank = "[...]";
 constexpr size_t kLeadSize = 12;
 // Fewer letters than this match a span by chance all the time.
 constexpr size_t kTellingSize = 3;
@@ -33,6 +32,16 @@ bool is_credential(PiiKind kind) {
 
 }  // namespace
 
+Text blank_spans(std::string_view text, const std::vector<PiiSpan>& spans) {
+  Text blanked;
+  size_t at = 0;
+  for (const PiiSpan& span : spans) {
+    blanked.append(text.substr(at, span.begin - at)).append(kBlank);
+    at = span.end;
+  }
+  return blanked.append(text.substr(at));
+}
+
 Text Secrets::add_hidden(std::string_view text) { return add(text, find_pii(text), false); }
 
 std::vector<PiiSpan> Secrets::add_visible(std::string_view text) {
@@ -42,8 +51,6 @@ std::vector<PiiSpan> Secrets::add_visible(std::string_view text) {
 }
 
 Text Secrets::add(std::string_view text, const std::vector<PiiSpan>& spans, bool is_visible) {
-  Text blanked;
-  size_t at = 0;
   for (const PiiSpan& span : spans) {
     const std::string_view secret = text.substr(span.begin, span.end - span.begin);
     secrets_.push_back(
@@ -52,10 +59,8 @@ Text Secrets::add(std::string_view text, const std::vector<PiiSpan>& spans, bool
     if (is_credential(span.kind) || (is_visible && span.kind != PiiKind::kUrl)) {
       add_letter_runs(secret, private_words_);
     }
-    blanked.append(text.substr(at, span.begin - at)).append(kBlank);
-    at = span.end;
   }
-  blanked.append(text.substr(at));
+  Text blanked = blank_spans(text, spans);
   add_letter_runs(blanked, open_words_);
   return blanked;
 }

@@ -9,6 +9,11 @@
 
 namespace ec {
 
+constexpr std::string_view kBlank = "[...]";
+
+// With kBlank in place of each span.
+Text blank_spans(std::string_view text, const std::vector<PiiSpan>& spans);
+
 // The detected spans of the context or of earlier typed text. The detector needs most of a span
 // to see it; knowing these, the guard also stops a suggestion that holds only a piece of one.
 class Secrets {

@@ -210,10 +210,19 @@ struct Generic {
     for (; head < attention.heads; ++head) attend_heads<1>(attention, head);
   }
 
+  static void distances(const uint64_t* keys, size_t words, size_t count, const uint64_t* query,
+                        uint32_t* out) {
+    for (size_t i = 0; i < count; ++i, keys += words) {
+      int bits = 0;
+      for (size_t at = 0; at < words; ++at) bits += __builtin_popcountll(keys[at] ^ query[at]);
+      out[i] = static_cast<uint32_t>(bits);
+    }
+  }
+
   static constexpr Kernels table(const char* name,
                                  decltype(Kernels::multiply_panel) multiply = multiply_panel) {
     return {name, multiply, dot_rows,     dot_nibbles, quantise, dot,
-            gate, largest,  exponentiate, to_half,     attend};
+            gate, largest,  exponentiate, to_half,     attend,   distances};
   }
 };
 

@@ -68,6 +68,9 @@ struct Kernels {
   float (*exponentiate)(const float* values, size_t size, float shift, float* out);
   void (*to_half)(const float* values, size_t size, uint16_t* out);  // size: a multiple of 16
   void (*attend)(const Attention& attention);
+  // out[i] = the number of bits in which key i differs from the query
+  void (*distances)(const uint64_t* keys, size_t words, size_t count, const uint64_t* query,
+                    uint32_t* out);
 };
 
 extern const Kernels kScalarKernels;

@@ -11,6 +11,7 @@ namespace ec::python {
 namespace py = pybind11;
 
 void bind_text(py::module_& module);
+void bind_stores(py::module_& module);
 void bind_model(py::module_& module);
 void bind_composer(py::module_& module);
 

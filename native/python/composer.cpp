@@ -1,6 +1,7 @@
 #include "api/composer.h"
 
 #include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
 
 #include "python/bindings.h"
 
@@ -18,15 +19,17 @@ py::list to_list(const Suggestions& suggestions) {
 
 py::dict to_dict(const Stats& stats) {
   using namespace py::literals;
-  return py::dict("calls"_a = stats.calls, "passes"_a = stats.passes,
-                  "look_ahead_passes"_a = stats.look_ahead_passes,
-                  "tokens_computed"_a = stats.tokens_computed, "head_calls"_a = stats.head.calls,
-                  "head_rows"_a = stats.head.rows, "head_bytes"_a = stats.head.bytes,
-                  "head_fallbacks"_a = stats.head.fallbacks,
-                  "head_seconds"_a = static_cast<double>(stats.head.nanoseconds) / 1e9,
-                  "shown"_a = stats.shown, "accepted"_a = stats.accepted,
-                  "accepted_chars"_a = stats.accepted_chars, "rejected"_a = stats.rejected,
-                  "superseded"_a = stats.superseded, "deadlines_missed"_a = stats.deadlines_missed);
+  return py::dict(
+      "calls"_a = stats.calls, "passes"_a = stats.passes,
+      "look_ahead_passes"_a = stats.look_ahead_passes, "tokens_computed"_a = stats.tokens_computed,
+      "head_calls"_a = stats.head.calls, "head_rows"_a = stats.head.rows,
+      "head_bytes"_a = stats.head.bytes, "head_fallbacks"_a = stats.head.fallbacks,
+      "head_seconds"_a = static_cast<double>(stats.head.nanoseconds) / 1e9,
+      "drafted_tokens"_a = stats.guesses.made, "drafted_used"_a = stats.guesses.used,
+      "constraint_seconds"_a = std::chrono::duration<double>(stats.constraint_time).count(),
+      "shown"_a = stats.shown, "accepted"_a = stats.accepted,
+      "accepted_chars"_a = stats.accepted_chars, "rejected"_a = stats.rejected,
+      "superseded"_a = stats.superseded, "deadlines_missed"_a = stats.deadlines_missed);
 }
 
 // None, or the ticket and either a list of suggestions or the message of a failure.
@@ -51,6 +54,13 @@ py::list ask(Draft& draft, std::string_view typed, std::string_view after,
   return py::list();
 }
 
+void set_context(Draft& draft, std::string_view subject, std::string_view previous,
+                 std::string_view to, bool uses_profile, const std::shared_ptr<PhraseSet>& phrases,
+                 bool only_phrases) {
+  without_gil(
+      [&] { draft.set_context({subject, previous, to}, {uses_profile, phrases, only_phrases}); });
+}
+
 template <class Class>
 auto blocking(void (Class::*member)()) {
   return [member](Class& self) { without_gil([&] { (self.*member)(); }); };
@@ -60,17 +70,27 @@ auto blocking(void (Class::*member)()) {
 
 void bind_composer(py::module_& module) {
   py::class_<Composer>(module, "Composer")
-      .def(py::init([](const ModelOptions& options) {
-        return without_gil([&] { return std::make_unique<Composer>(options); });
-      }))
+      .def(py::init(
+          [](const ModelOptions& options, const std::optional<std::filesystem::path>& profile) {
+            return without_gil([&] { return std::make_unique<Composer>(options, profile); });
+          }))
+      .def("learn",
+           [](Composer& composer, std::string_view text, std::string_view subject,
+              std::string_view previous, std::string_view to) {
+             without_gil([&] { composer.learn({text, subject, previous, to}); });
+           })
+      .def("forget",
+           [](Composer& composer, std::optional<std::string_view> text) {
+             without_gil([&] { composer.forget(text); });
+           })
+      .def("has_keys_to_write", &Composer::has_keys_to_write)
       .def("set_looks_ahead", &Composer::set_looks_ahead)
       .def("next_answer", next_answer)
       .def("trim", blocking(&Composer::trim))
       .def("close", blocking(&Composer::close));
   py::class_<Draft>(module, "Draft")
       .def(py::init<const Composer&>())
-      .def("set_context", [](Draft& draft, std::string_view subject, std::string_view previous,
-                             std::string_view to) { draft.set_context({subject, previous, to}); })
+      .def("set_context", set_context)
       .def("make_secret", blocking(&Draft::make_secret))
       .def("ask", ask)
       .def("accept", &Draft::accept)

@@ -97,12 +97,16 @@ void run_together(Model& model, std::deque<Search>& searches) {
   }
 }
 
-// For each (typed text, threshold), every stop of its search as (text, probability, features).
+// For each (typed text, threshold), every stop of its search as (text, probability, features,
+// recollection).
 // It uses the tree's slots, so hidden_states() must start again from no past.
 py::list stops(Model& model, std::string_view subject, std::string_view previous,
-               std::string_view to, const std::vector<std::pair<std::string, double>>& calls) {
+               std::string_view to, const std::vector<std::pair<std::string, double>>& calls,
+               const std::optional<std::filesystem::path>& profile) {
   constexpr size_t kTogether = 32;
   const auto context = make_wiped<Context>(context_of(model, {subject, previous, to}));
+  std::shared_ptr<const Memory> memory;
+  if (profile) memory = open_profile({std::shared_ptr<Model>(), &model}, *profile)->current();
   py::list results;
   model.tree.clear();
   for (size_t first = 0; first < calls.size(); first += kTogether) {
@@ -110,13 +114,14 @@ py::list stops(Model& model, std::string_view subject, std::string_view previous
     for (size_t i = first; i < std::min(first + kTogether, calls.size()); ++i) {
       const Goal goal{.threshold = calls[i].second, .min_chars = 1};
       searches.emplace_back(
-          model, Query{context, normalise_tail(calls[i].first, kTypedBytes), {}, goal, {}});
+          model, Query{context, normalise_tail(calls[i].first, kTypedBytes), {}, goal, {}, memory});
     }
     run_together(model, searches);
     for (const Search& search : searches) {
       py::list found;
       for (const Search::Stop& stop : search.stops()) {
-        found.append(py::make_tuple(stop.text, stop.probability, stop.features));
+        found.append(py::make_tuple(stop.suggestion.text, stop.probability, stop.features,
+                                    stop.recollection));
       }
       results.append(found);
     }
@@ -126,14 +131,18 @@ py::list stops(Model& model, std::string_view subject, std::string_view previous
 
 ModelOptions make_options(std::filesystem::path bundle, std::filesystem::path library,
                           size_t threads, bool standard_operators, std::string_view vocabulary,
-                          std::string kernels, std::vector<std::string> blocked) {
+                          std::string kernels, std::vector<std::string> blocked,
+                          std::string_view speculation) {
   return {.bundle = std::move(bundle),
           .backend = {std::move(library), threads, standard_operators},
           .vocabulary = vocabulary == "full"        ? VocabularyMode::kFull
                         : vocabulary == "certified" ? VocabularyMode::kCertified
                                                     : VocabularyMode::kBounded,
           .kernels = std::move(kernels),
-          .blocked = std::move(blocked)};
+          .blocked = std::move(blocked),
+          .speculation = speculation == "off"    ? Speculation::kOff
+                         : speculation == "text" ? Speculation::kText
+                                                 : Speculation::kTextAndKeys};
 }
 
 }  // namespace

@@ -10,7 +10,8 @@ void translate(std::exception_ptr failure) {  // NOLINT(performance-unnecessary-
   try {
     if (failure) std::rethrow_exception(failure);
   } catch (const Error& error) {
-    constexpr std::array kNames = {"EdgeComposeError", "InputError", "BundleError", "DeviceError"};
+    constexpr std::array kNames = {"EdgeComposeError", "InputError", "BundleError", "DeviceError",
+                                   "ProfileError"};
     const py::object type = py::module_::import("edge_compose._errors")
                                 .attr(kNames.at(static_cast<size_t>(error.kind())));
     // A path in the message need not be UTF-8.
@@ -24,6 +25,7 @@ void translate(std::exception_ptr failure) {  // NOLINT(performance-unnecessary-
 PYBIND11_MODULE(_native, module) {
   pybind11::register_local_exception_translator(ec::python::translate);
   ec::python::bind_text(module);
+  ec::python::bind_stores(module);
   ec::python::bind_model(module);
   ec::python::bind_composer(module);
 }

@@ -10,21 +10,25 @@ bool joins(char32_t code) { return is_word_character(code) && !is_unspaced(code)
 
 }  // namespace
 
+size_t word_end(std::string_view text, size_t at) {
+  const Character first = character_at(text, at);
+  if (!is_word_character(first.code)) return at;
+  at += first.size;
+  while (!is_unspaced(first.code)) {
+    const Character next = character_at(text, at);
+    const bool bridges = is_apostrophe(next.code) && joins(character_at(text, at + next.size).code);
+    if (!joins(next.code) && !bridges) break;
+    at += next.size;
+  }
+  return at;
+}
+
 Wiped<Word> find_words(std::string_view text, size_t from) {
   Wiped<Word> words;
   for (size_t at = from; at < text.size();) {
-    const size_t begin = at;
-    const Character first = character_at(text, at);
-    at += first.size;
-    if (!is_word_character(first.code)) continue;
-    while (joins(first.code)) {
-      const Character next = character_at(text, at);
-      const bool bridges =
-          is_apostrophe(next.code) && joins(character_at(text, at + next.size).code);
-      if (!joins(next.code) && !bridges) break;
-      at += next.size;
-    }
-    words.push_back({begin, at});
+    const size_t end = word_end(text, at);
+    if (end > at) words.push_back({at, end});
+    at = end > at ? end : at + character_at(text, at).size;
   }
   return words;
 }
@@ -61,6 +65,14 @@ std::string_view trimmed(std::string_view text) {
     text.remove_suffix(last.size);
   }
   return text;
+}
+
+Wiped<std::string_view> lines_of(std::string_view text) {
+  Wiped<std::string_view> lines;
+  for (size_t begin = 0; begin <= text.size(); begin += lines.back().size() + 1) {
+    lines.push_back(text.substr(begin, text.find('\n', begin) - begin));
+  }
+  return lines;
 }
 
 }  // namespace ec

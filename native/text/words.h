@@ -18,6 +18,9 @@ struct Word {
 // The words of text[from, end of text).
 Wiped<Word> find_words(std::string_view text, size_t from = 0);
 
+// The end of the word that starts at `at`; `at` if none does.
+size_t word_end(std::string_view text, size_t at);
+
 // Where the word that the text ends in starts; text.size() if it ends in none. A last apostrophe
 // counts as part of it.
 size_t last_word_start(std::string_view text);
@@ -30,5 +33,7 @@ bool ends_sentence(char32_t code);
 bool is_closing_punctuation(char32_t code);
 
 std::string_view trimmed(std::string_view text);
+// Without their breaks. There is always one more line than there are breaks.
+Wiped<std::string_view> lines_of(std::string_view text);
 
 }  // namespace ec

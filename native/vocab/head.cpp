@@ -23,7 +23,7 @@ constexpr float kLeastNextByteShare = 0.004F;
 constexpr float kLargestLogit = 500;
 constexpr float kRounding = 5e-4F;
 
-bool ends_word(std::string_view piece) {
+bool starts_outside_word(std::string_view piece) {
   if (piece.empty()) return true;
   const char32_t code = character_at(piece, 0).code;
   if (code == kReplacement || is_apostrophe(code)) return false;
@@ -46,7 +46,7 @@ Head::Head(const Bundle& bundle, const Tokenizer& tokenizer, const Kernels& kern
       weights_(ones_.size()),
       is_open_(ones_.size()) {
   for (const std::string_view piece : tokenizer.pieces()) {
-    ends_word_.push_back(ends_word(piece) ? 1 : 0);
+    ends_word_.push_back(starts_outside_word(piece) ? 1 : 0);
   }
   if (mode == VocabularyMode::kCertified && CoarseTable::is_in(bundle)) {
     coarse_.emplace(bundle, table_, kernels);
@@ -252,12 +252,10 @@ Scores Head::summarise(const State& state, ByteTrie::Node prefix) {
     return kernels_.dot(&weights_[part.begin], &mask[part.begin], part.size());
   };
   scores.word_end_share = std::min(weight_of(range, ends_word_) / mass_, 1.F);
-  const Range children = prefixes_.children(prefix);
-  for (ByteTrie::Node child = children.begin; child < children.end; ++child) {
+  prefixes_.for_each_child(prefix, [&](char byte, const ByteTrie::Node& child) {
     const float share = weight_of(prefixes_.entries(child), ones_) / mass_;
-    if (share >= kLeastNextByteShare)
-      scores.next_bytes.push_back({prefixes_.last_byte(child), share});
-  }
+    if (share >= kLeastNextByteShare) scores.next_bytes.push_back({byte, share});
+  });
   return scores;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -36,6 +38,9 @@ struct Scores {
   float word_end_share = 0;  // of the mass, in tokens that end the word before them
   Wiped<Top> top;            // best first, with exact logits
   Wiped<NextByte> next_bytes;
+
+  // Of the mass. An estimated normaliser may be a little less than one exact logit.
+  double share_of(float logit) const { return std::exp(std::min(logit - log_mass, 0.F)); }
 };
 
 // A hidden state, and the scores asked of it so far. They depend on the state alone.
@@ -64,6 +69,8 @@ class Head {
 
   // Tokens are numbered in byte order, so a node of this trie is a range of rows.
   const ByteTrie& prefixes() const { return prefixes_; }
+  // Whether the token ends a word that stands before it.
+  bool ends_word(Token token) const { return ends_word_[token] != 0; }
   const VocabularyTable& table() const { return table_; }
 
   // The work since the last call.

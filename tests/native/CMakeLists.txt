@@ -11,7 +11,8 @@ add_library(ec_testing INTERFACE)
 target_link_libraries(ec_testing INTERFACE ec_core)
 target_include_directories(ec_testing SYSTEM INTERFACE "${CMAKE_CURRENT_BINARY_DIR}/include")
 target_compile_definitions(ec_testing INTERFACE EC_ORT_LIBRARY="${EC_ORT_LIBRARY}"
-                           EC_FIXTURE="${PROJECT_SOURCE_DIR}/tests/fixtures/format1")
+                           EC_FIXTURE="${PROJECT_SOURCE_DIR}/tests/fixtures/format1"
+                           EC_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC ec_testing)
@@ -23,7 +24,7 @@ endfunction()
 
 add_tests(kernel_tests kernels_test.cpp)
 if(EC_ORT_LIBRARY)
-  add_tests(runtime_tests composer_test.cpp tree_test.cpp)
+  add_tests(runtime_tests composer_test.cpp memory_test.cpp tree_test.cpp)
 endif()
 if(EC_ORT_INCLUDE)
   add_library(ort_declarations OBJECT ort_declarations.cpp)
@@ -33,7 +34,7 @@ endif()
 
 if(EC_FUZZ)
   target_compile_options(ec_core PRIVATE -fsanitize=fuzzer-no-link)
-  foreach(name normaliser tokenizer detector bundle)
+  foreach(name normaliser tokenizer detector bundle phrases profile)
     add_executable(fuzz_${name} fuzz_${name}.cpp)
     target_link_libraries(fuzz_${name} PRIVATE ec_testing)
     target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -11,6 +11,7 @@
 #include "decode/prompt.h"
 #include "fuzzing.h"
 #include "kernels/dispatch.h"
+#include "scratch.h"
 #include "vocab/head.h"
 
 namespace ec {
@@ -20,16 +21,14 @@ namespace fs = std::filesystem;
 using Files = std::map<std::string, std::string>;
 constexpr const char* kManifest = "manifest.json";
 
-struct Workshop {
+struct Workshop : Scratch {
   Workshop() {
     fs::copy(EC_FIXTURE, folder);
     for (const char* name : {kManifest, "tokenizer.bin", "vocab.bin"}) {
       sound[name] = MappedFile(folder / name).bytes();
     }
   }
-  ~Workshop() { fs::remove_all(folder); }
 
-  fs::path folder = fs::temp_directory_path() / ("ec-fuzz-" + std::to_string(process_id()));
   Files sound;
 };
 

@@ -34,6 +34,16 @@ void for_each_set(Test test) {
 
 doctest::Approx near(double value) { return doctest::Approx(value).epsilon(1e-5); }
 
+TEST_CASE("distances count the bits that differ") {
+  const std::vector<uint64_t> keys = {0, 0, ~uint64_t{0}, 1, 0xF0, uint64_t{1} << 63U};
+  const std::vector<uint64_t> query = {0x30, 1};
+  for_each_set([&](const Kernels& kernels) {
+    std::vector<uint32_t> found(3);
+    kernels.distances(keys.data(), 2, 3, query.data(), found.data());
+    CHECK(found == std::vector<uint32_t>{3, 62, 4});
+  });
+}
+
 TEST_CASE("a panel's product is exact for any number of rows") {
   constexpr size_t kDepth = 192;
   auto panel = numbers<int8_t>(kPanel * kDepth, -127, 127);

@@ -15,6 +15,7 @@ from ..source import Source, find_model
 from . import storage
 from .anchors import write_anchors
 from .corpus import arrange, fingerprint, read_corpus
+from .earlier import load_weights, read_earlier, unread_first
 from .examples import Encoder
 from .exposure import measure_exposure
 from .loop import Material, Trainer
@@ -35,6 +36,7 @@ class Job:
     model: str
     revision: str | None = None
     resume: bool = False
+    start_from: Path | None = None
 
 
 def adapt(job: Job, settings: Settings, progress: Progress, say: Say) -> Report | None:
@@ -52,16 +54,23 @@ def adapt(job: Job, settings: Settings, progress: Progress, say: Say) -> Report 
     corpus = read_corpus(job.mail)
     say(corpus.training.report())
     batches, planted = arrange(corpus, encoder, settings)
+    earlier = read_earlier(job.start_from) if job.start_from else None
+    if earlier:
+        batches = unread_first(batches, earlier)
     mark = fingerprint(batches, source.name, source.revision, settings.rank)
 
     source.weight_files(progress)
     torch.manual_seed(settings.seed)
     student = Student(source, settings.rank, encoder.name_starts(corpus.terms))
+    if job.start_from:
+        load_weights(job.start_from, student, source)
     trainer = Trainer(accelerator, student, settings)
     if job.resume:
         anchors = storage.read_checkpoint(job.output, trainer, mark)
     else:
-        anchors = write_anchors(student, encoder, _anchor_count(settings, len(batches)), progress)
+        count = _anchor_count(settings, len(batches))
+        seed = settings.seed + (earlier.mails if earlier else 0)
+        anchors = write_anchors(student, encoder, count, seed, progress)
 
     def save() -> None:
         if is_first:
@@ -78,6 +87,7 @@ def adapt(job: Job, settings: Settings, progress: Progress, say: Say) -> Report 
         settings,
         processes,
         dict(corpus.training.counts),
+        earlier,
         trainer.position,
         validate(student, encoder, corpus.held_out.mails, progress),
         measure_exposure(student, encoder, corpus, progress),

@@ -25,7 +25,7 @@ ROWS = 5
 
 @torch.no_grad()
 def write_anchors(
-    student: Student, encoder: Encoder, count: int, progress: Progress
+    student: Student, encoder: Encoder, count: int, seed: int, progress: Progress
 ) -> list[Batch]:
     """`count` batches, each of continuations of several prompts of nearly one length."""
     text = resources.files(__package__).joinpath("anchor_prompts.json").read_text("utf-8")
@@ -33,7 +33,7 @@ def write_anchors(
     prompts = sorted((context + body for context, body in encoded), key=len)
     groups = [prompts[start : start + ROWS] for start in range(0, len(prompts), ROWS)]
     shares = [(group, len(range(at, count, len(groups)))) for at, group in enumerate(groups)]
-    chance = torch.Generator(student.device).manual_seed(0)
+    chance = torch.Generator(student.device).manual_seed(seed)
     controls = torch.tensor([not piece for piece in encoder.pieces], device=student.device)
     batches = []
     with student.as_base():

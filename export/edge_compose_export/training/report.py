@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from .earlier import Earlier
 from .exposure import Exposure
 from .loop import Position
 from .settings import Settings
@@ -14,6 +15,7 @@ class Report:
     settings: Settings
     processes: int
     cleaning: dict[str, int]
+    earlier: Earlier | None
     training: Position
     validation: Validation | None
     exposure: Exposure

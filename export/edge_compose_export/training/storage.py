@@ -50,7 +50,7 @@ def write_adapter(folder: Path, student: Student, source: Source) -> None:
         "lora_alpha": lora.lora_alpha,
         "target_modules": MATRICES,
     }
-    weights = {name: weight.half().cpu() for name, weight in _weights(student).items()}
+    weights = {name: weight.half().cpu() for name, weight in trained_weights(student).items()}
     with _replacing(folder / WEIGHTS) as partial:
         partial.write_bytes(save(weights, {"format": "pt"}))
     _write_json(folder / CONFIG, config)
@@ -75,7 +75,7 @@ def write_checkpoint(
     state = {
         "fingerprint": fingerprint,
         "position": asdict(trainer.position),
-        "weights": _weights(trainer.student),
+        "weights": trained_weights(trainer.student),
         "optimizer": trainer.optimizer.state_dict(),
         "anchors": [vars(batch) for batch in anchors],
     }
@@ -103,7 +103,7 @@ def read_checkpoint(output: Path, trainer: Trainer, fingerprint: str) -> list[Ba
     return [Batch(**batch) for batch in state["anchors"]]
 
 
-def _weights(student: Student) -> dict[str, torch.Tensor]:
+def trained_weights(student: Student) -> dict[str, torch.Tensor]:
     return dict(get_peft_model_state_dict(student.peft, save_embedding_layers=False))
 
 

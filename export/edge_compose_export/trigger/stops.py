@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,8 +85,14 @@ class Stops:
         )
 
 
-def find_stops(model: _native.Model, mails: Collection[Mail], progress: Progress) -> Stops:
-    """The model's bundle must have a trigger with no weights and no reach."""
+def find_stops(
+    model: _native.Model, mails: Collection[Mail], progress: Progress, profile: Path | None = None
+) -> Stops:
+    """The model's bundle must have a trigger with no weights and no reach.
+
+    With a profile, each mail is learned once it is typed, and a stop's features end with its
+    recollection.
+    """
     facts, features, ends = [], [], [0]
     for mail in progress.track("Typing the mail", mails):
         body = _checks.normalised(mail.body)
@@ -97,12 +104,14 @@ def find_stops(model: _native.Model, mails: Collection[Mail], progress: Progress
             for at in range(len(body))
         ]
         subject, previous, to = map(_checks.utf8, (mail.subject, mail.previous, mail.to))
-        for at, found in enumerate(model.stops(subject, previous, to, gates)):
-            for text, probability, row in found:
+        for at, found in enumerate(model.stops(subject, previous, to, gates, profile)):
+            for text, probability, row, recollection in found:
                 facts.append(
                     (ends[-1] + at, len(text), len(text.split()), is_right(body, at, text))
                 )
-                features.append([probability, *row])
+                features.append([probability, *row, *(recollection if profile else ())])
+        if profile:
+            _native.Store(profile).learn_new([(_checks.utf8(body), subject, previous, to)])
         ends.append(ends[-1] + len(body))
     place, chars, words, right = np.array(facts, np.int64).reshape(-1, 4).T
     numbers = np.array(features or np.zeros((0, 1)))

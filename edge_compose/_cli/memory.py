@@ -1,0 +1,101 @@
+"""edge-compose learn, and edge-compose forget"""
+
+import argparse
+import json
+import logging
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .. import _checks, _native
+from .._composer import Composer
+from .._errors import InputError
+from .._progress import Progress
+from . import options
+
+if TYPE_CHECKING:
+    from .._mail import Mail
+
+_log = logging.getLogger("edge_compose")
+
+
+def add_parser(commands: options.Commands) -> None:
+    parser = commands.add_parser("learn", help="add your sent mail to a profile")
+    parser.add_argument(
+        "mail", type=Path, metavar="MAILBOX", help="mbox, Maildir, .eml, JSON Lines"
+    )
+    parser.add_argument("--from", dest="sender", metavar="ADDRESS", help="only this sender's mail")
+    parser.add_argument(
+        "--bundle", metavar="DIR", help="compute its hidden-state keys now, not in idle time"
+    )
+    options.add_profile_option(parser)
+    options.add_json_option(parser)
+    parser.set_defaults(run=run_learn)
+
+    parser = commands.add_parser("forget", help="remove text from a profile")
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("text", nargs="?", metavar="TEXT", help="a name, a passage or a whole mail")
+    what.add_argument("--all", action="store_true", help="everything")
+    options.add_profile_option(parser)
+    options.add_json_option(parser)
+    parser.set_defaults(run=run_forget)
+
+
+def run_learn(arguments: argparse.Namespace) -> None:
+    profile = options.profile_folder(arguments)
+    read, mails = _read_sent(arguments.mail, arguments.sender)
+    fields = [[_checks.utf8(t) for t in (m.body, m.subject, m.previous, m.to)] for m in mails]
+    learned = _native.Store(profile).learn_new(fields)
+    if arguments.bundle is not None:
+        _write_keys(arguments.bundle, profile)
+    if arguments.json:
+        print(json.dumps({"profile": str(profile), "read": read, "learned": learned}))
+    else:
+        print(f"Learned {learned:,} new mails of the {read:,} read, in {profile}.")
+
+
+def run_forget(arguments: argparse.Namespace) -> None:
+    profile = options.profile_folder(arguments)
+    if not profile.is_dir():
+        raise InputError(f"There is no profile at {profile}. Give its folder with --profile.")
+    store, changed = _native.Store(profile), None
+    if arguments.all:
+        store.forget_all()
+    else:
+        changed = store.forget(_checks.utf8(arguments.text))
+    if arguments.json:
+        print(json.dumps({"profile": str(profile), "changed": changed}))
+    else:
+        print("Forgot everything." if arguments.all else f"Removed it from {changed:,} mails.")
+
+
+def _read_sent(path: Path, sender: str | None) -> tuple[int, "list[Mail]"]:
+    """How many mails there are, and those to learn, oldest first."""
+    from .._mail import read_mail
+
+    source = read_mail(path, lambda fault: _log.warning("Skipped: %s", fault))
+    read = list(Progress().count("Reading", source))
+    mails = [mail for mail in read if mail.body and not mail.automatic]
+    if sender is not None:
+        mails = [mail for mail in mails if mail.writer.casefold() == sender.strip().casefold()]
+        if not mails:
+            raise InputError(f"No mail in {path} is from that address. Check --from.")
+    elif (senders := len({mail.writer.casefold() for mail in mails})) > 1:
+        _log.warning("The mail has %d senders. If some are not you, give --from.", senders)
+    return len(read), sorted(mails, key=_time_of)
+
+
+def _time_of(mail: "Mail") -> float:
+    try:
+        date = datetime.fromisoformat(mail.date)
+        return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
+    except (ValueError, OverflowError):
+        return 0
+
+
+def _write_keys(bundle: str, profile: Path) -> None:
+    with Composer(bundle, profile=profile) as composer:
+        waiting = iter(composer._native.has_keys_to_write, False)
+        for _ in Progress().count("Computing keys", waiting):
+            time.sleep(0.1)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "decode/search.h"
+
+namespace ec {
+
+// The answer to a search's query, with its phrase set if it has one. As Search::run(), it runs no
+// pass, and is called again once the nodes that it wants exist.
+Outcome answer(Model& model, Search& search);
+
+}  // namespace ec

@@ -1,0 +1,77 @@
+// The distribution that the search walks: the model's tokens, mixed unit by unit with the memory.
+//
+// Within a unit the two are followed apart, so that once the typed letters fit a learned name and
+// no word of the model's, all of that name is nearly certain. At a unit's end they merge.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "decode/healing.h"
+#include "decode/model.h"
+#include "decode/query.h"
+
+namespace ec {
+
+// The ways in which a token path comes about. Masses are probabilities, given the fragment.
+struct Routes {
+  struct Recalled {
+    Tokens rest;
+    double mass;
+  };
+  double model = 0;
+  Wiped<Recalled> recalled;
+  double plain = 0;  // what the path would have with no memory
+};
+
+// What reaches the tokens below a node.
+struct Flow {
+  NodeId node;
+  ByteTrie::Node prefix = ByteTrie::kRoot;  // that the tokens start with
+  size_t typed_size = 0;                    // of the prefix
+  Routes routes;
+  double after_word = 0;  // stands for `routes.model` where a token ends the word before it
+};
+
+class Blend {
+ public:
+  struct Opening {
+    Wiped<Flow> flows;
+    double fragment = 0;      // its probability
+    std::vector<Want> wants;  // if there are any, the rest is not known yet
+  };
+  struct Step {
+    Token token;
+    double probability;
+    double lead;  // over the likeliest other token, in nats
+    Routes routes;
+  };
+  struct Arrival {
+    Flow flow;
+    double word_ends = 1;  // the model's chance that a word ends at the node
+    double ended = 0;      // the probability of the path, and of its last word ending there
+  };
+
+  // The arguments must outlive it.
+  Blend(Model& model, const Query& query, const Prompt& prompt)
+      : model_(model), query_(query), prompt_(prompt) {}
+
+  Opening open();
+  // Those with at least this probability, likeliest first.
+  Wiped<Step> steps(const Flow& flow, double least);
+  // At the node of a path that has `text` beyond the cursor.
+  Arrival arrive(NodeId node, const Routes& routes, std::string_view text);
+
+ private:
+  std::shared_ptr<const Offers> offers(NodeId node, std::string_view before,
+                                       std::string_view begun);
+  void recall_first_word(Opening& opening);
+  void add_recalled(Opening& opening, NodeId start, size_t typed_size, const Offers::Offer& offer);
+
+  Model& model_;
+  const Query& query_;
+  const Prompt& prompt_;
+};
+
+}  // namespace ec

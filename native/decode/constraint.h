@@ -1,0 +1,30 @@
+// Which tokens a phrase set allows next.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "text/tokenizer.h"
+#include "trie/byte_trie.h"
+#include "vocab/head.h"
+
+namespace ec {
+
+struct Allowed {
+  struct Move {
+    Token token;
+    ByteTrie::Node node;  // in the phrases, after it
+  };
+  Wiped<Move> moves;
+  bool is_complete = true;
+};
+
+// The tokens below `prefix`, which is `typed_size` bytes long, whose other bytes lead on from
+// `node`. The work is bounded whatever the set's size: where it branches too widely, the result is
+// the shortest tokens and those of `likely`.
+Allowed allowed_tokens(const Tokenizer& tokenizer, const ByteTrie& prefixes,
+                       const ByteTrie::Node& prefix, size_t typed_size, const ByteTrie& phrases,
+                       const ByteTrie::Node& node, std::span<const Scores::Top> likely);
+
+}  // namespace ec

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "cache/tree.h"
+#include "memory/memory.h"
+
+namespace ec {
+
+struct Model;
+
+enum class Speculation : uint8_t { kOff, kText, kTextAndKeys };
+
+// Recalled drafts. Where the text reads like a learned passage, the passage's next tokens ride
+// along in a pass that is due anyway, and spare the passes that would have computed them one by
+// one. It only ever adds nodes, so it cannot change an answer. It is for one thread.
+class Drafter {
+ public:
+  explicit Drafter(Speculation speculation) : speculation_(speculation) {}
+
+  void add_guesses(Model& model, const Memory& memory, std::vector<Want>& wants);
+  void account(Guesses guesses);
+
+ private:
+  Tokens by_text(Model& model, const Memory& memory, const Want& want) const;
+  Tokens by_key(Model& model, const Memory& memory, const Want& want) const;
+
+  // In rows. Guesses spend it and used ones earn it, so a drafter that keeps missing falls silent.
+  static constexpr double kMostCredit = 48;
+
+  Speculation speculation_;
+  double credit_ = kMostCredit / 2;
+};
+
+}  // namespace ec

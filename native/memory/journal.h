@@ -1,0 +1,74 @@
+// The file format of a profile: a header, then checksummed records that are only ever appended.
+//
+// A record counts once the header's size covers it, and the header is written after the record is
+// on disk. So what a crash leaves lies beyond that size, and any fault within it is damage.
+// Callers hold the profile's lock, except to read a header.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+
+#include "base/wiped.h"
+
+namespace ec {
+
+struct JournalHeader {
+  static constexpr std::array<char, 8> kMagic = {'E', 'C', 'M', 'E', 'M', 'O', 'R', 'Y'};
+  static constexpr uint64_t kVersion = 1;
+
+  std::array<char, 8> magic = kMagic;
+  uint64_t version = kVersion;
+  uint64_t size = 0;     // with the header. With `edition`, it is the generation
+  uint64_t edition = 0;  // new whenever the file is written anew
+  uint64_t era = 0;      // new whenever something is forgotten
+  uint64_t bundle = 0;   // that keys were computed with
+  uint32_t accepted = 0;
+  uint32_t rejected = 0;
+  uint64_t checksum = 0;
+
+  bool operator==(const JournalHeader&) const = default;
+};
+
+// what() continues a sentence that starts with the file's name.
+struct JournalFault : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+struct NewerJournal : JournalFault {
+  using JournalFault::JournalFault;
+};
+
+// Members throw JournalFault and std::system_error.
+class Journal {
+ public:
+  // No sound file comes near it.
+  static constexpr uint64_t kLargest = uint64_t{64} << 20U;
+
+  explicit Journal(std::filesystem::path path) : path_(std::move(path)) {}
+  const std::filesystem::path& path() const { return path_; }
+
+  // None if there is no file.
+  std::optional<JournalHeader> header() const;
+  // Those from the size of an earlier header of this edition, or 0, to the size of this one.
+  Wiped<Text> records(uint64_t from, const JournalHeader& header) const;
+
+  // Each returns the new header. If it throws, it has taken effect wholly or not at all.
+  JournalHeader append(JournalHeader header, const Wiped<Text>& records) const;
+  JournalHeader rewrite(JournalHeader header, const Wiped<Text>& records) const;
+  // Not synced: it is for what may be lost.
+  JournalHeader overwrite_header(JournalHeader header) const;
+
+  void remove() const;
+
+  static uint64_t size_of(std::string_view record);
+
+ private:
+  std::filesystem::path partial_path() const;
+
+  std::filesystem::path path_;
+};
+
+}  // namespace ec

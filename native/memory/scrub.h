@@ -1,0 +1,24 @@
+// What may be stored of a mail.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "base/wiped.h"
+
+namespace ec {
+
+// Of a body. What is longer was pasted, not typed.
+constexpr size_t kLongestBody = size_t{16} << 10U;
+
+// The writer's own words: normalised, and without quotes, signature, contact lines, detected spans
+// and the values of digits. Lines of `previous` count as quotes. Empty if no word is left.
+Text scrub_body(std::string_view text, std::string_view previous = {});
+
+// Of a subject, or of recipients' names.
+Text scrub_line(std::string_view text);
+
+// Digits are 0, and control characters other than a line break are spaces.
+Text flattened(std::string_view text);
+
+}  // namespace ec

@@ -1,0 +1,68 @@
+// The input is a list of edits to the fixture, whose checksums are then made right again, and a
+// mail to learn and forget.
+#include "base/error.h"
+#include "bundle/bundle.h"
+#include "editing.h"
+#include "fuzzing.h"
+#include "kernels/dispatch.h"
+#include "memory/profile.h"
+#include "memory/recall.h"
+
+namespace ec {
+namespace {
+
+std::string resealed(std::string bytes) {
+  std::string_view rest = bytes;
+  auto header = take<JournalHeader>(rest);
+  if (!header) return bytes;
+  header->checksum = seal_of(*header);
+  bytes.replace(0, sizeof *header, bytes_of(*header));
+  while (const auto size = take<uint32_t>(rest)) {
+    const size_t at = bytes.size() - rest.size();
+    if (!take<uint64_t>(rest) || *size > rest.size()) break;
+    bytes.replace(at, sizeof(uint64_t), bytes_of(hash_bytes(rest.substr(0, *size))));
+    rest.remove_prefix(*size);
+  }
+  return bytes;
+}
+
+void use(const Memory& memory, size_t width, std::string_view text) {
+  Recall recall(*available_kernels().back(), width);
+  const Key key(key_words(width), hash_bytes(text));
+  for (const std::string_view begun : {"", " ", " Z", "C"}) {
+    for (const std::string_view before : {std::string_view("I met"), text}) {
+      const auto offers = recall.offers(memory, {before, begun, key, 0.5});
+      require(offers->keep > 0 && offers->keep <= 1 && offers->mass >= 0);
+      for (const Offers::Offer& offer : offers->best) require(offer.unit.starts_with(begun));
+      History(before).places(memory.ngrams, 1).then(begun).continuation(64);
+    }
+  }
+}
+
+}  // namespace
+
+void fuzz(std::string_view input) {
+  static const Scratch scratch;
+  static const Bundle bundle(EC_FIXTURE);
+  static const auto tokenizer = std::make_shared<const Tokenizer>(bundle.read_tokenizer());
+  FuzzedDataProvider edits(reinterpret_cast<const uint8_t*>(input.data()), input.size());
+  for (const std::string name : {"memory.log", "memory.keys"}) {
+    scratch.write(name, resealed(edited(EC_FIXTURES "/profile1/" + name, edits)));
+  }
+  const std::string text = edits.ConsumeRemainingBytesAsString();
+  const size_t width = bundle.shape().hidden;
+  try {
+    Profile profile(scratch.folder, tokenizer, hash_bytes(bundle.manifest().checksum), width);
+    use(*profile.current(), width, text);
+  } catch (const Error& error) {
+    require(error.kind() == ErrorKind::kProfile);
+  }
+
+  // Whatever the text, it makes a record that reads back, and that forgetting it removes.
+  if (const auto mail = scrub({text, text, "", text})) {
+    require(from_record(to_record(*mail)) == mail);
+    require(!Eraser(text).apply(*mail));
+  }
+}
+
+}  // namespace ec

@@ -1,0 +1,77 @@
+#include <doctest/doctest.h>
+
+#include <atomic>
+#include <random>
+#include <string>
+#include <thread>
+
+#include "api/composer.h"
+#include "fixture.h"
+#include "memory/recall.h"
+#include "memory/units.h"
+#include "scratch.h"
+
+namespace ec {
+namespace {
+
+Text random_words(std::mt19937& random, size_t count) {
+  static const std::vector<Text> kWords = {" the", " them", " a", ",", "\n", " Zbigniewa", "好"};
+  Text text;
+  while (count-- > 0) text += kWords[random() % kWords.size()];
+  return text;
+}
+
+TEST_CASE("counts are those of a plain search, however the mail was added") {
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  Mails mails;
+  Ngrams ngrams;
+  for (int turn = 0; turn < 150; ++turn) {
+    mails.push_back(make_wiped<Mail>(Mail{"", "", random_words(random, 1 + random() % 60)}));
+    ngrams = ngrams.plus({&mails.back(), 1});
+    const Text run = random_words(random, 1 + turn % 4);
+    const Wiped<std::string_view> sought = units_of(run);
+    size_t expected = 0;
+    for (const auto& mail : mails) {
+      const Wiped<std::string_view> units = units_of(mail->body);
+      for (size_t at = 0; at + sought.size() <= units.size(); ++at) {
+        expected += std::ranges::equal(std::span(units).subspan(at, sought.size()), sought) ? 1 : 0;
+      }
+    }
+    CHECK(History(run).places(ngrams, sought.size()).count() == expected);
+    CHECK(History(run).places(Ngrams().plus(mails), sought.size()).count() == expected);
+  }
+}
+
+TEST_CASE("threads of two composers learn, forget and type on one profile") {
+  const Scratch scratch;
+  Composer one(tiny_options(), scratch.folder), other(tiny_options(), scratch.folder);
+  std::atomic<size_t> found = 0;
+  const auto work = [&](Composer& composer, uint32_t seed) {
+    std::mt19937 random(seed);
+    for (int turn = 0; turn < 25; ++turn) {
+      composer.learn({random_words(random, 30), "", "", ""});
+      Draft draft(composer);
+      draft.set_context({});
+      found +=
+          draft.ask({random_words(random, 6), "", {.threshold = 0, .min_chars = 1}, {}}).size();
+      draft.accept(1);
+      if (turn % 6 == 0) composer.forget("Zbigniewa");
+      if (turn == 12) {
+        while (composer.has_keys_to_write())
+          std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      }
+      draft.close();
+    }
+  };
+  {
+    const std::jthread a(work, std::ref(one), 1), b(work, std::ref(one), 2),
+        c(work, std::ref(other), 3), d(work, std::ref(other), 4);
+  }
+  CHECK(found > 50);
+  Store store(scratch.folder);
+  store.refresh();
+  CHECK(store.mails().size() == 100);
+}
+
+}  // namespace
+}  // namespace ec

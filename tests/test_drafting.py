@@ -1,0 +1,59 @@
+"""Recalled drafts spare passes, and change no answer."""
+
+import random
+
+import pytest
+
+import edge_compose as ec
+from edge_compose import _native
+from support import PROSE, wait_for_keys
+
+pytestmark = pytest.mark.real
+
+FORM = (
+    "Attached is the draft agreement for {}, which legal has reviewed and found to be in good "
+    "order for signature by both parties."
+)
+
+
+@pytest.fixture(scope="module")
+def profile(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("profile")
+    names = ["Acme", "Borealis", "Cobalt", "Dynamo", "Everest", "Falcon"]
+    _native.Store(folder).learn_new([(FORM.format(name), "", "", "") for name in names])
+    with ec.Composer(profile=folder) as composer:
+        wait_for_keys(composer)
+    return folder
+
+
+def complete(profile, speculate, texts):
+    with ec.Composer(profile=profile, power="saver", tuning={"speculate": speculate}) as composer:
+        draft = composer.draft()
+        return [draft.suggest(text, threshold=0.3) for text in texts], draft.stats
+
+
+def test_keys_find_a_passage_that_text_cannot(profile):
+    typed = FORM.format("Granite").partition("Granite")
+    texts = [typed[0], typed[0] + "Granite", typed[0] + "Granite, which legal has reviewed and"]
+    (plain, off), (by_text, text), (by_key, keys) = (
+        complete(profile, speculate, texts) for speculate in (False, "text", True)
+    )
+    assert plain == by_text == by_key
+    assert len(plain[-1].words) >= 5
+    assert keys.passes < text.passes < off.passes
+    assert off.drafted_tokens == 0 < text.drafted_used <= text.drafted_tokens
+
+
+def test_drafting_mutes_itself_when_it_keeps_missing(tiny_bundle, tmp_path):
+    chance, words = random.Random(0), [word for word in PROSE.split() if word.isalpha()]
+    openings = [" ".join(chance.sample(words, 5)) for _ in range(120)]
+    sent = [(f"{opening} {' '.join(chance.sample(words, 9))}", "", "", "") for opening in openings]
+    _native.Store(tmp_path).learn_new(sent)
+    with ec.Composer(tiny_bundle, profile=tmp_path, power="saver") as composer:
+        draft = composer.draft()
+        for opening in openings:
+            for size in range(2, 6):
+                draft.suggest(" ".join(opening.split()[:size]) + " ", threshold=1)
+        stats = draft.stats
+    assert stats.passes >= 400
+    assert 20 <= stats.drafted_tokens <= 0.2 * stats.passes

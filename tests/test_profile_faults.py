@@ -1,0 +1,203 @@
+"""A profile under crashes, a full disk, other processes, another bundle and damage."""
+
+import itertools
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import edge_compose as ec
+from edge_compose import _native
+from support import NAME, NAMED, files_of, learn_all, offers_name, run_python, wait_for_keys
+
+FIXTURES = Path(__file__).parent / "fixtures"
+OLD_BUNDLE = FIXTURES / "format1"
+IN_FIXTURE = [
+    ("Ada Lee", "Lunch", NAMED[0]),
+    ("", "", NAMED[1]),
+    ("", "", NAMED[2]),
+    ("", "", "Café at 00, 你好.\nThen write to [...] again."),
+]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(FIXTURES / "profile1", tmp_path / "profile")
+
+
+def mails(folder):
+    return _native.Store(folder).mails()
+
+
+def test_format_1_opens_whole_and_grows(folder):
+    assert mails(folder) == IN_FIXTURE
+    before = files_of(folder)
+    with ec.Composer(OLD_BUNDLE, profile=folder) as composer:
+        assert offers_name(composer.draft())
+        wait_for_keys(composer)
+        assert files_of(folder) == before
+        composer.learn("More.")
+    assert mails(folder) == [*IN_FIXTURE, ("", "", "More.")]
+
+
+@pytest.mark.parametrize("fault", ["another bundle", "damaged keys"])
+def test_keys_are_computed_again(folder, bundle_copy, fault):
+    keys = folder / "memory.keys"
+    if fault == "damaged keys":
+        keys.write_bytes(keys.read_bytes()[:-9] + b"123456789")
+    before = files_of(folder)
+    with ec.Composer(
+        OLD_BUNDLE if fault == "damaged keys" else bundle_copy, profile=folder
+    ) as opened:
+        assert offers_name(opened.draft())
+        wait_for_keys(opened)
+    after = files_of(folder)
+    assert after["memory.log"] == before["memory.log"]
+    assert after["memory.keys"] != before["memory.keys"]
+
+
+def test_any_damage_is_an_error_that_leaves_the_files_alone(folder):
+    log = folder / "memory.log"
+    sound = log.read_bytes()
+    for at in range(len(sound)):
+        for damaged in (sound[:at], sound[:at] + bytes([sound[at] ^ 1]) + sound[at + 1 :]):
+            log.write_bytes(damaged)
+            before, store = files_of(folder), _native.Store(folder)
+            with pytest.raises(ec.ProfileError, match="backup"):
+                store.learn_new([("More.", "", "", "")])
+            with pytest.raises(ec.ProfileError, match="backup"):
+                store.forget(NAME.encode())
+            assert files_of(folder) == before
+    with pytest.raises(ec.ProfileError):
+        ec.Composer(OLD_BUNDLE, profile=folder)
+    _native.Store(folder).forget_all()
+    assert mails(folder) == []
+
+
+def test_a_newer_format_is_named(folder):
+    log = bytearray((folder / "memory.log").read_bytes())
+    log[8] = 2
+    log[56:64] = _native.hash_bytes(bytes(log[:56])).to_bytes(8, "little")
+    (folder / "memory.log").write_bytes(log)
+    with pytest.raises(ec.ProfileError, match=r"format 2.*Upgrade"):
+        mails(folder)
+
+
+def test_a_file_is_no_profile(folder):
+    with pytest.raises(ec.ProfileError, match="writable folder"):
+        ec.Composer(OLD_BUNDLE, profile=folder / "memory.log")
+
+
+def test_what_a_crash_left_is_not_read_and_is_forgotten(folder):
+    with (folder / "memory.log").open("ab") as log:
+        log.write(b"half a record about Quorvex")
+    (folder / "memory.log.new").write_bytes(b"Quorvex")
+    (folder / "memory.keys.new").write_bytes(b"Quorvex")
+    assert mails(folder) == IN_FIXTURE
+    _native.Store(folder).forget(b"Quorvex")
+    assert b"Quorvex" not in b"".join(files_of(folder).values())
+    assert mails(folder) == IN_FIXTURE
+
+
+# The package is left out, to start quickly: each case is many processes.
+STEP = """
+import importlib.util, sys
+spec = importlib.util.spec_from_file_location("_native", sys.argv[1])
+spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+module.Store(sys.argv[2], int(sys.argv[3])).{}
+"""
+
+
+@pytest.mark.parametrize(
+    ("step", "largest"),
+    [
+        ("learn_new([('More.', '', '', '')])", 10_000),
+        ("learn_new([('More words than there is room for.', '', '', '')])", 280),
+        (f"forget(b'{NAME}')", 10_000),
+        ("forget_all()", 10_000),
+    ],
+)
+def test_a_kill_at_any_system_call_leaves_the_old_or_the_new(folder, tmp_path, step, largest):
+    if not shutil.which("strace"):
+        assert not os.environ.get("EDGE_COMPOSE_TEST_EVERYTHING")
+        pytest.skip("needs strace")
+    copy, script = tmp_path / "copy", STEP.format(step)
+
+    def finishes(*prefix):
+        shutil.rmtree(copy, ignore_errors=True)
+        shutil.copytree(folder, copy)
+        command = [sys.executable, "-SBc", script, _native.__file__, copy, str(largest)]
+        return subprocess.run([*prefix, *command], capture_output=True).returncode == 0
+
+    assert finishes()
+    new, outcomes = mails(copy), []
+    assert new != IN_FIXTURE
+    for call in ("flock", "ftruncate", "pwrite64", "fsync", "/^rename", "/^unlink"):
+        for count in itertools.count(1):
+            if finishes("strace", f"-etrace={call}", f"-einject={call}:signal=KILL:when={count}"):
+                break
+            outcomes.append(mails(copy))
+            assert outcomes[-1] in (IN_FIXTURE, new)
+            _native.Store(copy).forget(NAME.encode())
+            assert NAME.encode() not in b"".join(files_of(copy).values())
+    assert IN_FIXTURE in outcomes and new in outcomes
+
+
+def test_a_full_disk_loses_nothing(folder):
+    script = """
+        import resource, signal, sys, edge_compose as ec
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        composer = ec.Composer(sys.argv[1], profile=sys.argv[2], power="saver")
+        for limit, call in [(400, composer.learn), (100, composer.forget)]:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (limit, -1))
+            try:
+                call("Many more words. " * 50)
+            except ec.ProfileError as error:
+                print("free space" in str(error))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (-1, -1))
+        composer.learn("More.")
+    """
+    assert run_python(script, OLD_BUNDLE, folder).split() == ["True", "True"]
+    assert mails(folder) == [*IN_FIXTURE, ("", "", "More.")]
+    assert b"Many" not in b"".join(files_of(folder).values())
+
+
+def test_processes_that_learn_and_forget_together(folder):
+    script = """
+        import sys, edge_compose as ec
+        with ec.Composer(sys.argv[1], profile=sys.argv[2]) as composer:
+            for count in range(1, 31):
+                composer.learn(f"Kept {sys.argv[3] * count}.")
+                composer.learn(f"Gone{sys.argv[3]}")
+                with composer.draft() as draft:
+                    draft.accept(draft.suggest("Ke", threshold=0, min_chars=1))
+                composer.forget(f"Gone{sys.argv[3]}")
+    """
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda letter: run_python(script, OLD_BUNDLE, folder, letter), "xyz"))
+    kept = [f"Kept {letter * count}." for letter in "xyz" for count in range(1, 31)]
+    assert sorted(body for _, _, body in mails(folder)[len(IN_FIXTURE) :]) == kept
+
+
+@pytest.mark.parametrize("forget", [lambda o, _: o.forget(NAME), lambda _, f: shutil.rmtree(f)])
+def test_what_another_composer_forgets_does_not_return(tmp_path, forget):
+    folder = tmp_path / "profile"
+    with (
+        ec.Composer(OLD_BUNDLE, profile=folder, power="saver") as one,
+        ec.Composer(OLD_BUNDLE, profile=folder, power="saver") as other,
+    ):
+        learn_all(other, NAMED)
+        draft = one.draft()
+        assert offers_name(draft)
+        forget(other, folder)
+        assert not offers_name(draft)
+        one.power = "balanced"
+        wait_for_keys(one)
+        assert not (folder / "memory.keys").exists()
+        one.learn("More.")
+        assert not offers_name(one.draft())
+    assert NAME.encode() not in b"".join(files_of(folder).values())

@@ -1,0 +1,113 @@
+"""Fits the weights with which native/decode/trigger.cpp corrects a confidence under a profile.
+
+    python tools/fit_recollection.py MAIL.jsonl
+
+It uses the writers that `adapt` holds out. Each learns some mail and types the mail after it.
+"""
+
+import argparse
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+import numpy as np
+
+from edge_compose import _native, _runtime, prepare
+from edge_compose._mail import Mail, read_mail
+from edge_compose._progress import Progress
+from edge_compose_export.adapter import DEFAULT, own_trigger
+from edge_compose_export.holdout import split
+from edge_compose_export.trigger.fitting import TYPED_THROUGH
+from edge_compose_export.trigger.network import Doubles, Trigger, sigmoid
+from edge_compose_export.trigger.stops import Stops, find_stops
+
+HISTORIES = (40, 150, 500)
+TYPED = 22
+MAX_BODY = 600
+RIDGE = 20.0
+
+
+@dataclass(frozen=True)
+class Corrected(Trigger):
+    correction: list[float] = field(default_factory=list)
+
+    def log_odds(self, probability: Doubles, features: Doubles) -> Doubles:
+        plain = super().confidence(probability, features[:, : len(self.direct)])
+        plain = plain.clip(1e-6, 1 - 1e-3)
+        result: Doubles = np.log(plain / (1 - plain))
+        return result
+
+    def confidence(self, probability: Doubles, features: Doubles) -> Doubles:
+        more = features[:, len(self.direct) :] @ self.correction if self.correction else 0
+        return sigmoid(self.log_odds(probability, features) + more)
+
+
+def periods(path: Path) -> Iterator[tuple[list[Mail], list[Mail]]]:
+    """Mail to learn, and mail to type."""
+    writers = defaultdict(list)
+    for mail in split(list(read_mail(path)))[1]:
+        writers[mail.writer].append(mail)
+    for sent in writers.values():
+        sent.sort(key=lambda mail: mail.date)
+        for history in HISTORIES:
+            later = [mail for mail in sent[history:] if len(mail.body) <= MAX_BODY][:TYPED]
+            if len(later) == TYPED:
+                yield sent[:history], later
+
+
+def personal_stops(model: _native.Model, learned: list[Mail], typed: list[Mail]) -> Stops:
+    with tempfile.TemporaryDirectory() as folder:
+        _native.Store(Path(folder)).learn_new([(m.body, m.subject, "", m.to) for m in learned])
+        return find_stops(model, typed, Progress(False), Path(folder))
+
+
+def joined(parts: list[Stops]) -> Stops:
+    starts = np.cumsum([0] + [part.mail_ends[-1] for part in parts[:-1]])
+    return Stops(
+        *(
+            np.concatenate(
+                [
+                    getattr(part, name) + start
+                    if name in ("mail_ends", "place")
+                    else getattr(part, name)
+                    for part, start in zip(parts, starts, strict=True)
+                ]
+            )
+            for name in (one.name for one in fields(Stops))
+        )
+    )
+
+
+def fit(stops: Stops, trigger: Corrected) -> list[float]:
+    """Ridge logistic regression by Newton's method, weighted as the trigger's own fit is."""
+    rows = stops.features[:, len(trigger.direct) :]
+    offsets = trigger.log_odds(stops.probability, stops.features)
+    is_typed = stops.replay(trigger).is_typed[stops.place]
+    weights = stops.weights() * np.where(is_typed, 1, TYPED_THROUGH)
+    values = np.zeros(rows.shape[1])
+    for _ in range(20):
+        chance = sigmoid(offsets + rows @ values)
+        slope = rows.T @ (weights * (chance - stops.is_right)) + RIDGE * values
+        curve = (rows.T * weights * chance * (1 - chance)) @ rows + RIDGE * np.eye(len(values))
+        values -= np.linalg.solve(curve, slope)
+    return [round(float(value), 2) for value in values]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mail", type=Path)
+    model = _runtime.open_model(prepare())
+    stops = joined([personal_stops(model, *period) for period in periods(parser.parse_args().mail)])
+    saved = own_trigger(DEFAULT)["trigger"]
+    correction = fit(stops, Corrected(**saved))
+    for name, trigger in (("before", []), ("after", correction)):
+        replay = stops.replay(Corrected(**saved, correction=trigger))
+        share = replay.saved.sum() / stops.mail_ends[-1]
+        print(f"{name}: {share:.1%} saved at {replay.precision():.1%} precision")
+    print(correction)
+
+
+if __name__ == "__main__":
+    main()
