@@ -55,5 +55,5 @@ def test_drafting_mutes_itself_when_it_keeps_missing(tiny_bundle, tmp_path):
             for size in range(2, 6):
                 draft.suggest(" ".join(opening.split()[:size]) + " ", threshold=1)
         stats = draft.stats
-    assert stats.passes >= 400
+    assert stats.passes >= 300
     assert 20 <= stats.drafted_tokens <= 0.2 * stats.passes

@@ -174,7 +174,7 @@ def test_processes_that_learn_and_forget_together(folder):
                 composer.learn(f"Kept {sys.argv[3] * count}.")
                 composer.learn(f"Gone{sys.argv[3]}")
                 with composer.draft() as draft:
-                    draft.accept(draft.suggest("Ke", threshold=0, min_chars=1))
+                    draft.accept(draft.suggest("Let me ", threshold=0, min_chars=1))
                 composer.forget(f"Gone{sys.argv[3]}")
     """
     with ThreadPoolExecutor() as pool:

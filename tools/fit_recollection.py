@@ -2,10 +2,11 @@
 
     python tools/fit_recollection.py MAIL.jsonl
 
-It uses the writers that `adapt` holds out. Each learns some mail and types the mail after it.
+Each writer with enough mail learns some of it, and types the mail that follows.
 """
 
 import argparse
+import itertools
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,13 +19,12 @@ from edge_compose import _native, _runtime, prepare
 from edge_compose._mail import Mail, read_mail
 from edge_compose._progress import Progress
 from edge_compose_export.adapter import DEFAULT, own_trigger
-from edge_compose_export.holdout import split
 from edge_compose_export.trigger.fitting import TYPED_THROUGH
 from edge_compose_export.trigger.network import Doubles, Trigger, sigmoid
 from edge_compose_export.trigger.stops import Stops, find_stops
 
-HISTORIES = (40, 150, 500)
-TYPED = 22
+HISTORIES = (40, 150, 150, 400)
+TYPED = 12
 MAX_BODY = 600
 RIDGE = 20.0
 
@@ -47,14 +47,13 @@ class Corrected(Trigger):
 def periods(path: Path) -> Iterator[tuple[list[Mail], list[Mail]]]:
     """Mail to learn, and mail to type."""
     writers = defaultdict(list)
-    for mail in split(list(read_mail(path)))[1]:
+    for mail in read_mail(path):
         writers[mail.writer].append(mail)
-    for sent in writers.values():
+    for sent, history in zip(writers.values(), itertools.cycle(HISTORIES), strict=False):
         sent.sort(key=lambda mail: mail.date)
-        for history in HISTORIES:
-            later = [mail for mail in sent[history:] if len(mail.body) <= MAX_BODY][:TYPED]
-            if len(later) == TYPED:
-                yield sent[:history], later
+        later = [mail for mail in sent[history:] if len(mail.body) <= MAX_BODY][:TYPED]
+        if len(later) == TYPED:
+            yield sent[:history], later
 
 
 def personal_stops(model: _native.Model, learned: list[Mail], typed: list[Mail]) -> Stops:

@@ -94,7 +94,8 @@ void Profile::forget(std::optional<std::string_view> text) {
 
 void Profile::record(Feedback feedback) {
   const std::lock_guard held(published_);
-  unsaved_ = unsaved_.plus(feedback);
+  unsaved_.accepted += feedback.accepted;
+  unsaved_.rejected += feedback.rejected;
 }
 
 void Profile::try_save() {

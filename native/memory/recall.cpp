@@ -21,21 +21,24 @@ struct Order {
   size_t units;
   double weight;
 };
-constexpr std::array<Order, 6> kOrders = {
-    {{1, -3.9}, {2, -3.0}, {3, -2.8}, {4, -3.2}, {6, -2.5}, {8, -0.7}}};
-constexpr double kWordsWeight = -4.7;
-constexpr double kPerLogCount = 0.33;
-constexpr double kPerLogShare = 0.42;  // of the commonest next unit
-constexpr double kPerLogDoubt = 0.9;
-constexpr double kPerLogSize = 0.22, kUsualSize = 10'000;
-constexpr double kAtLineStart = 1.0;
-constexpr double kKeysWeight = -3.2;
+constexpr std::array<Order, 8> kOrders = {
+    {{1, -3.7}, {2, -2.8}, {3, -2.3}, {4, -3.3}, {6, -1.8}, {8, -2.2}, {12, -2.6}, {16, -2.6}}};
+constexpr double kWordsWeight = -4.1;
+constexpr double kPerLogCount = 0.3;
+constexpr double kPerLogShare = 0.65;  // of the commonest next unit
+// A long run that has often gone on in the same way is a formula.
+constexpr double kPerFormula = 0.57, kMostFormulaCount = 30;
+constexpr double kPerLogDoubt = 1.1;
+constexpr double kPerLogSize = 0.18, kUsualSize = 10'000, kLeastSize = 1'000;
+constexpr double kAtLineStart = 1.05, kAtMailStart = 1.0;
+constexpr double kKeysWeight = -2.8;
 constexpr double kPerSimilarity = 4.6, kUsualSimilarity = 0.6;
 
 constexpr size_t kNeighbours = 16;
 constexpr double kNeighbourFalloff = 18;
 
-constexpr size_t kHistoryBytes = 112;
+constexpr size_t kHistoryBytes = 160;
+constexpr size_t kLongestUnit = 32;
 constexpr size_t kShareParts = 4;
 constexpr size_t kOfferParts = 8;
 constexpr size_t kMostOffers = 6;
@@ -90,8 +93,11 @@ struct Evidence {
       const Places all = history.places(ngrams, units);
       const double count = real(all.count());
       if (count == 0) break;
+      const double share = commonest_share(all);
+      const double formula = std::log(std::min(count, kMostFormulaCount)) * std::log(real(units)) *
+                             (share - 1.0 / kShareParts);
       const double own = std::exp(base + order_weight + kPerLogCount * std::log(count) +
-                                  kPerLogShare * std::log(commonest_share(all)));
+                                  kPerLogShare * std::log(share) + kPerFormula * formula);
       const Places& agreeing = runs.emplace_back(all.then(begun), own / count).first;
       weight += own;
       mass += own * real(agreeing.count()) / count;
@@ -156,6 +162,7 @@ Places History::places(const Ngrams& ngrams, size_t order) const {
   if (order > units_.size()) return {};
   Text pattern;
   for (const auto unit : std::span(units_).last(order)) pattern.append(unit) += Ngrams::kUnitEnd;
+  if (pattern.size() + kLongestUnit > Ngrams::kLongestPattern) return {};
   return ngrams.everywhere().then(pattern);
 }
 
@@ -183,16 +190,17 @@ Offers Recall::weigh(const Memory& memory, const History& history, const Gap& ga
   if (size == 0) return {};
   const Text begun = flattened(gap.begun);
   const double base =
-      kPerLogDoubt * std::log(gap.doubt + 1e-3) + (history.starts_line() ? kAtLineStart : 0);
-  const double counted = base + kPerLogSize * std::log(size / kUsualSize);
+      kPerLogDoubt * std::log(gap.doubt + 1e-3) + (gap.before.empty() ? kAtMailStart : 0);
+  const double counted = base + kPerLogSize * std::log(std::max(size, kLeastSize) / kUsualSize);
+  const double at_start = history.starts_line() ? kAtLineStart : 0;
   const auto neighbours = neighbours_.get(
       Text(bytes_of(memory.serial)).append(bytes_of_all(gap.key)),
       [&] { return nearest(kernels_, memory.passages, gap.key, width_, kNeighbours, true); });
 
   Evidence evidence;
-  evidence.add_runs(ngrams, history, begun, counted);
+  evidence.add_runs(ngrams, history, begun, counted + at_start);
   evidence.add_words(ngrams, begun, counted);
-  evidence.add_neighbours(*neighbours, begun, base);
+  evidence.add_neighbours(*neighbours, begun, base + at_start);
 
   Offers offers{1 / evidence.weight, evidence.mass / evidence.weight, {}};
   for (const std::string_view rest : evidence.rests) {

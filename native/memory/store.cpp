@@ -69,8 +69,10 @@ void drop_stored(Mails& mails, Mails stored) {
 }  // namespace
 
 Feedback Feedback::plus(Feedback more) const {
-  uint64_t taken = uint64_t{accepted} + more.accepted;
-  uint64_t dismissed = uint64_t{rejected} + more.rejected;
+  const uint64_t halvings =
+      std::min<uint64_t>((uint64_t{more.accepted} + more.rejected) / kFeedbackKept, 32);
+  uint64_t taken = (uint64_t{accepted} >> halvings) + more.accepted;
+  uint64_t dismissed = (uint64_t{rejected} >> halvings) + more.rejected;
   for (; taken + dismissed > kFeedbackKept; dismissed /= 2) taken /= 2;
   return {static_cast<uint32_t>(taken), static_cast<uint32_t>(dismissed)};
 }
