@@ -24,6 +24,7 @@ from edge_compose_export import adapter, llama  # noqa: E402
 from edge_compose_export.cleaning import Disguised  # noqa: E402
 from edge_compose_export.training import corpus  # noqa: E402
 from edge_compose_export.training.adapt import Job, adapt  # noqa: E402
+from edge_compose_export.training.earlier import Earlier, unread_first  # noqa: E402
 from edge_compose_export.training.report import Report  # noqa: E402
 from edge_compose_export.training.settings import Settings  # noqa: E402
 from tiny_model import write_tiny_model  # noqa: E402
@@ -201,3 +202,22 @@ def test_two_cpu_processes_share_the_work(job: Job, finished: tuple[Path, Report
     validation = report["validation"]
     assert validation["adapted"]["perplexity"] < 0.9 * validation["base"]["perplexity"]
     assert adapter.description(job.output) != adapter.description(finished[0])
+
+
+def test_a_run_goes_on_from_a_finished_adapter(job, finished):
+    folder, earlier, _ = finished
+    still = replace(SHORT, learning_rate=1e-8)
+    report = run(replace(job, start_from=folder), still)
+    assert report.earlier.mails == earlier.training.mails
+    before, after = adapter.read(folder)[1], adapter.read(job.output)[1]
+    for name, factors in before.items():
+        for old, new in zip(factors, after[name], strict=True):
+            assert old.any()
+            np.testing.assert_allclose(new, old, atol=1e-5)
+    with pytest.raises(InputError, match="rank 4"):
+        run(replace(job, output=job.output / "more", start_from=folder), replace(SHORT, rank=5))
+
+
+def test_mail_that_was_read_before_comes_last():
+    assert unread_first([[1, 2], [3], [4, 5]], Earlier(mails=3)) == [[4, 5], [1, 2], [3]]
+    assert unread_first([[1, 2], [3]], Earlier(mails=9)) == [[1, 2], [3]]

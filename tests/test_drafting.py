@@ -19,7 +19,7 @@ FORM = (
 @pytest.fixture(scope="module")
 def profile(tmp_path_factory):
     folder = tmp_path_factory.mktemp("profile")
-    names = ["Acme", "Borealis", "Cobalt", "Dynamo", "Everest", "Falcon"]
+    names = ["Acme", "Borealis", "Cobalt", "Dynamo", "Everest", "Falcon"] * 4
     _native.Store(folder).learn_new([(FORM.format(name), "", "", "") for name in names])
     with ec.Composer(profile=folder) as composer:
         wait_for_keys(composer)
@@ -46,13 +46,13 @@ def test_keys_find_a_passage_that_text_cannot(profile):
 
 def test_drafting_mutes_itself_when_it_keeps_missing(tiny_bundle, tmp_path):
     chance, words = random.Random(0), [word for word in PROSE.split() if word.isalpha()]
-    openings = [" ".join(chance.sample(words, 5)) for _ in range(120)]
+    openings = [" ".join(chance.sample(words, 4)) for _ in range(120)]
     sent = [(f"{opening} {' '.join(chance.sample(words, 9))}", "", "", "") for opening in openings]
     _native.Store(tmp_path).learn_new(sent)
     with ec.Composer(tiny_bundle, profile=tmp_path, power="saver") as composer:
         draft = composer.draft()
         for opening in openings:
-            for size in range(2, 6):
+            for size in range(1, 5):
                 draft.suggest(" ".join(opening.split()[:size]) + " ", threshold=1)
         stats = draft.stats
     assert stats.passes >= 300

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "memory/recall.h"
+#include "memory/units.h"
 #include "text/normalise.h"
 #include "text/unicode.h"
 #include "text/utf8.h"
@@ -115,23 +116,35 @@ double confidence_of(const Trigger& trigger, const Odds& odds, const Features& f
 
 Recollection recollection_of(const Odds& odds, double confidence, const Memory& memory,
                              std::string_view typed, std::string_view text) {
-  const std::string_view begun = continues_word(text) ? typed.substr(last_word_start(typed)) : "";
-  const Text phrase = Text(begun).append(text);
-  const Wiped<Word> words = find_words(phrase);
-  const Usage usage = usage_of(memory.ngrams, begun, words.empty() ? "" : words.front().in(phrase));
-  const double lift = logit(odds.probability) - logit(odds.plain);
-  const double lead = log_size(usage.own) - log_size(usage.rivals);
-  return {std::clamp(lift, 0.0, 3.0),
-          std::clamp(lift, -3.0, 0.0),
-          begun.empty() ? 0 : std::clamp(lead, -3.0, 3.0),
-          flag(usage.own > 1),
-          flag(lift > 3),
-          flag(usage.own > 1) * logit(confidence)};
+  const Text whole = Text(typed).append(text);
+  const std::string_view all = whole;
+  const size_t start = continues_word(text) ? open_unit_start(typed) : typed.size();
+  const Wiped<std::string_view> units = units_of(all.substr(start));
+  const History before_first(all.substr(0, start));
+  const Usage pair = before_first.usage(memory.ngrams, 2, typed.substr(start), units.front());
+  const Usage triple = before_first.usage(memory.ngrams, 3, typed.substr(start), units.front());
+  Usage last;
+  if (units.size() > 1) {
+    const History before_last(all.substr(0, all.size() - units.back().size()));
+    last = before_last.usage(memory.ngrams, 2, {}, units.back());
+  }
+  const auto size = [](size_t count) { return log_size(std::min<size_t>(count, 200)); };
+  return {1,
+          logit(confidence),
+          std::clamp(logit(odds.probability) - logit(odds.plain), -3.0, 0.0),
+          flag(count_uses(memory.ngrams, bare(units.front())) > 1),
+          size(pair.own),
+          size(pair.rivals),
+          size(triple.own),
+          size(triple.rivals),
+          size(last.own),
+          size(last.rivals)};
 }
 
 double corrected(double confidence, const Recollection& recollection) {
   // tools/fit_recollection.py gives them.
-  constexpr Recollection kWeights = {0, 0, 0, 0, 0, 0};
+  constexpr Recollection kWeights = {-0.09, -0.06, -0.22, 0.2,  0.22,
+                                     -0.13, 0.21,  -0.04, 0.22, -0.31};
   return sigmoid(std::inner_product(kWeights.begin(), kWeights.end(), recollection.begin(),
                                     logit(confidence)));
 }

@@ -33,7 +33,7 @@ double confidence_of(const Trigger& trigger, const Odds& odds, const Features& f
 
 // What the writer's memory says of it. The bundle's trigger was fitted with none, so these correct
 // its confidence.
-using Recollection = std::array<double, 6>;
+using Recollection = std::array<double, 10>;
 Recollection recollection_of(const Odds& odds, double confidence, const Memory& memory,
                              std::string_view typed, std::string_view text);
 double corrected(double confidence, const Recollection& recollection);

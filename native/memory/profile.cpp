@@ -6,10 +6,10 @@
 namespace ec {
 namespace {
 
-// A writer who dismisses one suggestion in twenty gets the bundle's threshold. One who never does
+// A writer who dismisses one suggestion in fifty gets the bundle's threshold. One who never does
 // gets a slightly lower one, and no lower: many hosts report no rejections at all.
 double caution_of(Feedback feedback) {
-  constexpr double kUsualShare = 0.05, kPriorCount = 20, kGain = 3;
+  constexpr double kUsualShare = 0.02, kPriorCount = 20, kGain = 3;
   const double count = kPriorCount + feedback.accepted + feedback.rejected;
   return kGain * ((feedback.rejected + kPriorCount * kUsualShare) / count - kUsualShare);
 }

@@ -148,10 +148,7 @@ struct Evidence {
 
 }  // namespace
 
-Usage usage_of(const Ngrams& ngrams, std::string_view begun, std::string_view word) {
-  const size_t own = total(uses(ngrams, word));
-  return {own, begun.empty() ? 0 : std::max(total(spellings(ngrams, begun)), own) - own};
-}
+size_t count_uses(const Ngrams& ngrams, std::string_view word) { return total(uses(ngrams, word)); }
 
 History::History(std::string_view before)
     : text_(flattened(tail_of(before, kHistoryBytes))), units_(units_of(text_)) {
@@ -164,6 +161,13 @@ Places History::places(const Ngrams& ngrams, size_t order) const {
   for (const auto unit : std::span(units_).last(order)) pattern.append(unit) += Ngrams::kUnitEnd;
   if (pattern.size() + kLongestUnit > Ngrams::kLongestPattern) return {};
   return ngrams.everywhere().then(pattern);
+}
+
+Usage History::usage(const Ngrams& ngrams, size_t order, std::string_view begun,
+                     std::string_view unit) const {
+  const Places all = places(ngrams, order);
+  const size_t own = ending(all, unit).count();
+  return {own, std::max(all.then(begun).count(), own) - own};
 }
 
 template <class Value>

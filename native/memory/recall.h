@@ -29,21 +29,25 @@ struct Gap {
   double doubt;            // one less the model's chance for its likeliest token
 };
 
-// How often the writer has used a word, and other words with the same start.
+// How often a unit has followed some others, and how often another with the same start has.
 struct Usage {
   size_t own = 0;
   size_t rivals = 0;
 };
-Usage usage_of(const Ngrams& ngrams, std::string_view begun, std::string_view word);
 
-// The places where the last `order` units of `before` stand. None if it has fewer.
+size_t count_uses(const Ngrams& ngrams, std::string_view word);
+
+// The last units of a text.
 class History {
  public:
   explicit History(std::string_view before);
   History(const History&) = delete;
   History& operator=(const History&) = delete;
 
+  // Where the last `order` of them stand.
   Ngrams::Places places(const Ngrams& ngrams, size_t order) const;
+  Usage usage(const Ngrams& ngrams, size_t order, std::string_view begun,
+              std::string_view unit) const;
   bool starts_line() const { return units_.back() == "\n" || units_.back() == Ngrams::kMailStart; }
 
  private:
