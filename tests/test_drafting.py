@@ -34,7 +34,8 @@ def complete(profile, speculate, texts):
 
 def test_keys_find_a_passage_that_text_cannot(profile):
     typed = FORM.format("Granite").partition("Granite")
-    texts = [typed[0], typed[0] + "Granite", typed[0] + "Granite, which legal has reviewed and"]
+    ends = ["", "Granite", "Granite,", "Granite, which", "Granite, which legal has reviewed and"]
+    texts = [typed[0] + end for end in ends]
     (plain, off), (by_text, text), (by_key, keys) = (
         complete(profile, speculate, texts) for speculate in (False, "text", True)
     )

@@ -12,7 +12,7 @@ import ml_dtypes  # noqa: F401  (teaches numpy bfloat16)
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from edge_compose._errors import BundleError, InputError
+from edge_compose._errors import BundleError
 
 from .arrays import Floats
 from .source import HUB_NAME, Source
@@ -55,13 +55,11 @@ def read(folder: Path) -> tuple[float, dict[str, tuple[Floats, Floats]]]:
     return config.gain, _read_factors(folder, config.rank)
 
 
-def merge(tensors: dict[str, Floats], folder: Path, scale: float = 1.0) -> None:
-    """Add `scale` times the adapter to `tensors`, whose names lack the prefix "model.".
+def merge(tensors: dict[str, Floats], folder: Path) -> None:
+    """Add the adapter to `tensors`, whose names lack the prefix "model.".
 
     After an error, `tensors` is as it was.
     """
-    if not 0 <= scale <= 2:
-        raise InputError(f"The adapter's scale is {scale}. Give a number from 0 to 2.")
     config = _read_config(folder)
     factors = _read_factors(folder, config.rank)
     for name, (down, up) in factors.items():
@@ -71,7 +69,7 @@ def merge(tensors: dict[str, Floats], folder: Path, scale: float = 1.0) -> None:
                 f"that it was trained on ({config.base_model or 'it does not say which'})."
             )
     for name, (down, up) in factors.items():
-        tensors[name] = tensors[name] + (np.float32(scale * config.gain) * up) @ down
+        tensors[name] = tensors[name] + (np.float32(config.gain) * up) @ down
 
 
 def check_base(folder: Path, source: Source) -> None:
@@ -87,14 +85,14 @@ def check_base(folder: Path, source: Source) -> None:
         )
 
 
-def description(folder: Path, scale: float = 1.0) -> dict[str, Any]:
+def description(folder: Path) -> dict[str, Any]:
     """What the manifest says of the adapter. The hash changes whenever the weights do."""
     rank = _read_config(folder).rank
     try:
         digest = hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()
     except OSError as error:
         raise _damaged(folder, f"{WEIGHTS} cannot be read") from error
-    return {"name": folder.resolve().name, "rank": rank, "scale": scale, "sha256": digest}
+    return {"name": folder.resolve().name, "rank": rank, "sha256": digest}
 
 
 def own_trigger(folder: Path) -> dict[str, Any]:

@@ -67,6 +67,7 @@ void Scheduler::wipe_nodes(Lock& lock, Model& model) {
     key_writer_.reset();
   }
   model.recall.wipe();
+  model.drafter.wipe();
   model.head.wipe_scratch();
   model.backend->wipe_scratch();
   lock.lock();

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "cache/tree.h"
@@ -22,16 +23,16 @@ class Drafter {
 
   void add_guesses(Model& model, const Memory& memory, std::vector<Want>& wants);
   void account(Guesses guesses);
+  void wipe() { withheld_.reset(); }
 
  private:
-  Tokens by_text(Model& model, const Memory& memory, const Want& want) const;
-  Tokens by_key(Model& model, const Memory& memory, const Want& want) const;
-
   // In rows. Guesses spend it and used ones earn it, so a drafter that keeps missing falls silent.
   static constexpr double kMostCredit = 48;
 
   Speculation speculation_;
   double credit_ = kMostCredit / 2;
+  // What a silent drafter would have guessed next. Being right earns its way back, at no cost.
+  std::optional<Token> withheld_;
 };
 
 }  // namespace ec

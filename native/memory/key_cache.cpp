@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <ranges>
 #include <set>
 
 #include "base/bytes.h"
@@ -22,7 +21,8 @@ void KeyCache::follow(const Store& store) {
   log_edition_ = store.header().edition;
   std::set<uint64_t> listed;
   size_t bytes = 0;
-  for (const auto& mail : store.mails() | std::views::reverse) {
+  for (size_t at = store.mails().size(); at-- > 0;) {
+    const auto& mail = store.mails()[at];
     if ((bytes += mail->body.size()) > kKeyedBytes) break;
     const uint64_t id = hash_bytes(to_record(*mail));
     if (!listed.insert(id).second) continue;

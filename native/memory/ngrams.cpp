@@ -90,10 +90,10 @@ Ngrams::Places Ngrams::Places::then(std::string_view bytes) const {
   if (found.matched_ > kLongestPattern) return found;
   for (const auto& [segment, starts] : parts_) {
     const std::string_view text = segment->text;
-    const auto range = std::ranges::equal_range(starts, bytes, {}, [&](uint32_t start) {
-      return text.substr(start + matched_, bytes.size());
-    });
-    if (!range.empty()) found.parts_.push_back({segment, {range.begin(), range.end()}});
+    const auto next = [&](uint32_t start) { return text.substr(start + matched_, bytes.size()); };
+    const auto first = std::ranges::lower_bound(starts, bytes, {}, next);
+    const auto last = std::ranges::upper_bound(first, starts.end(), bytes, {}, next);
+    if (first != last) found.parts_.push_back({segment, {first, last}});
   }
   return found;
 }
@@ -110,15 +110,19 @@ Wiped<std::string_view> Ngrams::Places::sample(size_t parts) const {
   return rests;
 }
 
-Text Ngrams::Places::continuation(size_t bytes) const {
-  if (parts_.empty()) return {};
-  const Part& most =
-      *std::ranges::max_element(parts_, {}, [](const Part& part) { return part.starts.size(); });
-  std::string_view rest = most.segment->text;
-  rest = rest.substr(most.starts[most.starts.size() / 2] + matched_, bytes);
-  rest = rest.substr(0, rest.find(kMailEnd));
-  Text text(rest.substr(0, rest.rfind(kUnitEnd) + 1));
-  std::erase(text, kUnitEnd);
+Text Ngrams::Places::continuation(size_t units) const {
+  Text text;
+  for (Places places = *this; units-- > 0;) {
+    const size_t size = text.size();
+    for (const std::string_view unit : places.sample(2)) {
+      Places after = places.then(Text(unit) += kUnitEnd);
+      if (2 * after.count() <= places.count() || unit == kMailEnd) continue;
+      text += unit;
+      places = std::move(after);
+      break;
+    }
+    if (text.size() == size) break;
+  }
   return text;
 }
 

@@ -34,8 +34,8 @@ class Ngrams {
     // The rest of the open unit at evenly spaced places. Whatever follows at one in `parts` of
     // them is among these; which others are depends on the order of learning.
     Wiped<std::string_view> sample(size_t parts) const;
-    // Plain text that follows, the same as at most places where they agree.
-    Text continuation(size_t bytes) const;
+    // As plain text, up to so many units that each follow at over half of the places.
+    Text continuation(size_t units) const;
     // Up to `most`.
     friend size_t count_mails(std::span<const Places> all, size_t most);
 

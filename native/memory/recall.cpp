@@ -26,13 +26,17 @@ constexpr std::array<Order, 8> kOrders = {
 constexpr double kWordsWeight = -4.1;
 constexpr double kPerLogCount = 0.3;
 constexpr double kPerLogShare = 0.65;  // of the commonest next unit
-// A long run that has often gone on in the same way is a formula.
-constexpr double kPerFormula = 0.57, kMostFormulaCount = 30;
+constexpr double kPerAgreement = 0.4, kMostRepeats = 30;
 constexpr double kPerLogDoubt = 1.1;
 constexpr double kPerLogSize = 0.18, kUsualSize = 10'000, kLeastSize = 1'000;
 constexpr double kAtLineStart = 1.05, kAtMailStart = 1.0;
 constexpr double kKeysWeight = -2.8;
 constexpr double kPerSimilarity = 4.6, kUsualSimilarity = 0.6;
+
+// A long run that has often gone on in the same way is a formula, and each repeat adds this much.
+double formula_weight(double units, double share, double doubt) {
+  return 0.175 * std::pow(units / 6, 2.2) * std::pow(share, 2.8) * std::pow(doubt, 1.6);
+}
 
 constexpr size_t kNeighbours = 16;
 constexpr double kNeighbourFalloff = 18;
@@ -88,16 +92,19 @@ struct Evidence {
   Wiped<std::pair<std::string_view, double>> neighbours;
   Wiped<std::string_view> rests;  // of the units that are worth weighing
 
-  void add_runs(const Ngrams& ngrams, const History& history, std::string_view begun, double base) {
+  void add_runs(const Ngrams& ngrams, const History& history, std::string_view begun, double base,
+                double doubt) {
     for (const auto [units, order_weight] : kOrders) {
       const Places all = history.places(ngrams, units);
       const double count = real(all.count());
       if (count == 0) break;
       const double share = commonest_share(all);
-      const double formula = std::log(std::min(count, kMostFormulaCount)) * std::log(real(units)) *
-                             (share - 1.0 / kShareParts);
+      const double repeats = std::min(count, kMostRepeats);
+      const double agreement =
+          std::log(repeats) * std::log(real(units)) * (share - 1.0 / kShareParts);
       const double own = std::exp(base + order_weight + kPerLogCount * std::log(count) +
-                                  kPerLogShare * std::log(share) + kPerFormula * formula);
+                                  kPerLogShare * std::log(share) + kPerAgreement * agreement) +
+                         (repeats - 1) * formula_weight(real(units), share, doubt);
       const Places& agreeing = runs.emplace_back(all.then(begun), own / count).first;
       weight += own;
       mass += own * real(agreeing.count()) / count;
@@ -202,7 +209,7 @@ Offers Recall::weigh(const Memory& memory, const History& history, const Gap& ga
       [&] { return nearest(kernels_, memory.passages, gap.key, width_, kNeighbours, true); });
 
   Evidence evidence;
-  evidence.add_runs(ngrams, history, begun, counted + at_start);
+  evidence.add_runs(ngrams, history, begun, counted + at_start, gap.doubt);
   evidence.add_words(ngrams, begun, counted);
   evidence.add_neighbours(*neighbours, begun, base + at_start);
 

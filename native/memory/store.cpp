@@ -59,10 +59,11 @@ void keep_newest(Mails& mails, uint64_t bytes) {
 void drop_stored(Mails& mails, Mails stored) {
   const auto content = [](const auto& mail) -> const Mail& { return *mail; };
   std::ranges::sort(stored, {}, content);
-  std::vector<size_t> used(stored.size());
+  std::vector<std::ptrdiff_t> used(stored.size());
   std::erase_if(mails, [&](const auto& mail) {
-    const auto copies = std::ranges::equal_range(stored, *mail, {}, content);
-    return !copies.empty() && used[copies.begin() - stored.begin()]++ < copies.size();
+    const auto first = std::ranges::lower_bound(stored, *mail, {}, content);
+    const auto copies = std::ranges::upper_bound(stored, *mail, {}, content) - first;
+    return copies > 0 && used[first - stored.begin()]++ < copies;
   });
 }
 

@@ -57,7 +57,7 @@ std::optional<ByteTrie::Node> ByteTrie::find(std::string_view bytes, const Node&
 bool ByteTrie::is_entry(const Node& node) const {
   if (!node.tail.empty()) return false;
   const Range row = edges_of(node), all = entries(node);
-  return all.begin < (row.empty() ? all.end : arrays_.edges[row.begin].first_entry);
+  return !all.empty() && (row.empty() || all.begin < arrays_.edges[row.begin].first_entry);
 }
 
 Text ByteTrie::rest_of(Node node, uint32_t entry, size_t most) const {

@@ -34,7 +34,7 @@ void use(const Memory& memory, size_t width, std::string_view text) {
       const auto offers = recall.offers(memory, {before, begun, key, 0.5});
       require(offers->keep > 0 && offers->keep <= 1 && offers->mass >= 0);
       for (const Offers::Offer& offer : offers->best) require(offer.unit.starts_with(begun));
-      History(before).places(memory.ngrams, 1).then(begun).continuation(64);
+      History(before).places(memory.ngrams, 1).then(begun).continuation(8);
     }
   }
 }

@@ -1,0 +1,71 @@
+"""Keystrokes saved with and without a profile, for each writer of a mailbox in date order.
+
+python benchmarks/personal.py MAIL.jsonl
+"""
+
+import argparse
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from common import draft_for
+
+from edge_compose import Composer
+from edge_compose._eval.typist import Typed, type_mail
+from edge_compose._mail import Mail, read_mail
+
+
+def type_all(sent: list[Mail], history: int, profile: str | None, waits: bool) -> list[Typed]:
+    records = []
+    with Composer(threads=1, profile=profile, power="saver") as composer:
+        for number, mail in enumerate(sent):
+            if number >= history:
+                composer.power = "balanced"
+                while waits and composer._native.has_keys_to_write():
+                    time.sleep(0.05)
+                composer.power = "saver"
+                with draft_for(composer, mail) as draft:
+                    records.append(type_mail(draft, mail.body))
+            if profile:
+                composer.learn(mail.body, subject=mail.subject, previous=mail.previous, to=mail.to)
+    return records
+
+
+def figures(records: list[Typed], with_last_line: bool) -> str:
+    """A mail of one line has no sign-off, and counts whole."""
+    characters = keys = shown = taken = 0
+    for typed in records:
+        end = len(typed.body)
+        if not with_last_line and "\n" in typed.body:
+            end = typed.body.rindex("\n")
+        characters += end
+        keys += sum(at < end for at in typed.keys)
+        shown += sum(one.at < end for one in typed.shown)
+        taken += sum(one.at < end and one.is_right for one in typed.shown)
+    return f"{1 - keys / characters:.2%} saved at {taken / shown:.1%}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mail", type=Path)
+    parser.add_argument("--history", type=int, default=150, help="mails to learn first")
+    parser.add_argument("--limit", type=int, default=40, help="mails to type, for each writer")
+    modes = ["none", "counts", "keys"]
+    parser.add_argument("--modes", nargs="+", choices=modes, default=modes)
+    arguments = parser.parse_args()
+    writers = defaultdict(list)
+    for mail in read_mail(arguments.mail):
+        writers[mail.writer].append(mail)
+    for mode in arguments.modes:
+        records = []
+        for sent in writers.values():
+            with tempfile.TemporaryDirectory() as folder:
+                profile = None if mode == "none" else folder
+                first = sent[: arguments.history + arguments.limit]
+                records += type_all(first, arguments.history, profile, mode == "keys")
+        print(f"{mode}: {figures(records, True)}; without last lines {figures(records, False)}")
+
+
+if __name__ == "__main__":
+    main()
