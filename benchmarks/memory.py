@@ -15,11 +15,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from common import draft_for
-from forms import form_mail
-
 from edge_compose import Composer, Stats, _native
 from edge_compose._eval.typist import type_mail
 from edge_compose._mail import Mail, read_mail
+from forms import form_mail
 
 LARGE = 10_000
 LONG = 3  # words

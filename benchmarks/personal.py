@@ -10,7 +10,6 @@ from collections import defaultdict
 from pathlib import Path
 
 from common import draft_for
-
 from edge_compose import Composer
 from edge_compose._eval.typist import Typed, type_mail
 from edge_compose._mail import Mail, read_mail

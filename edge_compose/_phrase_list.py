@@ -44,6 +44,8 @@ def _decoded(path: Path, raw: Iterable[bytes]) -> Iterator[str]:
     for line in raw:
         if b"\0" in line or line.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\x1f\x8b")):
             raise InputError(f"{path} is not plain text. Save it as text or CSV.")
+        if re.fullmatch(rb"```\w*", line):  # around a table that was pasted from a page
+            line = b""
         # DOS programs end a file with Ctrl-Z.
         yield (line.decode() if line.isascii() else decode(line)).strip("\ufeff\x1a")
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from edge_compose import BundleError, InputError
+from edge_compose import BundleError
 from edge_compose_export import adapter
 from edge_compose_export.arrays import Floats
 from edge_compose_export.source import Source
@@ -32,14 +32,13 @@ def ones() -> dict[str, Floats]:
 
 
 @pytest.mark.parametrize(
-    ("options", "scale", "gain"),
-    [({}, 1, 2), ({}, 0.25, 0.5), ({}, 0, 0), ({"use_rslora": True}, 1, 4)],
+    ("options", "gain"), [({}, 2), ({"lora_alpha": 2}, 0.5), ({"use_rslora": True}, 4)]
 )
 def test_merge_adds_the_scaled_product(
-    tmp_path: Path, options: dict[str, Any], scale: float, gain: float
+    tmp_path: Path, options: dict[str, Any], gain: float
 ) -> None:
     tensors = ones()
-    adapter.merge(tensors, write_adapter(tmp_path, **options), scale)
+    adapter.merge(tensors, write_adapter(tmp_path, **options))
     assert np.array_equal(tensors[f"{MATRIX}.weight"], 1 + gain * UP @ DOWN)
     assert tensors[f"{MATRIX}.weight"].dtype == np.float32
     assert np.array_equal(tensors["norm.weight"], np.ones(3))
@@ -91,12 +90,6 @@ def test_a_cut_or_missing_file_is_named(tmp_path: Path, name: str) -> None:
         adapter.merge(ones(), tmp_path)
 
 
-@pytest.mark.parametrize("scale", [-1, 3, float("nan")])
-def test_a_senseless_scale_is_refused(tmp_path: Path, scale: float) -> None:
-    with pytest.raises(InputError, match="scale"):
-        adapter.merge(ones(), write_adapter(tmp_path), scale)
-
-
 def test_only_another_hub_model_is_refused_by_name(tmp_path: Path) -> None:
     folder = write_adapter(tmp_path)
     adapter.check_base(folder, Source("an/owl", tmp_path, "abc"))
@@ -106,7 +99,7 @@ def test_only_another_hub_model_is_refused_by_name(tmp_path: Path) -> None:
 
 
 def test_the_description_follows_the_weights_and_holds_no_path(tmp_path: Path) -> None:
-    first = adapter.description(write_adapter(tmp_path), 0.5)
-    second = adapter.description(write_adapter(tmp_path, {A: DOWN, B: 2 * UP}), 0.5)
+    first = adapter.description(write_adapter(tmp_path))
+    second = adapter.description(write_adapter(tmp_path, {A: DOWN, B: 2 * UP}))
     assert first.pop("sha256") != second.pop("sha256")
-    assert first == second == {"name": tmp_path.name, "rank": 4, "scale": 0.5}
+    assert first == second == {"name": tmp_path.name, "rank": 4}

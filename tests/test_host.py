@@ -132,8 +132,15 @@ for call in (draft.suggest, ec.find_pii, lambda text: draft.update(previous=text
 
 
 @linux
-@pytest.mark.parametrize("ending", ["draft.close()", "draft.update(field='secret')"])
-def test_no_copy_of_the_text_is_left_in_memory(tiny_bundle, ending):
+@pytest.mark.parametrize(
+    ("learns", "ending"),
+    [
+        (False, "draft.close()"),
+        (False, "draft.update(field='secret')"),
+        (True, "draft.close(); composer.forget()"),
+    ],
+)
+def test_no_copy_of_the_text_is_left_in_memory(tiny_bundle, tmp_path, learns, ending):
     """It goes past the Python layer, whose own strings cannot be wiped."""
     script = """
 import ctypes
@@ -141,10 +148,16 @@ text = f"We could meet at the {sys.argv[2]} and th".encode()
 place = ctypes.cast(text, ctypes.POINTER(ctypes.c_ubyte))
 for at in range(21, len(text) - 7):  # unmasked in place, so that Python makes no copy
     place[at] ^= 1
+if sys.argv[4]:
+    composer = ec.Composer(sys.argv[1], profile=sys.argv[4])
+    for _ in range(3):
+        composer._native.learn(text, text, b"", b"")
+    while composer._native.has_keys_to_write():
+        time.sleep(0.02)
 draft = composer.draft()
-draft._native.set_context(b"", text, b"")
-for _ in range(3):
-    draft._native.ask(text, text[-4:], 0, 1, 8, 0, None, 0)
+draft._native.set_context(b"", text, b"", True, None, False)
+for size in (21, 23, 99):
+    draft._native.ask(text[:size], text[-4:], 0, 1, 8, 0, None, 0)
     time.sleep(0.02)
 ctypes.memset(text, 0, len(text))
 for step in ("", sys.argv[3]):
@@ -155,6 +168,7 @@ for step in ("", sys.argv[3]):
     word = "quillwortmarjoramsaffron"
     masked = bytes(byte ^ 1 for byte in word.encode()).decode()
     command = [sys.executable, "-c", START + script, tiny_bundle, masked, ending]
+    command.append(tmp_path if learns else "")
     counts = []
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         while child.stdout.readline():

@@ -25,7 +25,7 @@ def test_a_list(tmp_path, encoding, line_end):
 
 
 @pytest.mark.parametrize("delimiter", ",;\t|")
-@pytest.mark.parametrize("top", ["", "Our customers\n\n", "sep={0}\n"])
+@pytest.mark.parametrize("top", ["", "Our customers\n\n", "sep={0}\n", "```csv\n"])
 def test_a_column_by_header(tmp_path, delimiter, top):
     table = f"{top}Full Name{{0}}Seats\n{ROWS}{{0}}\n".format(delimiter)
     assert read(tmp_path, "a.csv", table, "full_name") == NAMES

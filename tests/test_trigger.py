@@ -49,13 +49,13 @@ def test_too_little_mail_or_too_high_a_precision_is_explained(count, precision):
 
 
 def test_the_runtime_computes_the_same_confidence(bundle_copy):
-    stops = open_model(bundle_copy).stops("Lunch", "", "", [("Thanks for th", 0)])[0]
+    stops = open_model(bundle_copy).stops("Lunch", "", "", [("Thanks for th", 0)], None)[0]
     weights = np.random.default_rng(0).normal(0, 0.2, (3, len(stops[0][2]))).tolist()
     trigger = Trigger(direct=weights[0], units=[{"weights": w, "gain": 0.7} for w in weights[1:]])
     write_manifest(bundle_copy, read_manifest(bundle_copy) | {"trigger": asdict(trigger)})
     with ec.Composer(bundle_copy) as composer:
         found = composer.draft(subject="Lunch").suggest("Thanks for th", threshold=0, min_chars=1)
-    _, probability, features = next(stop for stop in stops if stop[0] == found.text)
+    _, probability, features, _ = next(stop for stop in stops if stop[0] == found.text)
     assert found.confidence == pytest.approx(
         trigger.confidence(probability, np.array([features]))[0]
     )
@@ -85,8 +85,8 @@ def test_only_the_bundles_threshold_is_lower_at_the_last_chance(bundle_copy):
     ],
 )
 def test_presence_in_the_thread(previous, typed, expected):
-    stops = open_model(ec.prepare()).stops("", previous, "", [(typed, 0.001)])[0]
-    features = next(features for text, _, features in stops if text == "eet")
+    stops = open_model(ec.prepare()).stops("", previous, "", [(typed, 0.001)], None)[0]
+    features = next(features for text, _, features, _ in stops if text == "eet")
     assert features[THREAD_FEATURES] == expected
 
 

@@ -53,15 +53,15 @@ class Stops:
     def weights(self) -> Doubles:
         return np.where(self.probability < LEAST_PROBABILITY, float(OPEN_EVERY), 1.0)
 
-    def replay(self, trigger: Trigger) -> Replay:
+    def replay(self, trigger: Trigger, min_chars: int = MIN_CHARS) -> Replay:
         """It mirrors native/decode/search.cpp, which also drops a rare path on its way."""
         confidence = trigger.confidence(self.probability, self.features)
         needed = lowered(
-            trigger.threshold, np.where(self.chars <= MIN_CHARS, trigger.last_chance, 0)
+            trigger.threshold, np.where(self.chars <= min_chars, trigger.last_chance, 0)
         )
         least = lowered(needed, np.where(self.words > 1, 0, trigger.reach))
         is_reached = self.probability >= np.maximum(least, LEAST_PROBABILITY)
-        (passing,) = np.nonzero(is_reached & (confidence >= needed) & (self.chars >= MIN_CHARS))
+        (passing,) = np.nonzero(is_reached & (confidence >= needed) & (self.chars >= min_chars))
         worth = confidence * (self.chars - 1) - (1 - confidence) * trigger.wrong_cost
         passing = passing[np.lexsort((-worth[passing], self.place[passing]))]
         best = passing[np.unique(self.place[passing], return_index=True)[1]]
