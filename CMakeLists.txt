@@ -74,3 +74,6 @@ if(EC_TESTS)
   enable_testing()
   add_subdirectory(tests/native)
 endif()
+
+add_executable(private_memory EXCLUDE_FROM_ALL benchmarks/private_memory.cpp)
+target_link_libraries(private_memory PRIVATE ec_core)

@@ -1,12 +1,13 @@
 """The default recipe's INT8 bundle, run by the runtime, against the same model in float32."""
 
+import functools
 from dataclasses import asdict
 
 from common import read_arguments
 from edge_compose._prepare import default_recipe
 from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
-from edge_compose_export import export, fidelity, sample_mail
+from edge_compose_export import export, fidelity, reference, sample_mail
 from edge_compose_export.manifest import read_manifest
 from edge_compose_export.source import find_model
 
@@ -23,9 +24,8 @@ def main() -> None:
     tokenizer, first_token = vocabulary.tokenizer(), vocabulary.token_of(llama.shape.first_token)
     encoded = (sample_mail.encode_mail(tokenizer, asdict(mail)) for mail in mails)
     texts = [(context, body[:MOST_TOKENS]) for context, body in encoded if body]
-    print(
-        fidelity.compare(llama, first_token, open_model(bundle), progress.track("Comparing", texts))
-    )
+    exact = functools.partial(reference.log_probabilities, llama, first_token)
+    print(fidelity.compare(exact, open_model(bundle), progress.track("Comparing", texts)))
 
 
 if __name__ == "__main__":

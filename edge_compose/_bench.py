@@ -1,5 +1,6 @@
 """Timings of this machine that need no data."""
 
+import functools
 import statistics
 import time
 from collections.abc import Callable
@@ -15,6 +16,7 @@ CONTEXT_TOKENS = 128
 PACE_MS = 120
 
 LABELS = {
+    "provider": "Provider",
     "kernels": "Kernels",
     "threads": "Threads",
     "load_ms": "Loading the bundle, ms",
@@ -61,9 +63,9 @@ def median_ms(work: Callable[[], object], times: int) -> float:
     return statistics.median(once() for _ in range(times))
 
 
-def bare_times(bundle: Path, threads: int) -> dict[str, float]:
+def bare_times(bundle: Path, threads: int, device: str = "cpu") -> dict[str, float]:
     """Reading 128 tokens, and one more token after them. Each includes one run of the head."""
-    model = _runtime.open_model(bundle, threads=threads)
+    model = _runtime.open_model(bundle, threads=threads, device=device)
     tokens = model.encode(SAMPLE_BODY * 2)[: CONTEXT_TOKENS + 1]
 
     def read(begin: int, end: int) -> None:
@@ -75,16 +77,22 @@ def bare_times(bundle: Path, threads: int) -> dict[str, float]:
     }
 
 
-def measure(bundle: Path, threads: int | None, progress: Progress) -> dict[str, object]:
+def measure(
+    bundle: Path, device: str, threads: int | None, progress: Progress
+) -> dict[str, object]:
     """It takes about 40 seconds, most of it typing at a person's pace."""
     threads = default_threads() if threads is None else threads
+    open_composer = functools.partial(Composer, bundle, device=device, threads=threads)
+    with open_composer() as composer:
+        provider = composer.device.provider
     figures: dict[str, object] = {
+        "provider": provider,
         "kernels": _native.kernel_names()[-1],
         "threads": threads,
-        "load_ms": median_ms(lambda: Composer(bundle, threads=threads).close(), 3),
-        **bare_times(bundle, threads),
+        "load_ms": median_ms(lambda: open_composer().close(), 3),
+        **bare_times(bundle, threads, device.lower()),
     }
-    with Composer(bundle, threads=threads) as composer:
+    with open_composer() as composer:
         for pace_ms in progress.track("Typing", (PACE_MS, 0)):
             composer.power = "balanced" if pace_ms else "saver"
             figures |= {f"{composer.power}_{k}": v for k, v in _type(composer, pace_ms).items()}

@@ -1,5 +1,6 @@
 """A loaded bundle and the thread that runs it."""
 
+import contextlib
 import logging
 import os
 import warnings
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from . import _checks, _native, _prepare, _runtime
 from ._draft import Draft, Field
-from ._errors import BundleError, DeviceError, InputError
+from ._errors import BundleError, DeviceError, EdgeComposeError, InputError
 from ._phrases import PhraseSet
 from ._requests import Requests
 
@@ -38,9 +39,14 @@ class Device:
     reason: str
 
 
+class _UnknownDeviceError(DeviceError, InputError):
+    """A name that is not known may be a slip, or a device that this version lacks."""
+
+
 class Composer:
     """Loads a bundle folder; None is the default bundle, which the first use downloads.
 
+    `device` is "auto", "cpu", "gpu", "npu" or a provider's name.
     `power="saver"` does no work between keys. `profile` is the folder of one writer's memory.
     `block` is more words never to suggest. `tuning` holds hints, and one that is not understood
     only warns. Threads may share a composer, and processes a profile.
@@ -57,7 +63,7 @@ class Composer:
         block: Iterable[str] = (),
         tuning: Mapping[str, object] | None = None,
     ) -> None:
-        self._device = _choose_device(device)
+        device = _device_name(device)
         _check_power(power)
         hints = _read_hints(tuning)
         self._profile = None if profile is None else _checks.folder("profile", profile)
@@ -71,6 +77,7 @@ class Composer:
             vocabulary=str(hints.get("vocabulary", "bounded")),
             blocked=_checks.texts("block", block),
             speculation=_SPECULATION[hints.get("speculate", True)],
+            device=device,
         )
         try:
             self._native = _native.Composer(options, self._profile)
@@ -79,6 +86,7 @@ class Composer:
                 raise
             _prepare.prepare()
             self._native = _native.Composer(options, self._profile)
+        self._device = Device(*self._native.device())
         self._requests = Requests(self._native)
         # It also runs at exit, so that no pass outlives the interpreter.
         weakref.finalize(self, _close, self._native, self._requests)
@@ -86,6 +94,9 @@ class Composer:
 
     @property
     def device(self) -> Device:
+        """Under "auto" it becomes the CPU if another device fails."""
+        with contextlib.suppress(EdgeComposeError):  # once closed, the last one known
+            self._device = Device(*self._native.device())
         return self._device
 
     @property
@@ -185,15 +196,14 @@ def default_threads() -> int:
     return 2 if (os.cpu_count() or 1) >= 4 else 1
 
 
-def _choose_device(device: object) -> Device:
-    name = _checks.text("device", device)
-    if name in ("gpu", "npu"):
-        raise DeviceError(
-            f'This version cannot run on a {name.upper()}. Use device="cpu" or "auto".'
+def _device_name(device: object) -> str:
+    name = _checks.text("device", device).lower()
+    if not (name.isascii() and _native.is_device_name(name)):
+        raise _UnknownDeviceError(
+            'device must be "auto", "cpu", "gpu", "npu", or a provider that '
+            "`edge-compose devices` lists."
         )
-    is_asked_for = _checks.choice("device", name, ("auto", "cpu")) == "cpu"
-    reason = "it was asked for" if is_asked_for else "it is the only supported device"
-    return Device("cpu", "CPUExecutionProvider", reason)
+    return name
 
 
 def _read_hints(tuning: object) -> dict[str, object]:

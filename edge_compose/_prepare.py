@@ -2,6 +2,7 @@
 
 import logging
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,17 +26,27 @@ def chosen_home() -> Path | None:
     return _checks.path("EDGE_COMPOSE_HOME", home).absolute() if home else None
 
 
-def default_bundle() -> Path:
+def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
-    folder = chosen_home() or user_cache_path("edge_compose", appauthor=False)
-    return folder / f"default-{_EDITION}"
+    return chosen_home() or user_cache_path("edge_compose", appauthor=False)
+
+
+def default_bundle() -> Path:
+    return cache_folder() / f"default-{_EDITION}"
 
 
 def default_recipe() -> "Recipe":
     from edge_compose_export import adapter, export
 
     return export.Recipe(MODEL, REVISION, adapter.DEFAULT)
+
+
+def mobile_recipe() -> "Recipe":
+    from edge_compose_export import adapter
+
+    # The K/V cache is most of a process's private memory. This many slots hold two full drafts.
+    return replace(default_recipe(), pruning=adapter.MOBILE, certified=False, slots=1280)
 
 
 def prepare(progress: Callback | bool | None = None) -> Path:

@@ -8,17 +8,22 @@ from pathlib import Path
 
 from . import _checks, _native
 from ._errors import DeviceError
+from ._prepare import cache_folder
 
 _LIBRARY_NAMES = ("libonnxruntime.so*", "libonnxruntime.*dylib", "onnxruntime.dll")
+
+
+def _package_folders(name: str) -> list[Path]:
+    spec = importlib.util.find_spec(name)
+    return [Path(folder) for folder in (spec and spec.submodule_search_locations) or ()]
 
 
 @functools.cache
 def onnx_runtime_library() -> Path:
     """Found without importing the package, which would load a second copy of it."""
-    spec = importlib.util.find_spec("onnxruntime")
-    for folder in (spec and spec.submodule_search_locations) or ():
+    for folder in _package_folders("onnxruntime"):
         for name in _LIBRARY_NAMES:
-            for library in Path(folder, "capi").glob(name):
+            for library in (folder / "capi").glob(name):
                 return library
     raise DeviceError("ONNX Runtime's library is missing. Run `pip install onnxruntime`.")
 
@@ -32,6 +37,7 @@ def model_options(
     kernels: str = "",
     blocked: Iterable[str] = (),
     speculation: str = "keys",
+    device: str = "cpu",
 ) -> _native.ModelOptions:
     # The runtime sets this too, but a child process gets Python's copy of the environment.
     if os.environ.get("ORT_DISABLE_TELEMETRY") != "1":
@@ -45,6 +51,9 @@ def model_options(
         kernels,
         [_checks.utf8(word) for word in blocked],
         speculation,
+        device,
+        [folder for name in _native.plugin_packages() for folder in _package_folders(name)],
+        cache_folder() / "devices",
     )
 
 

@@ -55,3 +55,11 @@ def draft(composer):
 def real_composer():
     with ec.Composer(power="saver") as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def portable_bundle(tiny_source):
+    pytest.importorskip("optimum.exporters.onnx")
+    bundle = tiny_source.with_name("portable")
+    export(Recipe(str(tiny_source), layout="portable"), bundle, Progress(False))
+    return bundle

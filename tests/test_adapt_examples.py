@@ -20,7 +20,7 @@ from edge_compose_export.training.examples import (  # noqa: E402
     Encoder,
     Example,
 )
-from edge_compose_export.training.model import Student  # noqa: E402
+from edge_compose_export.training.model import MailStudent  # noqa: E402
 from tiny_model import write_tiny_model  # noqa: E402
 
 pytestmark = pytest.mark.export
@@ -42,8 +42,8 @@ def encoder(source: Source) -> Encoder:
 
 
 @pytest.fixture(scope="module")
-def student(source: Source, encoder: Encoder) -> Student:
-    return Student(source, 2, encoder.name_starts(TERMS))
+def student(source: Source, encoder: Encoder) -> MailStudent:
+    return MailStudent(source, 2, encoder.name_starts(TERMS))
 
 
 def filled(length: int, token: int = 1) -> Example:
@@ -59,7 +59,7 @@ def test_only_the_ordinary_words_of_the_body_are_targets(encoder: Encoder) -> No
     assert np.array_equal(example.targets[:-1][learned[:-1]], example.tokens[1:][learned[:-1]])
 
 
-def test_the_loss_at_a_name_favours_no_name(encoder: Encoder, student: Student) -> None:
+def test_the_loss_at_a_name_favours_no_name(encoder: Encoder, student: MailStudent) -> None:
     example = encoder.example(disguise(MAIL, TERMS))
     (place,) = np.flatnonzero(example.targets == SOME_NAME)
     targets = np.where(example.targets == SOME_NAME, SOME_NAME, NOTHING)
@@ -72,7 +72,7 @@ def test_the_loss_at_a_name_favours_no_name(encoder: Encoder, student: Student) 
 
 
 def test_anchors_cost_nothing_until_the_adapter_moves(source: Source, encoder: Encoder) -> None:
-    student = Student(source, 2, encoder.name_starts(TERMS))
+    student = MailStudent(source, 2, encoder.name_starts(TERMS))
     anchors = write_anchors(student, encoder, 10, Progress(False))
     assert len(anchors) == 10
     with torch.no_grad():

@@ -1,6 +1,7 @@
 """Fitting the trigger, and its agreement with the runtime."""
 
 from dataclasses import asdict, replace
+from itertools import accumulate
 
 import numpy as np
 import pytest
@@ -72,6 +73,30 @@ def test_only_the_bundles_threshold_is_lower_at_the_last_chance(bundle_copy):
     assert suggest("Let me ", min_chars=len(best.text)) == best
     assert suggest("Let me ", min_chars=len(best.text) - 1) != best
     assert suggest("Let me ", min_chars=len(best.text), threshold=trigger.threshold) is None
+
+
+def test_the_bundles_threshold_rises_with_min_chars(bundle_copy):
+    def suggest(text, trigger, **options):
+        write_manifest(bundle_copy, read_manifest(bundle_copy) | {"trigger": asdict(trigger)})
+        with ec.Composer(bundle_copy) as composer:
+            return composer.draft().suggest(text, max_words=1, **options)
+
+    found = ((text, suggest(text, Trigger(threshold=0))) for text in accumulate(PROSE))
+    text, best = next((text, best) for text, best in found if best and len(best.text) >= 5)
+    trigger = Trigger(threshold=best.confidence * 0.99, last_chance=0, longer=0.3)
+    assert suggest(text, trigger, min_chars=3) == best
+    assert suggest(text, trigger, min_chars=5) is None
+    assert suggest(text, trigger, min_chars=5, threshold=trigger.threshold) == best
+
+
+def test_the_fit_raises_the_threshold_where_long_suggestions_are_less_sure():
+    stops = overconfident_stops(20_000)
+    is_long = stops.place % 25 == 0
+    is_spoiled = is_long & (np.random.default_rng(1).random(len(is_long)) < 0.04)
+    stops = replace(stops, chars=4 + is_long, is_right=stops.is_right & ~is_spoiled)
+    trigger = fit_trigger(stops, 0.88).trigger
+    assert stops.replay(replace(trigger, longer=0), 5).precision() < 0.88
+    assert stops.replay(trigger, 5).precision() >= 0.88
 
 
 @pytest.mark.real

@@ -63,7 +63,9 @@ def tokenizer_spec(merge_count=MERGES):
     }
 
 
-def write_tiny_model(folder, *, tied=True, hidden=64, layers=2, merges=MERGES, **config):
+def write_tiny_model(
+    folder, *, tied=True, hidden=64, layers=2, channels=88, merges=MERGES, **config
+):
     """`config` overrides config.json. The sizes are not multiples of a panel, on purpose."""
     folder.mkdir(parents=True, exist_ok=True)
     spec = tokenizer_spec(merges)
@@ -92,9 +94,9 @@ def write_tiny_model(folder, *, tied=True, hidden=64, layers=2, merges=MERGES, *
             "self_attn.k_proj": matrix(32, hidden),
             "self_attn.v_proj": matrix(32, hidden),
             "self_attn.o_proj": matrix(hidden, 64),
-            "mlp.gate_proj": matrix(88, hidden),
-            "mlp.up_proj": matrix(88, hidden),
-            "mlp.down_proj": matrix(hidden, 88),
+            "mlp.gate_proj": matrix(channels, hidden),
+            "mlp.up_proj": matrix(channels, hidden),
+            "mlp.down_proj": matrix(hidden, channels),
         }
         tensors |= {f"model.layers.{layer}.{name}.weight": part for name, part in parts.items()}
     save_file(tensors, folder / "model.safetensors", metadata={"format": "pt"})
@@ -104,7 +106,7 @@ def write_tiny_model(folder, *, tied=True, hidden=64, layers=2, merges=MERGES, *
         "model_type": "llama",
         "vocab_size": len(vocabulary),
         "hidden_size": hidden,
-        "intermediate_size": 88,
+        "intermediate_size": channels,
         "num_hidden_layers": layers,
         "num_attention_heads": 4,
         "num_key_value_heads": 2,

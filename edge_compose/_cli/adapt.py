@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from .._errors import EdgeComposeError
+from .._errors import EdgeComposeError, InputError
 from .._prepare import MODEL, REVISION
 from .._progress import Progress
 from . import options
@@ -45,6 +45,13 @@ def add_parser(commands: options.Commands) -> None:
         metavar="ADAPTER",
         help="train this finished adapter further, on the mail that it has not read first",
     )
+    parser.add_argument(
+        "--recover",
+        type=Path,
+        metavar="BUNDLE",
+        help="distil the whole model into this pruned one, for `export --recovery`",
+    )
+    parser.add_argument("--adapter", metavar="DIR", help="the one that BUNDLE was exported with")
     for name, kind, text in _SETTINGS:
         parser.add_argument(f"--{name.replace('_', '-')}", type=kind, metavar="N", help=text)
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
@@ -54,6 +61,8 @@ def add_parser(commands: options.Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from edge_compose_export.training.settings import Settings
 
+    if arguments.adapter is not None and arguments.recover is None:
+        raise InputError("--adapter goes with --recover. To train one further, use --start-from.")
     settings = Settings(**options.given(arguments, *(name for name, _, _ in _SETTINGS)))
     try:
         from edge_compose_export.training.adapt import Job, adapt
@@ -71,6 +80,8 @@ def run(arguments: argparse.Namespace) -> None:
         revision,
         arguments.resume,
         arguments.start_from,
+        arguments.recover,
+        options.adapter_folder(arguments),
     )
     report = adapt(job, settings, Progress(), lambda line: print(line, file=sys.stderr, flush=True))
     if report is not None:  # only the first process has one

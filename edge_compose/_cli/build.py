@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from .. import _checks
 from .._errors import InputError
-from .._prepare import prepare
+from .._prepare import MODEL, REVISION, mobile_recipe, prepare
 from .._progress import Progress
 from . import options
 
@@ -20,12 +20,25 @@ def add_parser(commands: options.Commands) -> None:
     options.add_json_option(parser)
     parser.set_defaults(run=run_prepare)
 
-    parser = commands.add_parser("export", help="turn a Llama-family model into a bundle")
-    parser.add_argument("model", metavar="MODEL", help="a hub name or a local folder")
+    parser = commands.add_parser("export", help="turn a language model into a bundle")
+    parser.add_argument("model", metavar="MODEL", nargs="?", help="a hub name or a local folder")
     parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the bundle's folder")
     parser.add_argument("--revision", help="a commit, branch or tag on the hub")
     parser.add_argument(
         "--adapter", metavar="DIR", help="a LoRA adapter to merge, or `default` for the one shipped"
+    )
+    parser.add_argument(
+        "--layout", choices=("fused", "portable"), help="default: fused, where the model allows"
+    )
+    smaller = parser.add_mutually_exclusive_group()
+    smaller.add_argument("--preset", choices=("mobile",), help="the default model, under 100 MB")
+    smaller.add_argument(
+        "--prune",
+        metavar="LEVER=SHARE,...",
+        help="remove these shares of vocabulary, channels, groups, layers or rank",
+    )
+    smaller.add_argument(
+        "--recovery", metavar="DIR", help="prune and mend as `adapt --recover` worked out"
     )
     parser.add_argument("--calibrate", metavar="MAIL", help="fit the trigger on this mailbox")
     parser.add_argument("--precision", type=float, metavar="P", help="to reach on it; default: 0.8")
@@ -49,17 +62,20 @@ def run_export(arguments: argparse.Namespace) -> None:
     size = sum(file.stat().st_size for file in output.iterdir())
     fidelity, fit = manifest["fidelity"], manifest.get("trigger_fit")
     if arguments.json:
-        print(
-            json.dumps(
-                {"bundle": str(output), "bytes": size, "fidelity": fidelity, "trigger_fit": fit}
-            )
-        )
+        figures = {"fidelity": fidelity, "trigger_fit": fit, "pruning": manifest.get("pruning")}
+        print(json.dumps({"bundle": str(output), "bytes": size} | figures))
         return
     print(
         f"Wrote {output} ({size / 1e6:.0f} MB). Against float32: perplexity "
         f"{fidelity['perplexity']:.2f} for {fidelity['float32_perplexity']:.2f}, "
         f"KL {fidelity['kl']:.4f}."
     )
+    for when in ("before", "after") if "pruning" in manifest else ():
+        row = manifest["pruning"][when]
+        print(
+            f"{when.title() + ' pruning:':<15} {row['bytes'] / 1e6:6.1f} MB, "
+            f"{row['pass_ms']:5.1f} ms a pass, {row['bits_per_character']:.3f} bits a character"
+        )
     if fit and arguments.calibrate:
         print(
             f"On the {fit['characters']:,} characters that the trigger was fitted on, a "
@@ -69,15 +85,29 @@ def run_export(arguments: argparse.Namespace) -> None:
         )
 
 
-def _recipe(arguments: argparse.Namespace) -> "Recipe":
-    from edge_compose_export import adapter
+def _model_recipe(arguments: argparse.Namespace) -> "Recipe":
     from edge_compose_export.export import Recipe
+    from edge_compose_export.pruning import Amounts
 
-    recipe = Recipe(arguments.model, arguments.revision)
-    if arguments.adapter == "default":
-        recipe = replace(recipe, adapter=adapter.DEFAULT)
-    elif arguments.adapter is not None:
-        recipe = replace(recipe, adapter=_checks.path("--adapter", arguments.adapter))
+    if arguments.preset:
+        is_default = arguments.model in (None, MODEL) and arguments.revision in (None, REVISION)
+        if not is_default or arguments.adapter not in (None, "default"):
+            raise InputError(
+                f"The preset is for {MODEL} with the default adapter. Use --prune for another."
+            )
+        return mobile_recipe()
+    if arguments.model is None:
+        raise InputError("Give a MODEL, or --preset. See `edge-compose export --help`.")
+    recipe = Recipe(arguments.model, arguments.revision, options.adapter_folder(arguments))
+    if arguments.prune is not None:
+        return replace(recipe, pruning=Amounts.parse(arguments.prune))
+    if arguments.recovery is not None:
+        return replace(recipe, pruning=_checks.path("--recovery", arguments.recovery))
+    return recipe
+
+
+def _recipe(arguments: argparse.Namespace) -> "Recipe":
+    recipe = replace(_model_recipe(arguments), layout=arguments.layout)
     tuning = options.given(arguments, "precision", "calibration_characters")
     if arguments.calibrate is None:
         if tuning:

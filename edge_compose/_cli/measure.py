@@ -52,6 +52,7 @@ def run_eval(arguments: argparse.Namespace) -> None:
     from .._mail import read_mail
 
     settings = Settings(
+        device=arguments.device,
         threads=arguments.threads,
         power=arguments.power or ("balanced" if arguments.pace_ms else "saver"),
         pace_ms=_checks.amount("--pace-ms", arguments.pace_ms, most=60_000) or 0,
@@ -70,7 +71,7 @@ def run_eval(arguments: argparse.Namespace) -> None:
     bundles = [_bundle(arguments)]
     if arguments.compare is not None:
         bundles.append(_checks.path("--compare", arguments.compare))
-        Composer(bundles[1]).close()  # a wrong path should not cost the first replay
+        Composer(bundles[1], device="cpu").close()  # a wrong path should not cost the first replay
 
     results = [evaluate(bundle, mails, settings, Progress()) for bundle in bundles]
     records = [result.as_json() for result in results]
@@ -82,7 +83,7 @@ def run_eval(arguments: argparse.Namespace) -> None:
 def run_bench(arguments: argparse.Namespace) -> None:
     from .._bench import LABELS, measure
 
-    figures = measure(_bundle(arguments), arguments.threads, Progress())
+    figures = measure(_bundle(arguments), arguments.device, arguments.threads, Progress())
     if arguments.json:
         print(json.dumps(figures))
         return

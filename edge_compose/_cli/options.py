@@ -16,9 +16,16 @@ else:
     Commands = object
 
 
-def add_composer_options(parser: argparse.ArgumentParser) -> None:
+def add_bundle_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bundle", metavar="DIR", help="default: the default bundle")
     parser.add_argument("--threads", type=int, metavar="N", help="threads for a pass")
+
+
+def add_composer_options(parser: argparse.ArgumentParser) -> None:
+    add_bundle_options(parser)
+    parser.add_argument(
+        "--device", default="auto", metavar="NAME", help="auto, cpu, gpu, npu or a provider"
+    )
 
 
 def add_profile_option(parser: argparse.ArgumentParser) -> None:
@@ -63,7 +70,9 @@ def open_composer(arguments: argparse.Namespace) -> Composer:
     folder = profile_folder(arguments)
     is_used = not arguments.private and (arguments.profile is not None or folder.is_dir())
     profile = folder if is_used else None
-    return Composer(arguments.bundle, threads=arguments.threads, profile=profile)
+    return Composer(
+        arguments.bundle, device=arguments.device, threads=arguments.threads, profile=profile
+    )
 
 
 def open_draft(composer: Composer, arguments: argparse.Namespace) -> Draft:
@@ -74,6 +83,14 @@ def open_draft(composer: Composer, arguments: argparse.Namespace) -> Draft:
     phrases = None if arguments.phrases is None else PhraseSet(arguments.phrases)
     draft.update(phrases=phrases, only_phrases=arguments.only_phrases)
     return draft
+
+
+def adapter_folder(arguments: argparse.Namespace) -> Path | None:
+    from edge_compose_export import adapter
+
+    if arguments.adapter == "default":
+        return adapter.DEFAULT
+    return None if arguments.adapter is None else _checks.path("--adapter", arguments.adapter)
 
 
 def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:

@@ -22,6 +22,7 @@ EXAMPLE_LEAD = 60  # characters
 
 @dataclass(frozen=True)
 class Settings:
+    device: str = "auto"
     threads: int | None = None
     power: Power = "saver"
     pace_ms: float = 0
@@ -91,7 +92,9 @@ def _replay(
     others: dict[float, list[Typed]] = {
         gate: [] for gate in CURVE_THRESHOLDS if settings.draws_curve
     }
-    with Composer(bundle, threads=settings.threads, power=settings.power) as composer:
+    with Composer(
+        bundle, device=settings.device, threads=settings.threads, power=settings.power
+    ) as composer:
         for mail in progress.track("Typing", mails):
             body = _checks.normalised(mail.body)
             with composer.draft(subject=mail.subject, previous=mail.previous, to=mail.to) as draft:

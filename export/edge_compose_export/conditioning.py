@@ -1,10 +1,12 @@
 """Changes to the weights that keep the model's function and make it survive INT8 rounding."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .arrays import Floats
 from .calibration import Calibration
-from .llama import Layer, Shape
+from .llama import Layer, Llama, Shape
 
 
 def random_rotation(size: int) -> Floats:
@@ -23,10 +25,13 @@ def condition(
     gate, up = np.split(layer.gate_up @ rotation, 2)
 
     turn = random_rotation(shape.head_size)
-    query_key, values = np.split(layer.qkv @ rotation, [-shape.kv_heads * shape.head_size])
-    values = turn.T @ values.reshape(shape.kv_heads, shape.head_size, -1)
+    groups = layer.groups(shape)
+    query_key, values = np.split(layer.qkv @ rotation, [-groups * shape.head_size])
+    values = turn.T @ values.reshape(groups, shape.head_size, -1)
     output = (rotation.T @ layer.output).reshape(-1, shape.head_size) @ turn
-    return Layer(
+    return replace(
+        layer,
+        first_kv=condition_first_kv(calibration.first_kv)[index, :, :groups],
         qkv=np.concatenate([query_key, values.reshape(-1, shape.hidden)]),
         output=output.reshape(shape.hidden, -1),
         gate_up=np.concatenate([gate, up / shift[:, None]]),
@@ -37,6 +42,25 @@ def condition(
 def condition_first_kv(first_kv: Floats) -> Floats:
     keys, values = first_kv[:, 0], first_kv[:, 1]
     return np.stack([keys, values @ random_rotation(values.shape[-1])], axis=1)
+
+
+def final_turn(model: Llama, rotation: Floats) -> Floats:
+    """The final norm's gain, for a turned stream."""
+    turn: Floats = (rotation.T * model.final_gain) @ rotation
+    return turn
+
+
+def factors_of(layer: Layer, name: str) -> list[Floats]:
+    """The matrices to multiply by, in order: one, or two where its rank was cut."""
+    matrix: Floats = getattr(layer, name)
+    if name not in layer.ranks:
+        return [matrix]
+    rank = layer.ranks[name]
+    # With rows of one size, the small ones are not lost to the rounding of the inner vector.
+    sizes = _floored(np.linalg.norm(matrix, axis=1))[:, None]
+    left, values, right = np.linalg.svd(matrix / sizes, full_matrices=False)
+    roots, turn = np.sqrt(values[:rank]), random_rotation(rank)
+    return [turn.T @ (roots[:, None] * right[:rank]), (sizes * left[:, :rank] * roots) @ turn]
 
 
 def _floored(magnitudes: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """How far a bundle, run by the real runtime, is from the float32 model."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +9,7 @@ import numpy as np
 from edge_compose import _native
 from edge_compose._errors import BundleError
 
-from .arrays import log_softmax
-from .llama import Llama
-from .reference import log_probabilities
+from .arrays import Floats, log_softmax
 
 # Far looser than a sound export and far tighter than a broken one, whose KL is above 1.
 MOST_KL = 0.1
@@ -37,16 +35,18 @@ class Fidelity:
 
 
 def compare(
-    model: Llama,
-    first_token: int,
+    reference: Callable[[list[int]], Floats],
     runtime: _native.Model,
     texts: Iterable[tuple[list[int], list[int]]],
 ) -> Fidelity:
-    """Score each text's body after its context, head included."""
+    """Score each text's body after its context, head included.
+
+    `reference` gives the log probabilities after each token.
+    """
     rows = []
     for context, body in texts:
         tokens, scored = (context + body)[:-1], slice(len(context) - 1, None)
-        exact = log_probabilities(model, first_token, tokens)[scored]
+        exact = reference(tokens)[scored]
         hidden = runtime.hidden_states(tokens)[scored]
         rounded = log_softmax(np.stack([runtime.logits(state) for state in hidden]))
         written = np.arange(len(body)), body

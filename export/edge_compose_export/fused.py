@@ -1,22 +1,23 @@
-"""The `fused` layout: two graphs over one file of INT8 weights.
+"""The `fused` layout: three graphs over one file of INT8 weights.
 
-Both take turned embeddings and return turned hidden states. `model.onnx` uses only ONNX Runtime's
-operators. `model.tree.onnx` uses the runtime's, which read the weights in place and attend over
-the token tree.
+All take turned embeddings and return turned hidden states. `model.onnx` uses only ONNX Runtime's
+operators, and so does `model.half.onnx`, whose attention is in 16 bits for GPUs. `model.tree.onnx`
+uses the runtime's, which read the weights in place and attend over the token tree.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from onnx import TensorProto
 
 from .arrays import PANEL, Floats, quantise_in_pairs
+from .conditioning import factors_of
 from .graph_builder import GraphBuilder, store
-from .llama import Layer, Shape
+from .llama import MATRICES, Layer, Shape
 from .table_file import TableFile
 
-GRAPHS = {"standard": "model.onnx", "tree": "model.tree.onnx"}
+GRAPHS = {"standard": "model.onnx", "half": "model.half.onnx", "tree": "model.tree.onnx"}
 
 
 @dataclass(frozen=True)
@@ -35,18 +36,27 @@ class FusedWriter:
         cos, sin = shape.rotary_tables()
         self._rotary = store(self._file, "cos", cos), store(self._file, "sin", sin)
         self._final_turn = store(self._file, "final_turn", final_turn)
-        self._layers: list[dict[str, Matrix]] = []
+        self._layers: list[dict[str, list[Matrix]]] = []
 
     def add_layer(self, layer: Layer) -> None:
-        self._layers.append({f.name: self._store(f.name, layer) for f in fields(layer)})
+        prefix = f"layer{len(self._layers)}"
+        self._layers.append(
+            {
+                name: [
+                    self._store(f"{prefix}.{name}{'.outer' * place}", factor)
+                    for place, factor in enumerate(factors_of(layer, name))
+                ]
+                for name in MATRICES
+            }
+        )
 
     def finish(self) -> None:
-        self._standard_graph().save(self._folder / GRAPHS["standard"])
+        self._standard_graph(TensorProto.FLOAT).save(self._folder / GRAPHS["standard"])
+        self._standard_graph(TensorProto.FLOAT16).save(self._folder / GRAPHS["half"])
         self._tree_graph().save(self._folder / GRAPHS["tree"])
 
-    def _store(self, part: str, layer: Layer) -> Matrix:
-        name = f"layer{len(self._layers)}.{part}"
-        rounded = quantise_in_pairs(getattr(layer, part))
+    def _store(self, name: str, matrix: Floats) -> Matrix:
+        rounded = quantise_in_pairs(matrix)
         outputs, inputs = rounded.values.shape
         panels = store(self._file, name, rounded.panels())
         scales = store(self._file, f"{name}.scales", rounded.panel_scales())
@@ -55,7 +65,12 @@ class FusedWriter:
     def _tree_graph(self) -> GraphBuilder:
         graph, shape = GraphBuilder(), self._shape
 
-        def project(matrix: Matrix, rows: str, *residual: str, prepare: int) -> str:
+        plain, normalised, gated = range(3)
+
+        def project(factors: list[Matrix], rows: str, *residual: str, prepare: int) -> str:
+            *inner, matrix = factors
+            if inner:
+                rows, prepare = project(inner, rows, prepare=prepare), plain
             weights = graph.use(matrix.panels), graph.use(matrix.scales)
             return graph.add(
                 "edge_compose.Project",
@@ -65,7 +80,6 @@ class FusedWriter:
                 epsilon=shape.epsilon,
             )
 
-        plain, normalised, gated = range(3)
         rotary = [graph.use(table) for table in self._rotary]
         stream = graph.input("embeddings", ["rows", shape.hidden])
         for index, layer in enumerate(self._layers):
@@ -82,33 +96,39 @@ class FusedWriter:
         )
         return graph
 
-    def _standard_graph(self) -> GraphBuilder:
+    def _standard_graph(self, cache_type: int) -> GraphBuilder:
         graph, shape = GraphBuilder(), self._shape
         gain = graph.constant(np.ones(shape.hidden), np.float32)
 
         def normalise(rows: str) -> str:
             return graph.add("SimplifiedLayerNormalization", rows, gain, epsilon=shape.epsilon)
 
-        rotary = [graph.use(table) for table in self._rotary]
+        def cast(rows: str, to: int) -> str:
+            return rows if cache_type == TensorProto.FLOAT else graph.add("Cast", rows, to=to)
+
+        rotary = [cast(graph.use(table), cache_type) for table in self._rotary]
         stream = graph.input("embeddings", [1, "rows", shape.hidden])
         lengths = [
             graph.input("last_position", [1], TensorProto.INT32),
             graph.input("length", [1], TensorProto.INT32),
         ]
         hidden = graph.output("hidden", [1, "rows", shape.hidden])
-        cache: list[int | str] = [1, shape.kv_heads, "positions", shape.head_size]
         for index, layer in enumerate(self._layers):
-            past = [graph.input(f"past.{index}.{part}", cache) for part in ("key", "value")]
-            present = [graph.output(f"present.{index}.{part}", cache) for part in ("key", "value")]
-            qkv = _multiply(graph, normalise(stream), layer["qkv"])
+            groups = layer["output"][0].inputs // shape.group_width
+            cache: list[int | str] = [1, groups, "positions", shape.head_size]
+            parts = f"{index}.key", f"{index}.value"
+            past = [graph.input(f"past.{part}", cache, cache_type) for part in parts]
+            present = [graph.output(f"present.{part}", cache, cache_type) for part in parts]
+            qkv = cast(_multiply(graph, normalise(stream), layer["qkv"]), cache_type)
             attended = graph.add(
                 "com.microsoft.GroupQueryAttention",
                 *(qkv, "", "", *past, *lengths, *rotary),
                 outputs=["", *present],
-                num_heads=shape.heads,
-                kv_num_heads=shape.kv_heads,
+                num_heads=groups * shape.group_width // shape.head_size,
+                kv_num_heads=groups,
                 do_rotary=1,
             )
+            attended = cast(attended, TensorProto.FLOAT)
             stream = graph.add("Add", stream, _multiply(graph, attended, layer["output"]))
             gate_up = _multiply(graph, normalise(stream), layer["gate_up"])
             gate, up = f"gate{index}", f"up{index}"
@@ -120,8 +140,11 @@ class FusedWriter:
         return graph
 
 
-def _multiply(graph: GraphBuilder, rows: str, matrix: Matrix) -> str:
+def _multiply(graph: GraphBuilder, rows: str, factors: list[Matrix]) -> str:
     """MatMulNBits, behind nodes that unpack the panels. ONNX Runtime folds those at load."""
+    *inner, matrix = factors
+    if inner:
+        rows = _multiply(graph, rows, inner)
     blocks = -(-matrix.inputs // PANEL)
     unpadded = graph.constant([0]), graph.constant([matrix.outputs])
     weights = graph.add("Transpose", graph.use(matrix.panels), perm=[0, 2, 1, 3])

@@ -39,8 +39,8 @@ class GraphBuilder:
         self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
         return name
 
-    def output(self, name: str, shape: list[int | str]) -> str:
-        self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
+    def output(self, name: str, shape: list[int | str], kind: int = TensorProto.FLOAT) -> str:
+        self._outputs.append(helper.make_tensor_value_info(name, kind, shape))
         return name
 
     def use(self, tensor: TensorProto) -> str:

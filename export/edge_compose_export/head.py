@@ -3,7 +3,7 @@
 docs/vocabulary.md explains how the runtime uses them.
 """
 
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,6 @@ from edge_compose._progress import Progress
 
 from .arrays import Floats, Quantised, quantise
 from .coarse import Doubles, coarse_tables
-from .llama import Llama
 
 CLUSTERS = 512
 RANK = 64
@@ -23,8 +22,15 @@ SHRINKAGE = 0.02  # of the mean variance: directions that calibration missed sti
 BOUNDS = {"sigmas": 5.5, "margin": 4.0}
 
 
+class Ends(Protocol):
+    """A model's two vocabulary tables, which are one object where it ties them."""
+
+    embedding: Floats
+    head: Floats
+
+
 def head_tables(
-    model: Llama, hidden: Floats, rotation: Floats, progress: Progress
+    model: Ends, hidden: Floats, rotation: Floats, progress: Progress, *, certified: bool = True
 ) -> dict[str, NDArray[Any]]:
     """`hidden` is a sample of the unturned model's hidden states."""
     head, head_mean = _centred(model.head @ rotation)
@@ -48,7 +54,7 @@ def head_tables(
     tables |= _cluster_index(rounded, covariance, progress)
     # An error of this spread raises a row's expected weight in the softmax by so much.
     tables["index_biases"] = tables["head_bias"] + tables["index_errors"] ** 2 / 2
-    return tables | coarse_tables(rounded, covariance)
+    return tables | (coarse_tables(rounded, covariance) if certified else {})
 
 
 def _centred(rows: Floats) -> tuple[Floats, Floats]:

@@ -1,7 +1,7 @@
 """A Llama-family model as float32 arrays. Matrices are [outputs, inputs]."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +29,19 @@ class Shape:
     rope_theta: float
     first_token: int  # the source's id of the token that opens every text
 
+    @property
+    def group_width(self) -> int:
+        """Of the query heads that share one K/V head."""
+        return self.heads // self.kv_heads * self.head_size
+
     def rotary_tables(self) -> tuple[Floats, Floats]:
         """Cosines and sines, [position, head_size / 2]."""
         frequencies = self.rope_theta ** -(np.arange(0, self.head_size, 2) / self.head_size)
         angles = np.outer(np.arange(POSITIONS), frequencies)
         return np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
+
+
+MATRICES = ("qkv", "output", "gate_up", "down")
 
 
 @dataclass
@@ -44,6 +52,12 @@ class Layer:
     output: Floats
     gate_up: Floats
     down: Floats
+    # After pruning: the first token's [key or value, group, head size] from before it.
+    first_kv: Floats | None = None
+    ranks: dict[str, int] = field(default_factory=dict)  # of the matrices stored as two factors
+
+    def groups(self, shape: Shape) -> int:
+        return int(self.output.shape[1]) // shape.group_width
 
 
 @dataclass
@@ -55,10 +69,24 @@ class Llama:
     head: Floats  # the embedding itself where the model ties them
 
 
+def is_llama(config: dict[str, Any]) -> bool:
+    return config.get("model_type") in ("llama", "mistral")
+
+
+def architecture_of(config: dict[str, Any]) -> str:
+    names = [*(config.get("architectures") or []), config.get("model_type", "unnamed")]
+    return " / ".join(map(str, names))
+
+
+def first_token_of(config: dict[str, Any]) -> int:
+    keys = "bos_token_id", "eos_token_id"
+    first = next((config[key] for key in keys if config.get(key) is not None), 0)
+    return int(first[0] if isinstance(first, list) else first)
+
+
 def read_shape(config: dict[str, Any]) -> Shape:
-    if config.get("model_type") not in ("llama", "mistral"):
-        names = [*(config.get("architectures") or []), config.get("model_type", "unnamed")]
-        raise _unsupported(f"The architecture {' / '.join(map(str, names))}")
+    if not is_llama(config):
+        raise _unsupported(f"The architecture {architecture_of(config)}")
     try:
         return _read_shape(config)
     except (KeyError, TypeError, ValueError, ZeroDivisionError, AttributeError) as error:
@@ -80,9 +108,6 @@ def _read_shape(config: dict[str, Any]) -> Shape:
         raise _unsupported(f"A sliding_window under {POSITIONS}")
 
     hidden, heads = int(config["hidden_size"]), int(config["num_attention_heads"])
-    first = next(
-        (config[key] for key in ("bos_token_id", "eos_token_id") if config.get(key) is not None), 0
-    )
     shape = Shape(
         tokens=int(config["vocab_size"]),
         hidden=hidden,
@@ -93,7 +118,7 @@ def _read_shape(config: dict[str, Any]) -> Shape:
         head_size=int(config.get("head_dim") or hidden // heads),
         epsilon=float(config.get("rms_norm_eps", 1e-6)),
         rope_theta=float(rope.get("rope_theta") or config.get("rope_theta", 10000)),
-        first_token=int(first[0] if isinstance(first, list) else first),
+        first_token=first_token_of(config),
     )
     if shape.head_size % 16:
         raise _unsupported(f"A head size of {shape.head_size}, not a multiple of 16,")
@@ -102,8 +127,15 @@ def _read_shape(config: dict[str, Any]) -> Shape:
     return shape
 
 
+class NotLlamaError(BundleError):
+    """The model may be sound, but it is not one that the toolchain can compute itself."""
+
+
 def _unsupported(what: str) -> BundleError:
-    return BundleError(f"{what} is not supported. Choose a Llama-family model such as SmolLM2.")
+    return NotLlamaError(
+        f"{what} is not supported here. Choose a Llama-family model such as SmolLM2; others can "
+        "only be exported as they are, with --layout portable."
+    )
 
 
 def make_llama(shape: Shape, tensors: dict[str, Floats], source_ids: Tokens) -> Llama:

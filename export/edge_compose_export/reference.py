@@ -5,61 +5,88 @@ from collections.abc import Callable
 import numpy as np
 
 from .arrays import Floats, Tokens, log_softmax
-from .llama import Llama
+from .llama import Layer, Llama, Shape
 
 Observer = Callable[[int, str, Floats], None]  # layer, the matrix's name, its input
 
 
-class Reference:
-    """Reads `batch` texts of up to `length` tokens in step, keeping their keys and values."""
+def normalise(rows: Floats, shape: Shape) -> Floats:
+    normalised: Floats = rows / np.sqrt(
+        np.mean(rows * rows, axis=-1, keepdims=True) + shape.epsilon
+    )
+    return normalised
 
-    def __init__(self, model: Llama, batch: int, length: int) -> None:
-        shape = model.shape
-        size = (shape.layers, batch, shape.kv_heads, length, shape.head_size)
-        self.keys = np.zeros(size, np.float32)
-        self.values = np.zeros(size, np.float32)
-        self._model = model
+
+def activate(gate_up: Floats) -> Floats:
+    gate, up = np.split(gate_up, 2, axis=-1)
+    active: Floats = gate * (0.5 + 0.5 * np.tanh(0.5 * gate)) * up
+    return active
+
+
+class Attention:
+    """One layer's, over `batch` texts of up to `length` tokens. It keeps their keys and values."""
+
+    def __init__(self, shape: Shape, layer: Layer, batch: int, length: int) -> None:
+        self._groups = layer.groups(shape)
+        self.cache = np.zeros((2, batch, self._groups, length, shape.head_size), np.float32)
+        self._shape = shape
+        self._first_kv = layer.first_kv
         self._cos, self._sin = shape.rotary_tables()
         self._past = 0
 
-    def read(self, tokens: Tokens, observe: Observer = lambda *_: None) -> Floats:
-        """Take [batch, count] more tokens; return what the head multiplies, one row for each."""
-        stream = self._model.embedding[tokens.ravel()]
-        for index, layer in enumerate(self._model.layers):
-            qkv = (self._normalise(stream) @ layer.qkv.T).reshape(*tokens.shape, -1)
-            attended = self._attend(index, qkv)
-            observe(index, "output", attended)
-            stream += attended @ layer.output.T
-            gate, up = np.split(self._normalise(stream) @ layer.gate_up.T, 2, axis=1)
-            active = gate * (0.5 + 0.5 * np.tanh(0.5 * gate)) * up
-            observe(index, "down", active)
-            stream += active @ layer.down.T
-        self._past += tokens.shape[1]
-        return self._normalise(stream) * self._model.final_gain
+    def skip_first_token(self) -> None:
+        self._past = 1
 
-    def _normalise(self, rows: Floats) -> Floats:
-        power = np.mean(rows * rows, axis=1, keepdims=True)
-        normalised: Floats = rows / np.sqrt(power + self._model.shape.epsilon)
-        return normalised
-
-    def _attend(self, layer: int, qkv: Floats) -> Floats:
-        shape = self._model.shape
+    def read(self, qkv: Floats) -> Floats:
+        """From [batch, count, width] to one row for each token."""
+        groups, size = self._groups, self._shape.head_size
         batch, count, _ = qkv.shape
         new = slice(self._past, self._past + count)
-        heads = qkv.reshape(batch, count, -1, shape.head_size).transpose(0, 2, 1, 3)
-        low, high = np.split(heads[:, : -shape.kv_heads], 2, axis=-1)
+        self._past += count
+        heads = qkv.reshape(batch, count, -1, size).transpose(0, 2, 1, 3)
+        low, high = np.split(heads[:, :-groups], 2, axis=-1)
         cos, sin = self._cos[new], self._sin[new]
         turned = np.concatenate([low * cos - high * sin, high * cos + low * sin], axis=-1)
-        self.keys[layer, :, :, new] = turned[:, shape.heads :]
-        self.values[layer, :, :, new] = heads[:, -shape.kv_heads :]
+        keys, values = self.cache
+        keys[:, :, new], values[:, :, new] = turned[:, -groups:], heads[:, -groups:]
+        if self._first_kv is not None:
+            self.cache[:, :, :, 0] = self._first_kv[:, None]
 
-        queries = turned[:, : shape.heads].reshape(batch, shape.kv_heads, -1, shape.head_size)
-        scores = queries @ self.keys[layer, :, :, : new.stop].swapaxes(2, 3) * shape.head_size**-0.5
-        positions = np.tile(np.arange(new.start, new.stop), shape.heads // shape.kv_heads)
-        scores[:, :, np.arange(new.stop) > positions[:, None]] = -np.inf
-        mixed = np.exp(log_softmax(scores)) @ self.values[layer, :, :, : new.stop]
-        by_head: Floats = mixed.reshape(batch, shape.heads, count, -1)
+        queries = turned[:, :-groups].reshape(batch, groups, -1, size)
+        scores = queries @ keys[:, :, : new.stop].swapaxes(2, 3) * size**-0.5
+        positions = np.tile(np.arange(new.start, new.stop), self._shape.group_width // size)
+        scores += np.where(np.arange(new.stop) > positions[:, None], np.float32(-np.inf), 0)
+        mixed = np.exp(log_softmax(scores)) @ values[:, :, : new.stop]
+        by_head: Floats = mixed.reshape(batch, -1, count, size)
         return by_head.transpose(0, 2, 1, 3).reshape(batch * count, -1)
+
+
+class Reference:
+    """Reads `batch` texts of up to `length` tokens in step."""
+
+    def __init__(self, model: Llama, batch: int, length: int) -> None:
+        self._model = model
+        self._attention = [Attention(model.shape, layer, batch, length) for layer in model.layers]
+
+    def read(self, tokens: Tokens, observe: Observer = lambda *_: None) -> Floats:
+        """Take [batch, count] more tokens; return what the head multiplies, one row for each."""
+        shape = self._model.shape
+        stream = self._model.embedding[tokens.ravel()]
+        for index, layer in enumerate(self._model.layers):
+            qkv = (normalise(stream, shape) @ layer.qkv.T).reshape(*tokens.shape, -1)
+            stream += self._attention[index].read(qkv) @ layer.output.T
+            active = activate(normalise(stream, shape) @ layer.gate_up.T)
+            observe(index, "down", active)
+            stream += active @ layer.down.T
+        return normalise(stream, shape) * self._model.final_gain
+
+    def first_kv(self) -> Floats:
+        """[layer, key or value, kv head, head size], with zeros for the heads that were pruned."""
+        shape = self._model.shape
+        first = np.zeros((shape.layers, 2, shape.kv_heads, shape.head_size), np.float32)
+        for row, attention in zip(first, self._attention, strict=True):
+            row[:, : attention.cache.shape[2]] = attention.cache[:, 0, :, 0]
+        return first
 
 
 def log_probabilities(model: Llama, first_token: int, tokens: list[int]) -> Floats:

@@ -8,6 +8,7 @@ from typing import Any
 from edge_compose import _native
 
 Mail = dict[str, str]
+FIELDS = "subject", "previous", "to"
 
 
 def _read(name: str) -> Any:
@@ -21,7 +22,7 @@ def context_template() -> dict[str, Any]:
 
 def encode_mail(tokenizer: _native.Tokenizer, mail: Mail) -> tuple[list[int], list[int]]:
     """The context as the runtime renders it, and the body."""
-    fields = (mail.get(field, "") for field in ("subject", "previous", "to"))
+    fields = (mail.get(field, "") for field in FIELDS)
     context = tokenizer.encode_context(json.dumps(context_template()), *fields)
     return context, tokenizer.encode(_native.normalise(mail["body"]))
 
@@ -37,6 +38,10 @@ def calibration_openings(tokenizer: _native.Tokenizer) -> list[list[int]]:
     return [context + body for context, body in (encode_mail(tokenizer, mail) for mail in mails)]
 
 
-def check_texts(tokenizer: _native.Tokenizer) -> list[tuple[list[int], list[int]]]:
+def check_mail() -> list[Mail]:
     """Whole mails that calibration never sees."""
-    return [encode_mail(tokenizer, mail) for mail in _read("check_mail.json")]
+    return list(_read("check_mail.json"))
+
+
+def check_texts(tokenizer: _native.Tokenizer) -> list[tuple[list[int], list[int]]]:
+    return [encode_mail(tokenizer, mail) for mail in check_mail()]

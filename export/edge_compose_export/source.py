@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -80,14 +81,32 @@ def find_model(model: str, revision: str | None, progress: Progress) -> Source:
     return Source(model, snapshot, snapshot.name)
 
 
+@contextlib.contextmanager
+def _no_progress_bars() -> Iterator[None]:
+    """The hub's own switch is no context manager in the version that optimum asks for."""
+    from huggingface_hub.utils.tqdm import (
+        are_progress_bars_disabled,
+        disable_progress_bars,
+        enable_progress_bars,
+    )
+
+    were_disabled = are_progress_bars_disabled()
+    if not were_disabled:
+        disable_progress_bars()
+    try:
+        yield
+    finally:
+        if not were_disabled:
+            enable_progress_bars()
+
+
 def _download(name: str, revision: str | None, patterns: list[str], progress: Progress) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import errors, snapshot_download
-    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     progress.report("Downloading", 0, 1)
     try:
-        with contextlib.nullcontext() if progress.shows_bars else disable_progress_bars():
+        with contextlib.nullcontext() if progress.shows_bars else _no_progress_bars():
             folder = snapshot_download(name, revision=revision, allow_patterns=patterns)
     except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError) as error:
         raise BundleError(

@@ -34,6 +34,16 @@ class Vocabulary:
             "merges": self.merges,
         }
 
+    def only(self, kept: Tokens) -> "Vocabulary":
+        """`kept` ascends, and holds the parts of each of its tokens."""
+        merges = self.merges[np.isin(self.merges, kept).all(axis=1)]
+        return Vocabulary(
+            [self.pieces[token] for token in kept],
+            self.source_ids[kept],
+            np.searchsorted(kept, merges).astype(np.uint32),
+            self.split_digits,
+        )
+
     def tokenizer(self) -> _native.Tokenizer:
         return _native.Tokenizer(self.pieces, self.merges.ravel().tolist(), self.split_digits)
 

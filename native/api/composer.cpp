@@ -78,6 +78,11 @@ bool Composer::has_keys_to_write() const {
   return scheduler_->has_keys_to_write();
 }
 
+Device Composer::device() const {
+  const auto lock = lock_open(*scheduler_);
+  return scheduler_->model()->backend->device();
+}
+
 void Composer::set_looks_ahead(bool looks_ahead) {
   const auto lock = lock_open(*scheduler_);
   scheduler_->set_looks_ahead(looks_ahead);

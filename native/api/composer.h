@@ -37,6 +37,8 @@ class Composer {
   // Whether idle time would be spent on keys.
   bool has_keys_to_write() const;
 
+  // Under `auto` it becomes the CPU if another device fails.
+  Device device() const;
   void set_looks_ahead(bool looks_ahead);
   void trim();
   // Calls in progress end in silence.

@@ -14,6 +14,7 @@ namespace {
 constexpr auto kPauseBeforeLookAhead = std::chrono::milliseconds(2);
 
 std::exception_ptr as_error(const std::exception& cause) {
+  if (const auto* own = dynamic_cast<const Error*>(&cause)) return std::make_exception_ptr(*own);
   return std::make_exception_ptr(
       Error(ErrorKind::kDevice, std::string("The model could not be run (") + cause.what() +
                                     "). Free some memory and try again."));

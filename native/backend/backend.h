@@ -17,7 +17,6 @@ namespace ec {
 
 // The place of one token's keys and values. Slot 0 holds the bundle's first token.
 using Slot = uint32_t;
-constexpr size_t kSlots = 2048;
 
 // One run of the model over tokens that form a tree. A row's result depends on its path alone.
 struct Pass {
@@ -44,13 +43,17 @@ class Backend {
   virtual void release_memory() = 0;
 };
 
+// A graph that does not fit its manifest or its device fails here, not at a keystroke. This also
+// brings the weights into memory.
+void warm_up(Backend& backend, const Bundle& bundle);
+
 struct BackendOptions {
   std::filesystem::path library;  // of ONNX Runtime
   size_t threads = 1;
   bool standard_operators = false;
 };
 
-std::unique_ptr<Backend> open_backend(const Bundle& bundle, const Kernels& kernels,
-                                      const BackendOptions& options);
+std::unique_ptr<Backend> open_cpu_backend(const Bundle& bundle, const Kernels& kernels,
+                                          const BackendOptions& options);
 
 }  // namespace ec

@@ -9,16 +9,18 @@
 namespace ec::ort {
 namespace {
 
-const OrtApi* open_api(const std::filesystem::path& library) {
+const ApiBase* open_library(const std::filesystem::path& library) {
   // Read when the library loads; the API's own switch comes too late.
   set_environment("ORT_DISABLE_TELEMETRY", "1");
-  const ApiBase* base = nullptr;
   try {
-    base = reinterpret_cast<const ApiBase* (*)()>(load_symbol(library, "OrtGetApiBase"))();
+    return reinterpret_cast<const ApiBase* (*)()>(load_symbol(library, "OrtGetApiBase"))();
   } catch (const std::runtime_error& error) {
     throw Error(ErrorKind::kDevice, "Cannot load ONNX Runtime from " + printable(library) + " (" +
                                         error.what() + "). Install onnxruntime again.");
   }
+}
+
+const OrtApi* open_api(const ApiBase* base) {
   const OrtApi* api = base->GetApi(kApiVersion);
   if (api == nullptr) {
     throw Error(ErrorKind::kDevice, std::string("ONNX Runtime ") + base->GetVersionString() +
@@ -28,6 +30,26 @@ const OrtApi* open_api(const std::filesystem::path& library) {
   return api;
 }
 
+void append(const Runtime& runtime, OrtSessionOptions* options, const Target& target) {
+  std::vector<const char*> keys, values;
+  for (const auto& [key, value] : target.options) {
+    keys.push_back(key.c_str());
+    values.push_back(value.c_str());
+  }
+  runtime.check(
+      runtime.AddSessionConfigEntry(options, "session.record_ep_graph_assignment_info", "1"));
+  runtime.check(target.device != nullptr ? runtime.SessionOptionsAppendExecutionProvider_V2(
+                                               options, runtime.environment(), &target.device, 1,
+                                               keys.data(), values.data(), keys.size())
+                                         : runtime.SessionOptionsAppendExecutionProvider(
+                                               options, target.provider.c_str(), keys.data(),
+                                               values.data(), keys.size()));
+}
+
+bool is_product(std::string_view type) {
+  return type.find("MatMul") != type.npos || type.ends_with("Gemm") || type.ends_with("Attention");
+}
+
 }  // namespace
 
 const Runtime& Runtime::load(const std::filesystem::path& library) {
@@ -35,8 +57,8 @@ const Runtime& Runtime::load(const std::filesystem::path& library) {
   return runtime;
 }
 
-Runtime::Runtime(const std::filesystem::path& library) {
-  const auto* table = reinterpret_cast<void* const*>(open_api(library));
+Runtime::Runtime(const std::filesystem::path& library) : base_(open_library(library)) {
+  const auto* table = reinterpret_cast<void* const*>(open_api(base_));
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define EC_READ(name, place, ...) name = reinterpret_cast<decltype(name)>(table[place]);
   EC_ORT_FUNCTIONS(EC_READ)
@@ -69,8 +91,13 @@ Owned<OrtValue> Runtime::tensor(const int32_t& value) const {
   return wrap(&value, sizeof(value), {1}, kInt32);
 }
 
+Owned<OrtValue> Runtime::tensor(std::span<const int64_t> data,
+                                const std::vector<int64_t>& shape) const {
+  return wrap(data.data(), data.size_bytes(), shape, kInt64);
+}
+
 Session::Session(const Runtime& runtime, const std::filesystem::path& graph, size_t threads,
-                 std::span<const CustomOp* const> operators)
+                 std::span<const CustomOp* const> operators, const Target* target)
     : runtime_(runtime),
       domain_(nullptr, runtime.ReleaseCustomOpDomain),
       session_(nullptr, runtime.ReleaseSession) {
@@ -92,9 +119,46 @@ Session::Session(const Runtime& runtime, const std::filesystem::path& graph, siz
     for (const CustomOp* op : operators) runtime.check(runtime.CustomOpDomain_Add(domain, op));
     runtime.check(runtime.AddCustomOpDomain(options, domain));
   }
+  if (target != nullptr) append(runtime, options, *target);
   OrtSession* session = nullptr;
   runtime.check(runtime.CreateSession(runtime.environment(), graph.c_str(), options, &session));
   session_.reset(session);
+}
+
+Placement Session::placement() const {
+  const OrtEpAssignedSubgraph* const* parts = nullptr;
+  size_t part_count = 0;
+  runtime_.check(runtime_.Session_GetEpGraphAssignmentInfo(session_.get(), &parts, &part_count));
+  Placement placement;
+  for (const OrtEpAssignedSubgraph* part : std::span(parts, part_count)) {
+    const char* provider = nullptr;
+    const OrtEpAssignedNode* const* nodes = nullptr;
+    size_t node_count = 0;
+    runtime_.check(runtime_.EpAssignedSubgraph_GetEpName(part, &provider));
+    runtime_.check(runtime_.EpAssignedSubgraph_GetNodes(part, &nodes, &node_count));
+    size_t& count = provider == kCpuProvider ? placement.on_cpu : placement.on_target;
+    for (const OrtEpAssignedNode* node : std::span(nodes, node_count)) {
+      const char* type = nullptr;
+      runtime_.check(runtime_.EpAssignedNode_GetOperatorType(node, &type));
+      count += is_product(type) ? 1 : 0;
+    }
+  }
+  return placement;
+}
+
+Owned<OrtAllocator> Session::device_allocator() const {
+  size_t count = 0;
+  runtime_.check(runtime_.SessionGetInputCount(session_.get(), &count));
+  if (count == 0) throw Failure("it has no input");
+  std::vector<const OrtMemoryInfo*> places(count);
+  runtime_.check(runtime_.SessionGetMemoryInfoForInputs(session_.get(), places.data(), count));
+  int type = kCpu;
+  if (places.back() != nullptr) runtime_.MemoryInfoGetDeviceType(places.back(), &type);
+  OrtAllocator* allocator = nullptr;
+  if (type != kCpu) {
+    runtime_.check(runtime_.CreateAllocator(session_.get(), places.back(), &allocator));
+  }
+  return {allocator, runtime_.ReleaseAllocator};
 }
 
 void Session::run(std::span<const Binding> inputs, std::span<const Binding> outputs) const {

@@ -7,11 +7,16 @@
 #include <memory>
 #include <span>
 #include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "backend/ort_api.h"
 
 namespace ec::ort {
+
+constexpr std::string_view kCpuProvider = "CPUExecutionProvider";
 
 struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -29,19 +34,35 @@ class Runtime : public Api {
   void check(OrtStatus* status) const;
 
   // A tensor over the caller's memory.
+  Owned<OrtValue> wrap(const void* data, size_t size, const std::vector<int64_t>& shape,
+                       int type) const;
   Owned<OrtValue> tensor(std::span<const float> data, const std::vector<int64_t>& shape) const;
   Owned<OrtValue> tensor(const int32_t& value) const;
+  Owned<OrtValue> tensor(std::span<const int64_t> data, const std::vector<int64_t>& shape) const;
 
-  const OrtEnv* environment() const { return environment_; }
+  OrtEnv* environment() const { return environment_; }
+  const char* version() const { return base_->GetVersionString(); }
 
  private:
   explicit Runtime(const std::filesystem::path& library);
-  Owned<OrtValue> wrap(const void* data, size_t size, const std::vector<int64_t>& shape,
-                       int type) const;
 
+  const ApiBase* base_;
   // Never released: a host's threads may outlive static destructors.
   OrtEnv* environment_ = nullptr;
   OrtMemoryInfo* memory_ = nullptr;
+};
+
+// A provider other than the CPU's, on one device.
+struct Target {
+  std::string provider;
+  const OrtEpDevice* device = nullptr;  // none for a provider that is only known by name
+  std::vector<std::pair<std::string, std::string>> options;
+};
+
+// The graph's matrix products, by where they run.
+struct Placement {
+  size_t on_target = 0;
+  size_t on_cpu = 0;
 };
 
 class Session {
@@ -53,7 +74,12 @@ class Session {
 
   // `operators` must outlive the session.
   Session(const Runtime& runtime, const std::filesystem::path& graph, size_t threads,
-          std::span<const CustomOp* const> operators = {});
+          std::span<const CustomOp* const> operators, const Target* target = nullptr);
+
+  // Of a session with a target.
+  Placement placement() const;
+  // For the memory in which the last input is wanted. None if that is the process's own.
+  Owned<OrtAllocator> device_allocator() const;
 
   // Outputs are written into the tensors given.
   void run(std::span<const Binding> inputs, std::span<const Binding> outputs) const;

@@ -7,9 +7,14 @@
 #include <cstdint>
 #include <filesystem>
 
+struct OrtAllocator;
 struct OrtApi;
 struct OrtCustomOpDomain;
 struct OrtEnv;
+struct OrtEpAssignedNode;
+struct OrtEpAssignedSubgraph;
+struct OrtEpDevice;
+struct OrtHardwareDevice;
 struct OrtKernelContext;
 struct OrtKernelInfo;
 struct OrtMemoryInfo;
@@ -17,6 +22,7 @@ struct OrtRunOptions;
 struct OrtSession;
 struct OrtSessionOptions;
 struct OrtStatus;
+struct OrtSyncStream;
 struct OrtTensorTypeAndShapeInfo;
 struct OrtValue;
 
@@ -24,7 +30,8 @@ namespace ec::ort {
 
 constexpr uint32_t kApiVersion = 24;
 
-constexpr int kFloat = 1, kInt8 = 3, kInt32 = 6;
+constexpr int kFloat = 1, kInt8 = 3, kInt32 = 6, kInt64 = 7, kHalf = 10;
+constexpr int kCpu = 0, kGpu = 1, kNpu = 2;
 constexpr int kLogFatal = 4;
 constexpr int kFailure = 1;
 constexpr int kDeviceAllocator = 0, kDefaultMemory = 0;
@@ -79,6 +86,9 @@ using Names = const char* const*;
   X(CreateCustomOpDomain, 26, OrtStatus*, const char*, OrtCustomOpDomain**)                        \
   X(CustomOpDomain_Add, 27, OrtStatus*, OrtCustomOpDomain*, const CustomOp*)                       \
   X(AddCustomOpDomain, 28, OrtStatus*, OrtSessionOptions*, OrtCustomOpDomain*)                     \
+  X(SessionGetInputCount, 30, OrtStatus*, const OrtSession*, size_t*)                              \
+  X(CreateTensorAsOrtValue, 48, OrtStatus*, OrtAllocator*, const int64_t*, size_t, int,            \
+    OrtValue**)                                                                                    \
   X(CreateTensorWithDataAsOrtValue, 49, OrtStatus*, const OrtMemoryInfo*, void*, size_t,           \
     const int64_t*, size_t, int, OrtValue**)                                                       \
   X(GetTensorMutableData, 51, OrtStatus*, OrtValue*, void**)                                       \
@@ -99,9 +109,35 @@ using Names = const char* const*;
   X(ReleaseTensorTypeAndShapeInfo, 99, void, OrtTensorTypeAndShapeInfo*)                           \
   X(ReleaseSessionOptions, 100, void, OrtSessionOptions*)                                          \
   X(ReleaseCustomOpDomain, 101, void, OrtCustomOpDomain*)                                          \
+  X(GetAvailableProviders, 125, OrtStatus*, char***, int*)                                         \
+  X(ReleaseAvailableProviders, 126, OrtStatus*, char**, int)                                       \
   X(AddSessionConfigEntry, 130, OrtStatus*, OrtSessionOptions*, const char*, const char*)          \
+  X(CreateAllocator, 131, OrtStatus*, const OrtSession*, const OrtMemoryInfo*, OrtAllocator**)     \
+  X(ReleaseAllocator, 132, void, OrtAllocator*)                                                    \
+  X(SessionOptionsAppendExecutionProvider, 216, OrtStatus*, OrtSessionOptions*, const char*,       \
+    Names, Names, size_t)                                                                          \
+  X(MemoryInfoGetDeviceType, 225, void, const OrtMemoryInfo*, int*)                                \
   X(KernelContext_ParallelFor, 274, OrtStatus*, const OrtKernelContext*, void (*)(void*, size_t),  \
-    size_t, size_t, void*)
+    size_t, size_t, void*)                                                                         \
+  X(RegisterExecutionProviderLibrary, 301, OrtStatus*, OrtEnv*, const char*, const PathChar*)      \
+  X(GetEpDevices, 303, OrtStatus*, const OrtEnv*, const OrtEpDevice* const**, size_t*)             \
+  X(SessionOptionsAppendExecutionProvider_V2, 304, OrtStatus*, OrtSessionOptions*, OrtEnv*,        \
+    const OrtEpDevice* const*, size_t, Names, Names, size_t)                                       \
+  X(HardwareDevice_Type, 307, int, const OrtHardwareDevice*)                                       \
+  X(HardwareDevice_VendorId, 308, uint32_t, const OrtHardwareDevice*)                              \
+  X(HardwareDevice_DeviceId, 310, uint32_t, const OrtHardwareDevice*)                              \
+  X(EpDevice_EpName, 312, const char*, const OrtEpDevice*)                                         \
+  X(EpDevice_Device, 316, const OrtHardwareDevice*, const OrtEpDevice*)                            \
+  X(SessionGetMemoryInfoForInputs, 380, OrtStatus*, const OrtSession*, const OrtMemoryInfo**,      \
+    size_t)                                                                                        \
+  X(CopyTensors, 386, OrtStatus*, const OrtEnv*, const OrtValue* const*, OrtValue* const*,         \
+    OrtSyncStream*, size_t)                                                                        \
+  X(Session_GetEpGraphAssignmentInfo, 407, OrtStatus*, const OrtSession*,                          \
+    const OrtEpAssignedSubgraph* const**, size_t*)                                                 \
+  X(EpAssignedSubgraph_GetEpName, 408, OrtStatus*, const OrtEpAssignedSubgraph*, const char**)     \
+  X(EpAssignedSubgraph_GetNodes, 409, OrtStatus*, const OrtEpAssignedSubgraph*,                    \
+    const OrtEpAssignedNode* const**, size_t*)                                                     \
+  X(EpAssignedNode_GetOperatorType, 412, OrtStatus*, const OrtEpAssignedNode*, const char**)
 // clang-format on
 
 struct Api {

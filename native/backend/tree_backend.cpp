@@ -132,7 +132,8 @@ void TreeBackend::project(const ort::Call& call, const Projection& projection) {
 // Rotary embedding of queries and keys; keys and values go to the rows' slots.
 void TreeBackend::turn_and_store(const ort::Call& call, size_t layer) {
   const size_t head_size = shape_.head_size, half = head_size / 2;
-  const size_t query_width = shape_.heads * head_size, key_width = shape_.kv_width() / 2;
+  const size_t key_width = shape_.groups[layer] * head_size;
+  const size_t query_width = key_width * (shape_.heads / shape_.kv_heads);
   const auto qkv = call.floats(0), cosines = call.floats(1), sines = call.floats(2);
   require_fit(qkv.size() == rows() * (query_width + 2 * key_width) &&
               cosines.size() == shape_.positions * half && sines.size() == cosines.size());
@@ -156,13 +157,14 @@ void TreeBackend::turn_and_store(const ort::Call& call, size_t layer) {
     turn(row + query_width, key_width, 1, keys);
     uint16_t* slot = pool_.at(layer, path.back());
     kernels_.to_half(keys, key_width, slot);
-    kernels_.to_half(row + query_width + key_width, key_width, slot + key_width);
+    kernels_.to_half(row + query_width + key_width, key_width, slot + shape_.kv_width() / 2);
   }
 }
 
 void TreeBackend::attend(const ort::Call& call, size_t layer) {
   const size_t head_size = shape_.head_size, group = shape_.heads / shape_.kv_heads;
-  const std::span<float> out = call.output(rows(), shape_.heads * head_size);
+  const size_t kv_heads = shape_.groups[layer];
+  const std::span<float> out = call.output(rows(), kv_heads * group * head_size);
   if (pass_->is_stopped()) return;
 
   turn_and_store(call, layer);
@@ -170,9 +172,9 @@ void TreeBackend::attend(const ort::Call& call, size_t layer) {
   float* scores = at_least(scratch_.scores, threads_ * room);
   call.in_parallel(threads_, [&](size_t part) {
     // Rows of one K/V head follow each other, while its keys are in the processor's cache.
-    for (size_t task = part; task < shape_.kv_heads * rows(); task += threads_) {
+    for (size_t task = part; task < kv_heads * rows(); task += threads_) {
       const size_t kv_head = task / rows(), r = task % rows();
-      const size_t first = (r * shape_.heads + kv_head * group) * head_size;
+      const size_t first = (r * kv_heads + kv_head) * group * head_size;
       const uint16_t* keys = pool_.at(layer, 0) + kv_head * head_size;
       kernels_.attend({.queries = &scratch_.queries[first],
                        .heads = group,

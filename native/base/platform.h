@@ -84,6 +84,17 @@ class Pages {
 // The library stays loaded until the process ends.
 void* load_symbol(const std::filesystem::path& library, const char* name);
 
+// The file name of a shared library.
+inline std::string library_file(std::string_view name) {
+#ifdef _WIN32
+  return std::string(name) + ".dll";
+#elif defined(__APPLE__)
+  return "lib" + std::string(name) + ".dylib";
+#else
+  return "lib" + std::string(name) + ".so";
+#endif
+}
+
 void set_environment(const char* name, const char* value);
 
 int64_t process_id();

@@ -65,15 +65,30 @@ void check_seal(std::string_view json, const std::string& checksum) {
 }
 
 Shape read_shape(const Json& json) {
-  const Shape shape{.tokens = count(json, "tokens", 2, 1U << 20U),
-                    .hidden = count(json, "hidden", 1, 16384),
-                    .layers = count(json, "layers", 1, 128),
-                    .heads = count(json, "heads", 1, 128),
-                    .kv_heads = count(json, "kv_heads", 1, 128),
-                    .head_size = count(json, "head_size", 16, 256),
-                    .positions = count(json, "positions", 2, 8192)};
+  Shape shape{.tokens = count(json, "tokens", 2, 1U << 20U),
+              .hidden = count(json, "hidden", 1, 16384),
+              .layers = count(json, "layers", 1, 128),
+              .heads = count(json, "heads", 1, 128),
+              .kv_heads = count(json, "kv_heads", 1, 128),
+              .head_size = count(json, "head_size", 16, 256),
+              .positions = count(json, "positions", 2, 8192),
+              .groups = {}};
   if (shape.heads % shape.kv_heads != 0 || shape.head_size % 16 != 0) reject("shape");
+  shape.groups.assign(shape.layers, shape.kv_heads);
+  if (!json.contains("groups")) return shape;
+  const Json& groups = member(json, "groups", &Json::is_array);
+  if (groups.size() != shape.layers) reject("groups");
+  for (size_t layer = 0; layer < shape.layers; ++layer) {
+    shape.groups[layer] = count({{"groups", groups[layer]}}, "groups", 1, shape.kv_heads);
+  }
   return shape;
+}
+
+Layout read_layout(const Json& root) {
+  const std::string name = text(root, "layout");
+  if (name == "portable") return Layout::kPortable;
+  if (name != "fused") throw NewerFormat("has a layout that this version lacks");
+  return Layout::kFused;
 }
 
 ContextField read_field(const Json& part) {
@@ -111,6 +126,7 @@ std::vector<double> weights(const Json& parent, const char* key) {
 Trigger read_trigger(const Json& json) {
   Trigger trigger{.threshold = number(json, "threshold", 1),
                   .last_chance = number(json, "last_chance", 10),
+                  .longer = json.contains("longer") ? number(json, "longer", 10) : 0,
                   .reach = number(json, "reach", 10),
                   .wrong_cost = number(json, "wrong_cost", 1000),
                   .direct = weights(json, "direct"),
@@ -139,9 +155,9 @@ Manifest parse_manifest(std::string_view json) {
                       std::to_string(kFormatVersion) + " that this version reads");
   }
   check_seal(json, text(root, "checksum"));
-  if (text(root, "layout") != "fused") throw NewerFormat("has a layout that this version lacks");
 
   Manifest manifest;
+  manifest.layout = read_layout(root);
   manifest.checksum = text(root, "checksum");
   for (const auto& [name, file] : object(root, "files").items()) {
     if (!is_plain_file_name(name)) reject("files");
@@ -157,7 +173,13 @@ Manifest parse_manifest(std::string_view json) {
                              text(table, "type"), count(table, "count", 0, kLargestFile)};
   }
   manifest.standard_graph = listed_file(object(root, "graphs"), "standard");
-  manifest.tree_graph = listed_file(object(root, "graphs"), "tree");
+  if (manifest.layout == Layout::kFused) {
+    manifest.tree_graph = listed_file(object(root, "graphs"), "tree");
+    if (root["graphs"].contains("half")) manifest.half_graph = listed_file(root["graphs"], "half");
+  } else {
+    manifest.rows = count(root, "rows", 1, 256);
+  }
+  if (root.contains("slots")) manifest.slots = count(root, "slots", 2, kSlots);
   manifest.shape = read_shape(object(root, "shape"));
   manifest.split_digits = flag(root, "split_digits");
   manifest.context_template = read_template(object(root, "context_template"));

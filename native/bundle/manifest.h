@@ -21,10 +21,17 @@ struct Shape {
   size_t kv_heads = 0;
   size_t head_size = 0;
   size_t positions = 0;
+  // Each layer's K/V heads. Pruning leaves some with fewer than `kv_heads`, and fewer query heads
+  // in proportion.
+  std::vector<size_t> groups;
 
   // The keys, then the values, of one token in one layer.
   size_t kv_width() const { return 2 * kv_heads * head_size; }
 };
+
+enum class Layout : uint8_t { kFused, kPortable };
+
+constexpr size_t kSlots = 2048;  // the most tokens that are cached at once
 
 enum class ContextField : uint8_t { kSubject, kPrevious, kTo };
 
@@ -51,6 +58,7 @@ struct Trigger {
   };
   double threshold = 0;
   double last_chance = 0;  // by how much, in log odds, it is lower for the shortest suggestions
+  double longer = 0;       // and higher for each character by which `min_chars` exceeds 3
   double reach = 0;        // how far below the threshold, in log odds, the search looks
   double wrong_cost = 0;   // in keys
   std::vector<double> direct;
@@ -75,8 +83,12 @@ struct Manifest {
 
   std::string checksum;
   Shape shape;
-  std::string standard_graph;
-  std::string tree_graph;
+  Layout layout = Layout::kFused;
+  std::string standard_graph;  // of ONNX Runtime's own operators
+  std::string tree_graph;      // fused only
+  std::string half_graph;      // fused only, and optional: the standard one with 16-bit attention
+  size_t rows = 0;             // portable only: the tokens in every run of the graph
+  size_t slots = kSlots;
   bool split_digits = false;
   ContextTemplate context_template;
   Trigger trigger;

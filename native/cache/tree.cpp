@@ -6,9 +6,9 @@
 
 namespace ec {
 
-Tree::Tree(Backend& backend, const VocabularyTable& table)
-    : backend_(backend), table_(table), nodes_(kSlots) {
-  for (NodeId node = kSlots - 1; node != kRoot; --node) free_.push_back(node);
+Tree::Tree(Backend& backend, const VocabularyTable& table, size_t slots)
+    : backend_(backend), table_(table), nodes_(slots) {
+  for (auto node = static_cast<NodeId>(slots - 1); node != kRoot; --node) free_.push_back(node);
 }
 
 void Tree::begin_use(Owner owner) {
@@ -82,7 +82,7 @@ void Tree::remove(std::vector<NodeId> nodes) {
 template <class Test>
 std::vector<NodeId> Tree::nodes_where(Test test) {
   std::vector<NodeId> found;
-  for (NodeId id = 1; id < kSlots; ++id) {
+  for (NodeId id = 1; id < nodes_.size(); ++id) {
     if (nodes_[id].depth != 0 && test(nodes_[id])) found.push_back(id);
   }
   return found;
@@ -106,7 +106,7 @@ void Tree::make_room(size_t count) {
   auto unused = nodes_where([&](const Node& node) { return node.last_use != use_; });
   std::ranges::sort(unused, {},
                     [&](NodeId id) { return std::pair(nodes_[id].last_use, ~nodes_[id].depth); });
-  unused.resize(std::min(unused.size(), count + kSlots / 16));
+  unused.resize(std::min(unused.size(), count + nodes_.size() / 16));
   remove(std::move(unused));
   if (free_.size() < count) throw std::logic_error("one search filled the token tree");
 }

@@ -38,7 +38,7 @@ class Tree {
  public:
   static constexpr NodeId kRoot = 0;
 
-  Tree(Backend& backend, const VocabularyTable& table);
+  Tree(Backend& backend, const VocabularyTable& table, size_t slots = kSlots);
 
   void begin_use(Owner owner);
 
@@ -63,7 +63,7 @@ class Tree {
   void forget(Owner owner);
   void clear();
 
-  size_t size() const { return kSlots - 1 - free_.size(); }
+  size_t size() const { return nodes_.size() - 1 - free_.size(); }
 
  private:
   struct Node {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "backend/backend.h"
 #include "bundle/bundle.h"
 #include "cache/tree.h"
 #include "decode/drafter.h"
+#include "device/discovery.h"
 #include "guard/block_list.h"
 #include "memory/profile.h"
 #include "memory/recall.h"
@@ -20,6 +20,7 @@ namespace ec {
 struct ModelOptions {
   std::filesystem::path bundle;
   BackendOptions backend;
+  DeviceOptions device;
   VocabularyMode vocabulary = VocabularyMode::kBounded;
   std::string kernels;  // a set's name; the fastest if empty
   std::vector<std::string> blocked;
@@ -35,12 +36,17 @@ struct Model {
   const Tokenizer tokenizer;
   const BlockList blocked;
   Head head;
-  std::unique_ptr<Backend> backend;
+  std::unique_ptr<Engine> backend;
   Tree tree;
   Recall recall;
   Drafter drafter;
   std::chrono::nanoseconds constraint_time{};  // until the worker takes it
 };
+
+// It uses only the bundle, the tokenizer and the head.
+Probe probe_for(const Model& model);
+// Tries every device anew, and keeps the results for `auto`.
+std::vector<Verdict> survey_devices(const ModelOptions& options);
 
 // Its indexes are for this model, which it keeps alive.
 std::shared_ptr<Profile> open_profile(const std::shared_ptr<const Model>& model,

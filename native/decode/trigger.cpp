@@ -155,7 +155,10 @@ Gate::Gate(const Trigger& trigger, const Query& query)
       reach_(trigger.reach),
       min_chars_(query.goal.min_chars) {
   if (query.goal.threshold) return;
-  if (query.memory) last_chance_ = threshold_ = lowered(threshold_, -query.memory->caution);
+  // Short suggestions are the surest, so a host that hides them needs a higher bar for the rest.
+  double caution = trigger.longer * static_cast<double>(std::clamp<size_t>(min_chars_, 3, 7) - 3);
+  if (query.memory) caution += query.memory->caution;
+  if (caution != 0) last_chance_ = threshold_ = lowered(threshold_, -caution);
   if (min_chars_ > 2) last_chance_ = lowered(threshold_, trigger.last_chance);
 }
 

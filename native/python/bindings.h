@@ -6,6 +6,8 @@
 #include <optional>
 #include <type_traits>
 
+#include "device/engine.h"
+
 namespace ec::python {
 
 namespace py = pybind11;
@@ -14,6 +16,12 @@ void bind_text(py::module_& module);
 void bind_stores(py::module_& module);
 void bind_model(py::module_& module);
 void bind_composer(py::module_& module);
+
+inline py::tuple to_tuple(const Device& device) {
+  // A provider's message need not be UTF-8.
+  const py::object reason = py::bytes(device.reason).attr("decode")("utf-8", "replace");
+  return py::make_tuple(device.kind, device.provider, reason);
+}
 
 // Not a scope guard: an exiting interpreter ends a daemon thread by unwinding it from where it
 // takes the GIL back, and inside a destructor that would abort the process.

@@ -84,6 +84,7 @@ void bind_composer(py::module_& module) {
              without_gil([&] { composer.forget(text); });
            })
       .def("has_keys_to_write", &Composer::has_keys_to_write)
+      .def("device", [](const Composer& composer) { return to_tuple(composer.device()); })
       .def("set_looks_ahead", &Composer::set_looks_ahead)
       .def("next_answer", next_answer)
       .def("trim", blocking(&Composer::trim))

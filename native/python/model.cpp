@@ -132,9 +132,12 @@ py::list stops(Model& model, std::string_view subject, std::string_view previous
 ModelOptions make_options(std::filesystem::path bundle, std::filesystem::path library,
                           size_t threads, bool standard_operators, std::string_view vocabulary,
                           std::string kernels, std::vector<std::string> blocked,
-                          std::string_view speculation) {
+                          std::string_view speculation, std::string device,
+                          std::vector<std::filesystem::path> plugin_folders,
+                          std::filesystem::path cache) {
   return {.bundle = std::move(bundle),
           .backend = {std::move(library), threads, standard_operators},
+          .device = {std::move(device), std::move(plugin_folders), std::move(cache)},
           .vocabulary = vocabulary == "full"        ? VocabularyMode::kFull
                         : vocabulary == "certified" ? VocabularyMode::kCertified
                                                     : VocabularyMode::kBounded,
@@ -145,6 +148,16 @@ ModelOptions make_options(std::filesystem::path bundle, std::filesystem::path li
                                                  : Speculation::kTextAndKeys};
 }
 
+py::list survey(const ModelOptions& options) {
+  py::list rows;
+  for (const Verdict& verdict : without_gil([&] { return survey_devices(options); })) {
+    const Measures& measures = verdict.measures;
+    rows.append(py::make_tuple(verdict.name, to_tuple(verdict.device), verdict.is_chosen,
+                               measures.pass_ms, measures.error));
+  }
+  return rows;
+}
+
 }  // namespace
 
 void bind_model(py::module_& module) {
@@ -153,6 +166,9 @@ void bind_model(py::module_& module) {
     for (const Kernels* kernels : available_kernels()) names.emplace_back(kernels->name);
     return names;
   });
+  module.def("is_device_name", is_device_name);
+  module.def("plugin_packages", plugin_packages);
+  module.def("survey_devices", survey);
   module.def("check_bundle",
              [](const std::filesystem::path& folder) { const Bundle bundle(folder); });
   py::class_<ModelOptions>(module, "ModelOptions").def(py::init(&make_options));
@@ -164,6 +180,7 @@ void bind_model(py::module_& module) {
       .def("encode_context",
            [](const Model& model, std::string_view subject, std::string_view previous,
               std::string_view to) { return context_of(model, {subject, previous, to}).tokens; })
+      .def("device", [](const Model& model) { return to_tuple(model.backend->device()); })
       .def("logits", logits)
       .def("stops", stops)
       .def("scores", scores, py::arg("hidden"), py::arg("prefix") = "");

@@ -24,7 +24,7 @@ endfunction()
 
 add_tests(kernel_tests kernels_test.cpp)
 if(EC_ORT_LIBRARY)
-  add_tests(runtime_tests composer_test.cpp memory_test.cpp tree_test.cpp)
+  add_tests(runtime_tests composer_test.cpp device_test.cpp memory_test.cpp tree_test.cpp)
 endif()
 if(EC_ORT_INCLUDE)
   add_library(ort_declarations OBJECT ort_declarations.cpp)

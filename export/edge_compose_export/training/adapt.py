@@ -19,7 +19,8 @@ from .earlier import load_weights, read_earlier, unread_first
 from .examples import Encoder
 from .exposure import measure_exposure
 from .loop import Material, Trainer
-from .model import Student
+from .model import MailStudent, Student
+from .recovery import Pruned, PrunedStudent
 from .report import Report
 from .settings import Settings
 from .validation import validate
@@ -37,6 +38,8 @@ class Job:
     revision: str | None = None
     resume: bool = False
     start_from: Path | None = None
+    recover: Path | None = None  # a pruned bundle
+    adapter: Path | None = None  # the one that it was exported with
 
 
 def adapt(job: Job, settings: Settings, progress: Progress, say: Say) -> Report | None:
@@ -53,15 +56,22 @@ def adapt(job: Job, settings: Settings, progress: Progress, say: Say) -> Report 
     encoder = Encoder.of(source)
     corpus = read_corpus(job.mail)
     say(corpus.training.report())
+    pruned = Pruned.load(source, job.adapter, job.recover, progress) if job.recover else None
+    encoder = pruned.encoder() if pruned else encoder
     batches, planted = arrange(corpus, encoder, settings)
     earlier = read_earlier(job.start_from) if job.start_from else None
     if earlier:
         batches = unread_first(batches, earlier)
-    mark = fingerprint(batches, source.name, source.revision, settings.rank)
+    facts = source.name, source.revision, settings.rank, *([pruned.digest()] if pruned else [])
+    mark = fingerprint(batches, *facts)
 
     source.weight_files(progress)
     torch.manual_seed(settings.seed)
-    student = Student(source, settings.rank, encoder.name_starts(corpus.terms))
+    student: Student
+    if pruned:
+        student = PrunedStudent(pruned, settings.rank)
+    else:
+        student = MailStudent(source, settings.rank, encoder.name_starts(corpus.terms))
     if job.start_from:
         load_weights(job.start_from, student, source)
     trainer = Trainer(accelerator, student, settings)
@@ -92,6 +102,8 @@ def adapt(job: Job, settings: Settings, progress: Progress, say: Say) -> Report 
         validate(student, encoder, corpus.held_out.mails, progress),
         measure_exposure(student, encoder, corpus, progress),
     )
+    if pruned and report.exposure.passed:
+        pruned.plan.write(job.output)
     _conclude(job.output, student, source, report)
     return report
 

@@ -9,7 +9,6 @@ import random
 from importlib import resources
 
 import torch
-from transformers import DynamicCache
 
 from edge_compose._mail import Mail
 from edge_compose._progress import Progress
@@ -52,10 +51,10 @@ def write_anchors(
 def _continue(
     student: Student, openings: torch.Tensor, banned: torch.Tensor, chance: torch.Generator
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    cache = DynamicCache()
+    read = student.reader()
     tokens, states = [openings.to(student.device)], []
     for _ in range(WRITTEN_TOKENS):
-        states.append(student.hidden(tokens[-1], cache=cache, use_cache=True)[:, -1])
+        states.append(read(tokens[-1])[:, -1])
         weights = (student.log_chances(states[-1]) / TEMPERATURE).exp().masked_fill(banned, 0)
         tokens.append(torch.multinomial(weights, 1, generator=chance))
     return torch.cat(tokens, dim=1).cpu(), torch.stack(states, dim=1).cpu()

@@ -1,7 +1,7 @@
 """Mail as the tokens that the runtime would feed, each with what the model may learn from it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +49,13 @@ class Encoder:
         shape = read_shape(source.read_json("config.json"))
         vocabulary = read_vocabulary(source.read_json("tokenizer.json"), shape.tokens)
         return Encoder(vocabulary, shape.first_token)
+
+    @staticmethod
+    def in_own_numbers(vocabulary: Vocabulary, first_token: int) -> "Encoder":
+        """For a model whose rows are in the runtime's order."""
+        return Encoder(
+            replace(vocabulary, source_ids=np.arange(len(vocabulary.pieces))), first_token
+        )
 
     def encode(self, mail: Mail) -> tuple[list[int], list[int]]:
         """The first token with the context, and the body."""

@@ -19,7 +19,7 @@ from ..adapter import CONFIG, WEIGHTS
 from ..source import Source
 from .batches import Batch
 from .loop import Position, Trainer
-from .model import MATRICES, Student
+from .model import Student
 
 REPORT = "training.json"
 CHECKPOINT = "checkpoint"
@@ -48,7 +48,7 @@ def write_adapter(folder: Path, student: Student, source: Source) -> None:
         "revision": source.revision,
         "r": lora.r,
         "lora_alpha": lora.lora_alpha,
-        "target_modules": MATRICES,
+        "target_modules": sorted(lora.target_modules),
     }
     weights = {name: weight.half().cpu() for name, weight in trained_weights(student).items()}
     with _replacing(folder / WEIGHTS) as partial:

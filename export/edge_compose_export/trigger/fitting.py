@@ -14,12 +14,14 @@ from edge_compose._mail import Mail, read_mail
 
 from ..holdout import split
 from .network import Trigger
-from .stops import Stops
+from .stops import Replay, Stops
 
 MIN_STOPS = 500
 MIN_HELD_OUT = 100
 MAX_BODY = 1500  # characters, so that one long mail cannot be the whole sample
 REACH = 0.35
+DESKTOP_CHARS = 5
+MOST_LONGER = 1.0
 # People type through some right suggestions. The keys inside those count for this much, which
 # also keeps the network from learning that a suggestion still on show must be wrong.
 TYPED_THROUGH = 0.25
@@ -74,13 +76,23 @@ def fit_trigger(stops: Stops, precision: float) -> Fit:
 
 
 def with_threshold(stops: Stops, trigger: Trigger, precision: float) -> Trigger:
-    """The lowest threshold that reaches the precision with a standard error to spare."""
-    for threshold in np.arange(0.4, 1, 0.005).round(3).tolist():
-        replay = stops.replay(candidate := replace(trigger, threshold=threshold))
-        # One more wrong suggestion, or a handful of right ones would seem free of error.
-        cautious = replay.taken.sum() / (replay.shown.sum() + 1)
-        if cautious - replay.precision_error() >= precision:
-            return candidate
-    raise InputError(
-        f"No threshold reaches a precision of {precision:g} on this mail. Ask for a lower one."
-    )
+    """The lowest threshold that reaches the precision, and its least rise for a desktop."""
+    thresholds = np.arange(0.4, 1, 0.005).round(3).tolist()
+    candidates = (replace(trigger, threshold=threshold, longer=0) for threshold in thresholds)
+    found = next((one for one in candidates if _reaches(stops.replay(one), precision)), None)
+    if found is None:
+        raise InputError(
+            f"No threshold reaches a precision of {precision:g} on this mail. Ask for a lower one."
+        )
+    for longer in np.arange(0, MOST_LONGER, 0.02).round(2).tolist():
+        found = replace(found, longer=longer)
+        if _reaches(stops.replay(found, DESKTOP_CHARS), precision):
+            break
+    return found
+
+
+def _reaches(replay: Replay, precision: float) -> bool:
+    """With a standard error to spare."""
+    # One more wrong suggestion, or a handful of right ones would seem free of error.
+    cautious = replay.taken.sum() / (replay.shown.sum() + 1)
+    return bool(cautious - replay.precision_error() >= precision)

@@ -22,6 +22,7 @@ class Trigger:
 
     threshold: float = 0.82
     last_chance: float = 0.8
+    longer: float = 0.0
     reach: float = 0.0
     wrong_cost: float = 16.0
     direct: list[float] = field(default_factory=list)

@@ -1,7 +1,7 @@
 """Every suggestion that the search could make at every key of some mail, kept without its text."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -56,9 +56,9 @@ class Stops:
     def replay(self, trigger: Trigger, min_chars: int = MIN_CHARS) -> Replay:
         """It mirrors native/decode/search.cpp, which also drops a rare path on its way."""
         confidence = trigger.confidence(self.probability, self.features)
-        needed = lowered(
-            trigger.threshold, np.where(self.chars <= min_chars, trigger.last_chance, 0)
-        )
+        caution = trigger.longer * (np.clip(min_chars, 3, 7) - 3)
+        discount = np.where(self.chars <= min_chars, trigger.last_chance, 0)
+        needed = lowered(trigger.threshold, discount - caution)
         least = lowered(needed, np.where(self.words > 1, 0, trigger.reach))
         is_reached = self.probability >= np.maximum(least, LEAST_PROBABILITY)
         (passing,) = np.nonzero(is_reached & (confidence >= needed) & (self.chars >= min_chars))
@@ -83,6 +83,13 @@ class Stops:
             by_mail(taken),
             is_typed,
         )
+
+    def saved_at(self, trigger: Trigger, precision: float) -> float:
+        """The share of keys saved at that precision, interpolated between thresholds."""
+        replays = [self.replay(replace(trigger, threshold=t)) for t in np.arange(0.5, 0.99, 0.01)]
+        reached = np.maximum.accumulate([replay.precision() for replay in replays])
+        saved = [replay.saved.sum() / self.mail_ends[-1] for replay in replays]
+        return float(np.interp(precision, reached, saved, right=0))
 
 
 def find_stops(

@@ -1,0 +1,37 @@
+"""edge-compose devices"""
+
+import argparse
+import json
+
+from .. import _checks, _native, _runtime
+from .._composer import default_threads
+from .._prepare import prepare
+from . import options
+
+
+def add_parser(commands: options.Commands) -> None:
+    parser = commands.add_parser(
+        "devices",
+        help="check and time every device",
+        description='Try each provider on the bundle, and keep the results for device="auto".',
+    )
+    options.add_bundle_options(parser)
+    options.add_json_option(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    bundle = prepare() if arguments.bundle is None else _checks.path("--bundle", arguments.bundle)
+    threads = default_threads() if arguments.threads is None else arguments.threads
+    found = _native.survey_devices(
+        _runtime.model_options(bundle, threads=_checks.count("--threads", threads, 1, 64))
+    )
+    if arguments.json:
+        keys = "name", "kind", "provider", "reason", "chosen", "pass_ms", "error"
+        rows = [dict(zip(keys, (row[0], *row[1], *row[2:]), strict=True)) for row in found]
+        print(json.dumps(rows))
+        return
+    for name, (kind, _, reason), is_chosen, pass_ms, _ in found:
+        outcome = f"a pass takes {pass_ms:.2f} ms" if name == "cpu" else reason
+        print(f"{'*' if is_chosen else ' '} {name:<9} {kind:<4} {outcome}")
+    print('* is what device="auto" uses.')

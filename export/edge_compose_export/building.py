@@ -1,0 +1,119 @@
+"""Writing one model into a bundle's folder, and checking the result."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from edge_compose import _runtime
+from edge_compose._errors import BundleError
+from edge_compose._progress import Progress
+
+from . import fused, head, reference, sample_mail
+from .arrays import Floats
+from .calibration import Calibration
+from .conditioning import condition, condition_first_kv, final_turn, random_rotation
+from .fidelity import compare
+from .llama import POSITIONS, Llama
+from .manifest import write_manifest
+from .table_file import TableFile
+from .trigger.network import Trigger
+from .vocabulary import Vocabulary
+
+
+class Exportable(head.Ends, Protocol):
+    """A model, in the runtime's numbering of tokens, that can write its own graphs."""
+
+    vocabulary: Vocabulary
+    first_token: int
+    hidden: Floats  # a sample of its states
+    first_kv: Floats  # as its graphs want it
+
+    def log_probabilities(self, tokens: list[int]) -> Floats: ...
+
+    def write_graphs(self, folder: Path, rotation: Floats, progress: Progress) -> dict[str, Any]:
+        """They take and return vectors turned by `rotation`. Returns their manifest entries."""
+
+
+class ExportableLlama:
+    def __init__(
+        self, model: Llama, vocabulary: Vocabulary, calibration: Calibration, layout: str = "fused"
+    ) -> None:
+        self.vocabulary = vocabulary
+        self.first_token = vocabulary.token_of(model.shape.first_token)
+        self.embedding, self.head = model.embedding, model.head
+        self.hidden, self.first_kv = calibration.hidden, condition_first_kv(calibration.first_kv)
+        self._model, self._calibration, self._layout = model, calibration, layout
+
+    def log_probabilities(self, tokens: list[int]) -> Floats:
+        return reference.log_probabilities(self._model, self.first_token, tokens)
+
+    def write_graphs(self, folder: Path, rotation: Floats, progress: Progress) -> dict[str, Any]:
+        model, shape = self._model, self._model.shape
+        layers = (
+            condition(layer, index, shape, self._calibration, rotation)
+            for index, layer in enumerate(progress.track("Quantising", model.layers))
+        )
+        if self._layout == "portable":
+            from .portable.llama_graph import write_llama
+
+            text = np.insert(self._calibration.text, 0, self.first_token, axis=1)
+            turned = model.embedding[text] @ rotation
+            return write_llama(folder, shape, list(layers), final_turn(model, rotation), turned)
+
+        writer = fused.FusedWriter(folder, shape, final_turn(model, rotation))
+        for layer in layers:
+            writer.add_layer(layer)
+        writer.finish()
+        sizes: dict[str, Any] = {"heads": shape.heads, "kv_heads": shape.kv_heads}
+        sizes["groups"] = [layer.groups(shape) for layer in model.layers]
+        return {"layout": "fused", "graphs": fused.GRAPHS, "shape": sizes}
+
+
+@contextmanager
+def needing_export_extra(purpose: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise BundleError(
+            f"{purpose} needs the package {error.name}, which is part of the export extra. "
+            "Run: pip install 'edge-compose[export]'"
+        ) from error
+
+
+def build(
+    folder: Path, model: Exportable, progress: Progress, *, certified: bool = True
+) -> dict[str, Any]:
+    """The folder becomes a bundle with no fitted trigger. Returns its manifest."""
+    tokens, hidden = model.head.shape
+    rotation = random_rotation(hidden)
+    manifest = model.write_graphs(folder, rotation, progress)
+    first = {"first_token": np.array([model.first_token], np.uint32), "first_kv": model.first_kv}
+    vocab = head.head_tables(model, model.hidden, rotation, progress, certified=certified)
+    places: dict[str, Any] = {}
+    for name, tables in ("tokenizer.bin", model.vocabulary.tables()), ("vocab.bin", vocab | first):
+        file = TableFile(folder / name)
+        places |= {table: file.add(table, array) for table, array in tables.items()}
+
+    layers, *_, head_size = model.first_kv.shape
+    sizes = {"tokens": tokens, "hidden": hidden, "layers": layers, "head_size": head_size}
+    manifest |= {
+        "shape": sizes | manifest["shape"] | {"positions": POSITIONS},
+        "split_digits": model.vocabulary.split_digits,
+        "context_template": sample_mail.context_template(),
+        "trigger": asdict(Trigger()),
+        "bounds": head.BOUNDS,
+        "tables": places,
+    }
+    write_manifest(folder, manifest)
+    texts = sample_mail.check_texts(model.vocabulary.tokenizer())
+    fidelity = compare(
+        model.log_probabilities,
+        _runtime.open_model(folder),
+        progress.track("Comparing with float32", texts),
+    )
+    fidelity.require_sound()
+    return manifest | {"fidelity": asdict(fidelity)}

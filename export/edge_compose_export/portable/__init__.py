@@ -1,0 +1,1 @@
+"""The `portable` layout: standard operators, fixed shapes, an explicit mask, and QDQ weights."""

@@ -1,0 +1,17 @@
+"""A Llama, conditioned as for the fused layout, in the portable one."""
+
+from pathlib import Path
+from typing import Any
+
+from ..arrays import Floats
+from ..llama import Layer, Shape
+from ..torch_llama import TorchLlama
+from .writer import Turned, write_graph
+
+
+def write_llama(
+    folder: Path, shape: Shape, layers: list[Layer], final_turn: Floats, embeddings: Floats
+) -> dict[str, Any]:
+    llama = TorchLlama(shape, layers, for_npu=True)
+    network = Turned(llama, None, final_turn.T)
+    return write_graph(folder, network, llama.causal, embeddings, shape.kv_heads)

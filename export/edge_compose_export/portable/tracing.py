@@ -1,0 +1,103 @@
+"""One step of fixed shape, exported by optimum."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import onnx
+import torch
+from optimum.exporters.onnx import OnnxConfig, export
+from torch import Tensor, nn
+from transformers import PretrainedConfig
+
+from ..llama import POSITIONS
+
+# An NPU is bound by memory, so these cost it little more than one, and the CPU about twice as much.
+ROWS = 8
+OPSET = 18
+
+
+class _Masked:
+    """Writes the new keys and values at their positions, then attends over the whole cache."""
+
+    def __init__(self, past: list[Tensor], positions: Tensor, mask: Tensor) -> None:
+        self.cache = list(past)
+        self._positions, self._mask = positions.reshape(1, 1, ROWS, 1), mask
+
+    def __call__(
+        self, layer: int, queries: Tensor, keys: Tensor, values: Tensor, scale: float
+    ) -> Tensor:
+        _, groups, _, size = map(int, self.cache[2 * layer].shape)
+        places = self._positions.expand(1, groups, ROWS, size)
+        keys = self.cache[2 * layer] = self.cache[2 * layer].scatter(2, places, keys)
+        values = self.cache[2 * layer + 1] = self.cache[2 * layer + 1].scatter(2, places, values)
+        # A group's queries are stacked, so that its keys are not copied for each.
+        scores = (queries * scale).reshape(1, groups, -1, size) @ keys.transpose(2, 3)
+        weights = (scores.reshape(1, -1, ROWS, POSITIONS) + self._mask).softmax(-1)
+        return (weights.reshape(1, groups, -1, POSITIONS) @ values).reshape(1, -1, ROWS, size)
+
+
+class _Step(nn.Module):
+    def __init__(self, network: nn.Module, outputs: list[str]) -> None:
+        super().__init__()
+        self.network = network
+        self.config = PretrainedConfig()
+        self._outputs = outputs
+
+    def forward(
+        self, embeddings: Tensor, positions: Tensor, mask: Tensor, past: list[Tensor]
+    ) -> dict[str, Tensor]:
+        attend = _Masked(past, positions, mask)
+        hidden = self.network(embeddings, positions, attend)
+        return dict(zip(self._outputs, [hidden, *attend.cache], strict=True))
+
+
+class _Config(OnnxConfig):  # type: ignore[misc]
+    def __init__(self, hidden: int, caches: list[tuple[int, int]]) -> None:
+        self._config, self.task = PretrainedConfig(), "feature-extraction"
+        self._parts = [f"{at}.{part}" for at in range(len(caches)) for part in ("key", "value")]
+        self._example = {
+            "embeddings": torch.ones(1, ROWS, hidden),
+            "positions": torch.arange(1, ROWS + 1)[None],
+            "mask": torch.zeros(1, 1, ROWS, POSITIONS),
+            "past": [torch.zeros(1, n, POSITIONS, size) for n, size in caches for _ in range(2)],
+        }
+
+    @property
+    def inputs(self) -> dict[str, dict[int, str]]:
+        names = ["embeddings", "positions", "mask", *(f"past.{part}" for part in self._parts)]
+        return {name: {} for name in names}
+
+    @property
+    def outputs(self) -> dict[str, dict[int, str]]:
+        return {name: {} for name in ["hidden", *(f"present.{part}" for part in self._parts)]}
+
+    def ordered_inputs(self, model: nn.Module) -> dict[str, dict[int, str]]:
+        return self.inputs
+
+    def generate_dummy_inputs(self, *_: object, **__: object) -> dict[str, Any]:
+        return self._example
+
+
+def trace(
+    network: nn.Module, hidden: int, caches: list[tuple[int, int]], scratch: Path
+) -> onnx.ModelProto:
+    """`network` takes embeddings, positions and an `Attend`; `caches` are (K/V heads, size)."""
+    config = _Config(hidden, caches)
+    file = scratch / "float32.onnx"
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of shapes that become constants, which is the aim
+        export(
+            _Step(network, list(config.outputs)),
+            config,
+            file,
+            opset=OPSET,
+            no_dynamic_axes=True,
+            disable_dynamic_axes_fix=True,
+        )
+    model = onnx.load(file)
+    inputs = {value.name: value for value in model.graph.input}
+    for output in model.graph.output:  # the tracer loses some of their sizes
+        like = "embeddings" if output.name == "hidden" else output.name.replace("present", "past")
+        output.type.CopyFrom(inputs[like].type)
+    return model

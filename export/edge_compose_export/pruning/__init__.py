@@ -1,0 +1,74 @@
+"""Making a Llama smaller. docs/pruning.md has the method."""
+
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from edge_compose._progress import Progress
+
+from .. import adapter, sample_mail
+from ..building import ExportableLlama, build
+from ..calibration import calibrate, calibrate_on
+from ..llama import Llama
+from ..vocabulary import Vocabulary
+from .choosing import Survey
+from .figures import side_by_side
+from .flow import with_first_kv
+from .plan import Amounts, Plan
+from .surgery import merge_recovery, prune, text_after_pruning
+
+__all__ = ["Amounts", "build_pruned"]
+
+TEXT_TOKENS = 160  # for each opening
+
+
+def survey(model: Llama, vocabulary: Vocabulary, amounts: Amounts, progress: Progress) -> Survey:
+    first_token = vocabulary.token_of(model.shape.first_token)
+    openings = sample_mail.calibration_openings(vocabulary.tokenizer())
+    mail = calibrate(model, first_token, openings, progress, TEXT_TOKENS)
+    return Survey.of(with_first_kv(model, first_token), vocabulary, mail, amounts, progress)
+
+
+def exportable(
+    model: Llama, vocabulary: Vocabulary, whole: Vocabulary, plan: Plan, layout: str = "fused"
+) -> ExportableLlama:
+    """The model with or without its pruning, calibrated on the plan's text."""
+    text = plan.text if vocabulary is whole else text_after_pruning(whole, plan)
+    calibration = calibrate_on(model, vocabulary.token_of(model.shape.first_token), text[::2])
+    return ExportableLlama(model, vocabulary, calibration, layout)
+
+
+def build_pruned(
+    folder: Path,
+    model: Llama,
+    vocabulary: Vocabulary,
+    pruning: Amounts | Path,
+    layout: str,
+    progress: Progress,
+    certified: bool,
+) -> dict[str, Any]:
+    """`pruning` is what to remove, or the folder of a recovery. Returns the manifest."""
+    model = with_first_kv(model, vocabulary.token_of(model.shape.first_token))
+    recovery = None
+    if isinstance(pruning, Path):
+        plan, recovery = Plan.read(pruning, model), adapter.description(pruning)
+    else:
+        plan = survey(model, vocabulary, pruning, progress).plan(pruning)
+    pruned, kept = prune(model, vocabulary, plan, progress)
+    if isinstance(pruning, Path):
+        pruned = merge_recovery(pruned, pruning)
+    plan.write(folder)
+    manifest = build(
+        folder, exportable(pruned, kept, vocabulary, plan, layout), progress, certified=certified
+    )
+    with tempfile.TemporaryDirectory(prefix=f"{folder.name}.", dir=folder.parent) as whole:
+        build(Path(whole), exportable(model, vocabulary, vocabulary, plan, layout), progress)
+        before, after = map(asdict, side_by_side(Path(whole), folder))
+    report = {
+        "amounts": asdict(plan.amounts),
+        "recovery": recovery,
+        "before": before,
+        "after": after,
+    }
+    return manifest | {"pruning": report}

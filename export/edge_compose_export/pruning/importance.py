@@ -1,0 +1,203 @@
+"""What each part of a model is worth: the KL divergence that its removal would cost.
+
+A cut's cost is the error that it leaves in its layer's output after the repair, times that layer's
+measured divergence for each unit of error.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from edge_compose._progress import Progress
+
+from ..arrays import PANEL, Floats, Tokens, log_softmax
+from ..llama import MATRICES, Layer, Llama, Shape
+from ..reference import normalise
+from .flow import Doubles, Flow, flow, moments, power, relative, times, truncation
+from .plan import SPARE_RANK, Amounts
+
+JUDGED_TEXTS = 6  # each trial reads them through all later layers
+JUDGED_TOKENS = 4096
+RANK_SHARES = (0.5, 0.75)  # of a matrix's size, for the trials of its factors
+_AT_ONCE = 16  # channels removed before the others' costs are worked out again
+
+
+@dataclass(frozen=True)
+class Cut:
+    """One further step on one part of a layer."""
+
+    cost: float
+    size: int  # in the lever's own unit
+    removes: list[int]  # channels, groups, or a matrix's number and the rank that it is left
+
+
+Chain = list[Cut]  # only in this order
+
+
+@dataclass(frozen=True)
+class Worth:
+    """Of one layer. A lever that was not asked for has no cuts."""
+
+    channels: Chain
+    groups: Chain
+    ranks: list[Chain]
+
+
+class Judge:
+    """The divergence of the model's predictions when some of its layers are tampered with."""
+
+    def __init__(self, model: Llama, text: Tokens, chances: Doubles) -> None:
+        self._model = model
+        self._head = model.head[np.argsort(-chances)[:JUDGED_TOKENS]] * model.final_gain
+        self.streams = [model.embedding[text[:: max(len(text) // JUDGED_TEXTS, 1)][:JUDGED_TEXTS]]]
+        for layer in model.layers:
+            self.streams.append(flow(model.shape, layer, self.streams[-1]).end)
+        self._expected = self._predict(self.streams[-1])
+
+    def divergence(
+        self, start: int, stream: Floats, skipped: frozenset[int] = frozenset()
+    ) -> float:
+        """`stream` enters the layer `start`."""
+        for index, layer in enumerate(self._model.layers[start:], start):
+            if index not in skipped:
+                stream = flow(self._model.shape, layer, stream).end
+        terms = np.exp(self._expected) * (self._expected - self._predict(stream))
+        return max(float(terms.sum(axis=-1).mean()), 0.0)
+
+    def sensitivity(self, index: int) -> float:
+        """Divergence for each unit of error, measured by silencing the weaker channels."""
+        layer = self._model.layers[index]
+        passed = flow(self._model.shape, layer, self.streams[index])
+        strength = np.square(passed.active).mean(axis=(0, 1)) * np.square(layer.down).sum(axis=0)
+        weak = np.argsort(strength)[: len(strength) // 3]
+        error = times(passed.active[..., weak], layer.down[:, weak])
+        return self.divergence(index + 1, passed.end - error) / power(relative(error, passed.end))
+
+    def _predict(self, stream: Floats) -> Floats:
+        return log_softmax(times(normalise(stream, self._model.shape), self._head))
+
+
+def token_chances(model: Llama, hidden: Floats, source_ids: Tokens) -> Doubles:
+    """How often the model expects each token in mail, with a fifth for text on other topics."""
+    blocks = np.array_split(hidden, -(-len(hidden) // 512))
+    in_mail = sum(np.exp(log_softmax(block @ model.head.T)).sum(axis=0) for block in blocks)
+    # BPE numbers its tokens by how common they were in the model's training text.
+    anywhere = 1 / (source_ids + 100.0)
+    chances: Doubles = 0.8 * in_mail / len(hidden) + 0.2 * anywhere / anywhere.sum()
+    return chances
+
+
+def weakest_layers(judge: Judge, sensitivities: list[float], count: int) -> frozenset[int]:
+    """One by one, each tried together with those before it. The first and the last stay."""
+    streams = judge.streams
+
+    def estimate(index: int) -> float:
+        change = streams[index + 1] - streams[index]
+        return sensitivities[index] * power(relative(change, streams[index + 1]))
+
+    shortlist = sorted(range(1, len(sensitivities) - 1), key=estimate)[: count + 3]
+    dropped: frozenset[int] = frozenset()
+    for _ in range(min(count, len(shortlist))):
+        trials = [dropped | {index} for index in shortlist if index not in dropped]
+        dropped = min(
+            trials, key=lambda trial: judge.divergence(min(trial), streams[min(trial)], trial)
+        )
+    return dropped
+
+
+def measure(
+    model: Llama,
+    text: Tokens,
+    judge: Judge,
+    sensitivities: list[float],
+    amounts: Amounts,
+    progress: Progress,
+) -> Iterator[Worth]:
+    shape, stream = model.shape, model.embedding[text]
+    for index, layer in enumerate(progress.track("Measuring importance", model.layers)):
+        passed, weight = flow(shape, layer, stream), sensitivities[index]
+        worth = Worth([], [], [])
+        if amounts.channels:
+            unit = PANEL if shape.channels >= 2 * PANEL else 8
+            worth.channels.extend(_channel_cuts(layer, passed, unit, weight))
+        if amounts.groups:
+            worth.groups.extend(_group_cuts(shape, layer, passed, weight))
+        if amounts.rank:
+            worth.ranks.extend(
+                _rank_cuts(shape, layer, stream, passed, judge.streams[index], weight)
+            )
+        yield worth
+        stream = passed.end
+
+
+class _Surgeon:
+    """Removes a matrix's inputs, each time moving the other weights to make up for them."""
+
+    def __init__(self, matrix: Floats, rows: Floats) -> None:
+        self.left = np.arange(matrix.shape[1])
+        self._inverse = np.linalg.inv(moments(rows)).astype(np.float32)
+        self._matrix = matrix
+
+    def single_costs(self) -> Floats:
+        costs: Floats = np.square(self._matrix).sum(axis=0) / np.diag(self._inverse)
+        return costs
+
+    def cost(self, inputs: Tokens) -> float:
+        gone = np.isin(self.left, inputs)
+        lost = self._matrix[:, gone]
+        return float((np.linalg.solve(self._inverse[gone][:, gone], lost.T) * lost.T).sum())
+
+    def remove(self, inputs: Tokens) -> float:
+        cost, gone = self.cost(inputs), np.isin(self.left, inputs)
+        rows = self._inverse[gone]
+        shift = np.linalg.solve(rows[:, gone], rows[:, ~gone])
+        self._matrix = self._matrix[:, ~gone] - self._matrix[:, gone] @ shift
+        self._inverse = self._inverse[~gone][:, ~gone] - rows[:, ~gone].T @ shift
+        self.left = self.left[~gone]
+        return cost
+
+
+def _channel_cuts(layer: Layer, passed: Flow, unit: int, weight: float) -> Iterator[Cut]:
+    surgeon = _Surgeon(layer.down, relative(passed.active, passed.end))
+    while len(surgeon.left) > unit:
+        wanted, cost, removed = len(surgeon.left) % unit or unit, 0.0, list[int]()
+        while len(removed) < wanted:
+            weakest = np.argsort(surgeon.single_costs())[: min(_AT_ONCE, wanted - len(removed))]
+            removed += (channels := surgeon.left[weakest]).tolist()
+            cost += surgeon.remove(channels)
+        yield Cut(weight * cost, wanted, removed)
+
+
+def _group_cuts(shape: Shape, layer: Layer, passed: Flow, weight: float) -> Iterator[Cut]:
+    surgeon = _Surgeon(layer.output, relative(passed.attended, passed.end))
+    groups = dict(enumerate(np.split(surgeon.left, shape.kv_heads)))
+    while len(groups) > 1:
+        weakest = min(groups, key=lambda group: surgeon.cost(groups[group]))
+        yield Cut(weight * surgeon.remove(groups.pop(weakest)), 1, [weakest])
+
+
+def _rank_cuts(
+    shape: Shape, layer: Layer, stream: Floats, passed: Flow, sample: Floats, weight: float
+) -> Iterator[Chain]:
+    before, middle = normalise(stream, shape), normalise(passed.middle, shape)
+    inputs = (
+        (before, before),
+        (passed.attended, passed.end),
+        (middle, middle),
+        (passed.active, passed.end),
+    )
+    expected = flow(shape, layer, sample).end
+    for number, name in enumerate(MATRICES):
+        whole = getattr(layer, name)
+        cut, chain, size, cost = truncation(layer, name, *inputs[number]), [], whole.size, 0.0
+        for share in sorted(RANK_SHARES, reverse=True):
+            rank = int(share * whole.size / sum(whole.shape)) // PANEL * PANEL
+            if 0 < rank * sum(whole.shape) < size:
+                trial = replace(layer, **{name: cut.at(rank - SPARE_RANK)})  # type: ignore[arg-type]
+                error = weight * power(
+                    relative(flow(shape, trial, sample).end - expected, expected)
+                )
+                chain.append(Cut(error - cost, size - rank * sum(whole.shape), [number, rank]))
+                size, cost = rank * sum(whole.shape), error
+        yield chain

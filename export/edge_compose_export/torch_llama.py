@@ -1,0 +1,108 @@
+"""A `Llama` in PyTorch, pruned or not, with its attention left to the caller."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .arrays import Floats
+from .conditioning import factors_of
+from .llama import MATRICES, Layer, Shape
+
+# From a layer's number, its queries, keys and values as [batch, head, token, head size], and the
+# scores' scale, to [batch, head, token, head size].
+Attend = Callable[[int, Tensor, Tensor, Tensor, float], Tensor]
+
+_LARGEST_NORMALISED = 16.0
+
+
+class Causal:
+    """Whole texts from their first token on, and then one token at a time."""
+
+    def __init__(self, first_kv: Sequence[Tensor] = ()) -> None:
+        self.past: dict[int, tuple[Tensor, Tensor]] = {}
+        self._first_kv = first_kv
+
+    def __call__(
+        self, layer: int, queries: Tensor, keys: Tensor, values: Tensor, scale: float
+    ) -> Tensor:
+        new = keys, values
+        if layer in self.past:
+            keys, values = (torch.cat(pair, 2) for pair in zip(self.past[layer], new, strict=True))
+        elif self._first_kv:
+            keys, values = (
+                torch.cat([first[:, None].expand(len(part), -1, -1, -1), part[:, :, 1:]], 2)
+                for first, part in zip(self._first_kv[layer], new, strict=True)
+            )
+        self.past[layer] = keys, values
+        return functional.scaled_dot_product_attention(
+            queries, keys, values, is_causal=queries.shape[2] > 1, scale=scale, enable_gqa=True
+        )
+
+
+def tamed(rows: Tensor) -> Tensor:
+    """The same to a norm, but with squares that fit the 16-bit floats of an NPU."""
+    return rows / (rows.abs().amax(-1, keepdim=True) / _LARGEST_NORMALISED).clamp(min=1)
+
+
+def _linear(matrix: Floats) -> nn.Linear:
+    linear = nn.Linear(matrix.shape[1], len(matrix), bias=False, device="meta")
+    linear.weight = nn.Parameter(torch.from_numpy(np.ascontiguousarray(matrix)), False)
+    return linear
+
+
+class _Block(nn.Module):
+    qkv: nn.Module
+    output: nn.Module
+    gate_up: nn.Module
+    down: nn.Module
+    first_kv: Tensor
+
+    def __init__(self, layer: Layer, is_factored: bool) -> None:
+        super().__init__()
+        for name in MATRICES:
+            factors = factors_of(layer, name) if is_factored else [getattr(layer, name)]
+            parts = [_linear(factor) for factor in factors]
+            self.add_module(name, parts[0] if len(parts) == 1 else nn.Sequential(*parts))
+        self.register_buffer("first_kv", torch.tensor(layer.first_kv), persistent=False)
+
+
+class TorchLlama(nn.Module):
+    """From embeddings to the normalised stream. Every layer must have its `first_kv`.
+
+    `for_npu` splits low-rank matrices into their factors, and keeps norms within 16 bits.
+    """
+
+    cos: Tensor
+    sin: Tensor
+
+    def __init__(self, shape: Shape, layers: Sequence[Layer], for_npu: bool = False) -> None:
+        super().__init__()
+        self.layers = nn.ModuleList(blocks := [_Block(layer, for_npu) for layer in layers])
+        self._blocks, self._shape, self._for_npu = blocks, shape, for_npu
+        self._groups = [layer.groups(shape) for layer in layers]
+        for name, table in zip(("cos", "sin"), shape.rotary_tables(), strict=True):
+            self.register_buffer(name, torch.from_numpy(table), persistent=False)
+
+    def causal(self) -> Causal:
+        return Causal([block.first_kv for block in self._blocks])
+
+    def forward(self, stream: Tensor, positions: Tensor, attend: Attend) -> Tensor:
+        size = self._shape.head_size
+        cos, sin = self.cos[positions][:, None], self.sin[positions][:, None]
+        for index, (block, groups) in enumerate(zip(self._blocks, self._groups, strict=True)):
+            heads = block.qkv(self._normalise(stream)).unflatten(-1, (-1, size)).transpose(1, 2)
+            low, high = heads[:, :-groups, :, : size // 2], heads[:, :-groups, :, size // 2 :]
+            turned = torch.cat([low * cos - high * sin, high * cos + low * sin], -1)
+            queries, keys, values = turned[:, :-groups], turned[:, -groups:], heads[:, -groups:]
+            attended = attend(index, queries, keys, values, size**-0.5)
+            stream = stream + block.output(attended.transpose(1, 2).flatten(2))
+            gate, up = block.gate_up(self._normalise(stream)).chunk(2, -1)
+            stream = stream + block.down(functional.silu(gate) * up)
+        return self._normalise(stream)
+
+    def _normalise(self, rows: Tensor) -> Tensor:
+        rows = tamed(rows) if self._for_npu else rows
+        return rows / ((rows * rows).mean(-1, keepdim=True) + self._shape.epsilon).sqrt()

@@ -1,0 +1,189 @@
+// Selection, with the CPU's own backend posing as devices that are slow, wrong or failing.
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <stdexcept>
+
+#include "base/error.h"
+#include "fixture.h"
+#include "scratch.h"
+
+namespace ec {
+namespace {
+
+struct Conduct {
+  double pass_ms = 1;
+  float factor = 1;  // of every result
+  bool fails_to_load = false;
+  bool is_emulated = false;
+  size_t products_on_cpu = 0;
+  int passes_left = -1;  // before it throws
+  int opened = 0;
+};
+
+class Poser final : public Backend {
+ public:
+  Poser(std::unique_ptr<Backend> real, Conduct& conduct, double& clock)
+      : real_(std::move(real)), conduct_(conduct), clock_(clock) {}
+
+  bool run(const Pass& pass, std::span<float> hidden) override {
+    if (conduct_.passes_left == 0) throw std::runtime_error("device lost");
+    --conduct_.passes_left;
+    clock_ += conduct_.pass_ms;
+    const bool is_done = real_->run(pass, hidden);
+    for (float& value : hidden) value *= conduct_.factor;
+    return is_done;
+  }
+  void wipe_slot(Slot slot) override { real_->wipe_slot(slot); }
+  void release_memory() override { real_->release_memory(); }
+
+ private:
+  std::unique_ptr<Backend> real_;
+  Conduct& conduct_;
+  double& clock_;
+};
+
+struct Machine {
+  ModelOptions options = tiny_options();
+  Model model{options};
+  Scratch cache;
+  double clock = 0;
+  Conduct cpu{.pass_ms = 10}, gpu, npu{.pass_ms = 20};
+  std::string driver = "1";
+
+  std::unique_ptr<Backend> posing(Conduct& conduct) {
+    ++conduct.opened;
+    if (conduct.fails_to_load) throw std::runtime_error("no driver");
+    return std::make_unique<Poser>(open_cpu_backend(model.bundle, model.kernels, options.backend),
+                                   conduct, clock);
+  }
+
+  Candidate candidate(const std::string& kind, Conduct& conduct) {
+    const auto open = [this, &conduct] {
+      return Opened{posing(conduct), 10, conduct.products_on_cpu};
+    };
+    return {"fake " + kind, "Fake", kind, conduct.is_emulated, "", kind + driver, open};
+  }
+
+  Selector selector() {
+    return Selector({
+        .open_cpu = [this] { return posing(cpu); },
+        .find =
+            [this](const std::string&) {
+              return std::vector{candidate("gpu", gpu), candidate("npu", npu)};
+            },
+        .probe = probe_for(model),
+        .cache = TrialCache(cache.folder / "devices"),
+        .now = [this] { return clock; },
+    });
+  }
+
+  Device choose(const std::string& name = "auto") { return selector().open(name)->device(); }
+
+  // The last states after a long text, a backspace, and more text after the first.
+  std::vector<Wiped<int16_t>> type(Backend& backend) const {
+    Tree tree(backend, model.head.table());
+    std::vector<Wiped<int16_t>> states;
+    Tokens text;
+    for (Token token = 300; token < 370; ++token) text.push_back(token);
+    for (const auto& [length, last] : {std::pair(60, 5), {61, 6}, {50, 7}, {70, 8}, {61, 9}}) {
+      Tokens typed(text.begin(), text.begin() + length);
+      typed.push_back(static_cast<Token>(last));
+      tree.begin_use(1);
+      tree.grow(std::vector{tree.walk(Tree::kRoot, typed)}, 100);
+      states.push_back(tree.distribution(tree.walk(Tree::kRoot, typed).parent).state.values);
+    }
+    return states;
+  }
+};
+
+bool says(const Device& device, std::string_view words) {
+  return device.reason.find(words) != std::string::npos;
+}
+
+TEST_CASE_FIXTURE(Machine, "auto takes the fastest device, and remembers the trial") {
+  npu.pass_ms = 0.5;
+  CHECK(choose().kind == "npu");
+  gpu.opened = 0;
+  gpu.pass_ms = 0.1;
+  CHECK(choose().kind == "npu");
+  CHECK(gpu.opened == 0);
+  driver = "2";
+  CHECK(choose().kind == "gpu");
+}
+
+TEST_CASE_FIXTURE(Machine, "auto stays on the CPU, and a named device is refused or given") {
+  std::string words;
+  SUBCASE("a wrong answer") { gpu.factor = -1, words = "wrong"; }
+  SUBCASE("an answer that is no number") { gpu.factor = NAN, words = "wrong"; }
+  SUBCASE("a failure at load") { gpu.fails_to_load = true, words = "no driver"; }
+  SUBCASE("a failure in the self-check") { gpu.passes_left = 0, words = "device lost"; }
+  SUBCASE("products left to the CPU") { gpu.products_on_cpu = 9, words = "1 of 10"; }
+  const Device device = choose();
+  CHECK(device.kind == "cpu");
+  CHECK(says(device, words));
+  CHECK_THROWS_WITH_AS(choose("gpu"), doctest::Contains(words.c_str()), Error);
+}
+
+TEST_CASE_FIXTURE(Machine, "a slower device is passed over unless it is asked for") {
+  gpu.pass_ms = 9.5;
+  const Device device = choose();
+  CHECK(device.kind == "cpu");
+  CHECK(says(device, "9.50 ms, and 10.00 ms on the CPU"));
+  CHECK(choose("npu").kind == "npu");
+}
+
+TEST_CASE_FIXTURE(Machine, "an emulator serves only by its name") {
+  gpu.is_emulated = true;
+  CHECK(choose().kind == "cpu");
+  CHECK_THROWS_AS(choose("gpu"), Error);
+  CHECK(gpu.opened == 0);
+  CHECK(says(choose("fake gpu"), "emulated"));
+}
+
+TEST_CASE_FIXTURE(Machine, "a remembered winner is checked again") {
+  CHECK(choose().kind == "gpu");
+  gpu.factor = 0;
+  CHECK(choose().kind == "cpu");
+}
+
+TEST_CASE_FIXTURE(Machine, "a trial that never ended is repeated only by a survey") {
+  struct Crash {};
+  Candidate crashing = candidate("gpu", gpu);
+  crashing.open = []() -> Opened { throw Crash(); };  // NOLINT(bugprone-std-exception-baseclass)
+  const Selector dying({[this] { return posing(cpu); },
+                        [&](const std::string&) { return std::vector{crashing}; }, probe_for(model),
+                        TrialCache(cache.folder / "devices"), [this] { return clock; }});
+  CHECK_THROWS_AS(dying.open("auto"), Crash);
+  CHECK(says(choose(), "never ended"));
+  CHECK(gpu.opened == 0);
+
+  const std::vector<Verdict> verdicts = selector().survey();
+  CHECK(verdicts.at(1).is_chosen);
+  CHECK(verdicts.at(2).measures.pass_ms == 20);
+  CHECK(choose().kind == "gpu");
+}
+
+TEST_CASE_FIXTURE(Machine, "under auto, the CPU takes over in mid-draft with the same results") {
+  const auto expected = type(*posing(cpu));
+  for (int passes = 0; passes < 5; ++passes) {
+    gpu.passes_left = -1;
+    const auto engine = selector().open("auto");
+    REQUIRE(engine->device().kind == "gpu");
+    gpu.passes_left = passes;
+    CHECK(type(*engine) == expected);
+    CHECK(engine->device().kind == "cpu");
+    CHECK(says(engine->device(), "device lost"));
+  }
+}
+
+TEST_CASE_FIXTURE(Machine, "a named device that fails in mid-draft is an error") {
+  const auto engine = selector().open("gpu");
+  SUBCASE("it throws") { gpu.passes_left = 2; }
+  SUBCASE("it gives no numbers") { gpu.factor = INFINITY; }
+  CHECK_THROWS_AS(type(*engine), Error);
+  CHECK(engine->device().kind == "gpu");
+}
+
+}  // namespace
+}  // namespace ec

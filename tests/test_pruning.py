@@ -1,0 +1,146 @@
+"""Pruning, on a tiny model whose weak parts are known."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors.numpy import load_file, save_file
+
+import edge_compose as ec
+from edge_compose._cli import main
+from edge_compose._progress import Progress
+from edge_compose._runtime import open_model
+from edge_compose_export import export, pruning, reference
+from edge_compose_export.manifest import read_manifest
+from edge_compose_export.pruning import Amounts, surgery
+from edge_compose_export.pruning.plan import PLAN, Plan
+from edge_compose_export.source import find_model
+from support import OPEN, PROSE
+from tiny_model import write_tiny_model
+
+QUIET = Progress(False)
+ALL = Amounts(vocabulary=0.3, channels=0.25, groups=0.15, layers=0.25, rank=0.1)
+WEAK_LAYER, WEAK_CHANNELS = 2, slice(0, 256, 4)
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pruning") / "model"
+    write_tiny_model(folder, hidden=192, layers=4, channels=256)
+    tensors = load_file(folder / "model.safetensors")
+    for layer in range(4):
+        tensors[f"model.layers.{layer}.mlp.down_proj.weight"][:, WEAK_CHANNELS] *= 0.01
+    for name in ("mlp.down_proj", "self_attn.o_proj"):
+        tensors[f"model.layers.{WEAK_LAYER}.{name}.weight"] *= 0.1
+    tensors["model.layers.1.self_attn.o_proj.weight"][:, :32] *= 0.001
+    save_file(tensors, folder / "model.safetensors")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def survey(source):
+    return pruning.survey(
+        *export.load(find_model(str(source), None, QUIET), None, QUIET), ALL, QUIET
+    )
+
+
+@pytest.fixture(scope="module")
+def pruned_bundle(source):
+    bundle = source.with_name("pruned")
+    export.export(export.Recipe(str(source), pruning=ALL), bundle, QUIET)
+    return bundle
+
+
+def divergence(survey, model):
+    tokens, first = survey.vocabulary.tokenizer().encode(PROSE[:600]), survey.vocabulary.token_of(0)
+    whole, other = (reference.log_probabilities(m, first, tokens) for m in (survey.model, model))
+    return (np.exp(whole) * (whole - other)).sum(axis=1).mean()
+
+
+def test_the_weakest_parts_go(survey):
+    assert np.flatnonzero(~survey.plan(Amounts(layers=0.25)).layers).tolist() == [WEAK_LAYER]
+    assert np.argwhere(~survey.plan(Amounts(groups=0.125)).groups).tolist() == [[1, 0]]
+    channels = survey.plan(Amounts(channels=0.25)).channels
+    assert not channels[:, WEAK_CHANNELS].any()
+    assert channels.sum() == 4 * 192
+
+
+@pytest.mark.parametrize("amounts", [Amounts(channels=0.6), Amounts(groups=0.5)], ids=str)
+def test_the_repair_helps(survey, amounts, monkeypatch):
+    arguments = survey.model, survey.vocabulary, survey.plan(amounts), QUIET
+    repaired = divergence(survey, surgery.prune(*arguments)[0])
+    monkeypatch.setattr(surgery, "refitted", lambda matrix, *_: matrix)
+    assert repaired < divergence(survey, surgery.prune(*arguments)[0])
+
+
+@pytest.mark.parametrize("lever", ["vocabulary", "channels", "groups", "layers", "rank"])
+def test_each_lever_shrinks_the_bundle(source, tmp_path, capsys, lever):
+    share = getattr(ALL, lever)
+    arguments = "export", str(source), "-o", str(tmp_path / "b"), "--prune", f"{lever}={share}"
+    assert main(arguments) == 0
+    assert "Before pruning" in capsys.readouterr().out
+    report = read_manifest(tmp_path / "b")["pruning"]
+    plan_size = (tmp_path / "b" / PLAN).stat().st_size
+    assert report["after"]["bytes"] - plan_size < 0.99 * report["before"]["bytes"]
+
+
+@given(st.text(max_size=60))
+def test_any_text_still_has_tokens(survey, text):
+    whole = survey.vocabulary
+    kept = whole.only(np.flatnonzero(survey.plan(Amounts(vocabulary=0.5)).tokens))
+    assert len(kept.pieces) == len(whole.pieces) // 2
+    assert b"".join(kept.pieces[token] for token in kept.tokenizer().encode(text)) == text.encode()
+
+
+def test_all_levers_together_run_on_both_graphs(pruned_bundle):
+    custom, standard = open_model(pruned_bundle), open_model(pruned_bundle, operators="standard")
+    tokens = custom.encode(PROSE[:200])
+    expected = custom.hidden_states(tokens)
+    assert np.linalg.norm(standard.hidden_states(tokens) - expected) < 0.05 * np.linalg.norm(
+        expected
+    )
+    with ec.Composer(pruned_bundle) as composer:
+        assert composer.draft().suggest("Let me ", **OPEN)
+
+
+def test_a_plan_serves_only_its_own_weights(survey, pruned_bundle, tmp_path):
+    model = survey.model
+    assert Plan.read(pruned_bundle, model).amounts == ALL
+    changed = replace(model.layers[0], down=model.layers[0].down + 1e-3)
+    with pytest.raises(ec.BundleError, match="not for these weights"):
+        Plan.read(pruned_bundle, replace(model, layers=[changed, *model.layers[1:]]))
+    with pytest.raises(ec.BundleError, match="holds no"):
+        Plan.read(tmp_path, model)
+    shutil.copy(pruned_bundle / "manifest.json", tmp_path / PLAN)
+    with pytest.raises(ec.BundleError, match="damaged"):
+        Plan.read(tmp_path, model)
+
+
+@pytest.mark.parametrize(
+    "spec", ["", "channels", "channels=1", "channels=nan", "heads=0.1", "rank=0", "rank=.1,rank=.2"]
+)
+def test_wrong_amounts_are_explained(spec):
+    with pytest.raises(ec.InputError, match="for example"):
+        Amounts.parse(spec)
+
+
+@pytest.mark.parametrize("lever", ["vocabulary", "channels", "groups", "layers", "rank"])
+def test_too_much_is_refused(survey, lever):
+    with pytest.raises(ec.InputError, match=lever):
+        survey.plan(Amounts(**{lever: 0.95}))
+
+
+def test_a_smaller_cache_gives_the_same_answers(tiny_source, tiny_bundle, tmp_path):
+    recipe = export.Recipe(str(tiny_source), certified=False, slots=1280)
+    export.export(recipe, tmp_path / "small", QUIET)
+    assert "coarse_rows" not in json.dumps(read_manifest(tmp_path / "small"))
+    with ec.Composer(tiny_bundle) as usual, ec.Composer(tmp_path / "small") as small:
+        drafts = [composer.draft() for composer in (usual, small)]
+        for start in range(0, 900, 60):
+            first, second = (draft.suggest(PROSE[start:][:500], **OPEN) for draft in drafts)
+            assert first == second
+        assert drafts[1].stats.tokens_computed > 1280
