@@ -12,7 +12,7 @@ from transformers import PretrainedConfig
 
 from ..llama import POSITIONS
 
-# An NPU is bound by memory, so these cost it little more than one, and the CPU about twice as much.
+# A pass is bound by memory, so a few rows cost little more than one.
 ROWS = 8
 OPSET = 18
 
