@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MODEL = "HuggingFaceTB/SmolLM2-135M"
 REVISION = "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
 # Raise it when an export of the default model would differ, so that users get the new one.
-_EDITION = 1
+_EDITION = 2
 
 _log = logging.getLogger("edge_compose")
 

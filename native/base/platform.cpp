@@ -225,12 +225,14 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
 }
 
 File::File(const std::filesystem::path& path, Mode mode) {
-  const int access = mode == Mode::kRead     ? O_RDONLY
-                     : mode == Mode::kUpdate ? O_RDWR | O_CREAT
-                                             : O_RDWR | O_CREAT | O_EXCL;
+  constexpr int kAlways = O_CLOEXEC | O_NONBLOCK;
+  // NOLINTBEGIN(bugprone-signed-bitwise): the flags are ints
+  const int flags = kAlways | (mode == Mode::kRead     ? O_RDONLY
+                               : mode == Mode::kUpdate ? O_RDWR | O_CREAT
+                                                       : O_RDWR | O_CREAT | O_EXCL);
+  // NOLINTEND(bugprone-signed-bitwise)
   const mode_t permissions = mode == Mode::kNewShared ? 0666 : 0600;
-  Descriptor file{
-      checked([&] { return open(path.c_str(), access | O_CLOEXEC | O_NONBLOCK, permissions); })};
+  Descriptor file{checked([&] { return open(path.c_str(), flags, permissions); })};
   status_of_regular(file.number);
   if (mode == Mode::kScratch) unlink(path.c_str());
   handle_ = std::exchange(file.number, -1);

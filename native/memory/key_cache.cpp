@@ -23,7 +23,8 @@ void KeyCache::follow(const Store& store) {
   size_t bytes = 0;
   for (size_t at = store.mails().size(); at-- > 0;) {
     const auto& mail = store.mails()[at];
-    if ((bytes += mail->body.size()) > kKeyedBytes) break;
+    bytes += mail->body.size();
+    if (bytes > kKeyedBytes) break;
     const uint64_t id = hash_bytes(to_record(*mail));
     if (!listed.insert(id).second) continue;
     const auto found = known.find(id);

@@ -50,7 +50,8 @@ Wiped<Text> records_of(const Mails& mails) {
 void keep_newest(Mails& mails, uint64_t bytes) {
   auto first = mails.end();
   for (uint64_t size = 0; first != mails.begin(); --first) {
-    if ((size += Journal::size_of(to_record(**std::prev(first)))) > bytes) break;
+    size += Journal::size_of(to_record(**std::prev(first)));
+    if (size > bytes) break;
   }
   mails.erase(mails.begin(), first);
 }

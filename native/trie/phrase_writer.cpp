@@ -72,8 +72,8 @@ void append(File& file, std::string_view bytes) { file.write(file.size(), bytes)
 
 void append(File& file, const File& more) {
   std::string block(kBlock, 0);
-  for (uint64_t at = 0; const size_t size = more.read(at, block.data(), kBlock); at += size) {
-    append(file, {block.data(), size});
+  for (uint64_t at = 0, end = more.size(); at < end; at += kBlock) {
+    append(file, {block.data(), more.read(at, block.data(), kBlock)});
   }
 }
 
