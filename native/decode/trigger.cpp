@@ -143,8 +143,8 @@ Recollection recollection_of(const Odds& odds, double confidence, const Memory& 
 
 double corrected(double confidence, const Recollection& recollection) {
   // tools/fit_recollection.py gives them.
-  constexpr Recollection kWeights = {-0.09, -0.06, -0.22, 0.2,  0.22,
-                                     -0.13, 0.21,  -0.04, 0.22, -0.31};
+  constexpr Recollection kWeights = {-0.18, -0.01, -0.35, 0.23, 0.3,
+                                     -0.17, 0.23,  -0.11, 0.3,  -0.37};
   return sigmoid(std::inner_product(kWeights.begin(), kWeights.end(), recollection.begin(),
                                     logit(confidence)));
 }
