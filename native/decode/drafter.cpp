@@ -30,6 +30,8 @@ constexpr std::array<Match, 3> kMatches = {{{8, 9}, {6, 6}, {4, 3}}};
 constexpr double kLeastSimilarity = 0.7;
 constexpr size_t kTokensByKey = 6;
 constexpr size_t kNeighbours = 3;
+// A scan of the keys costs a fiftieth of a pass, and pays only soon after a passage was lost.
+constexpr size_t kMostUnmatched = 5;
 
 Text spell(const Tokenizer& tokenizer, const Tokens& tokens) {
   Text text;
@@ -93,6 +95,7 @@ Tokens by_key(Model& model, const Memory& memory, const Want& want) {
 void Drafter::account(Guesses guesses) {
   credit_ += kEarnedByUse * static_cast<double>(guesses.used) - static_cast<double>(guesses.made);
   credit_ = std::min(credit_, kMostCredit);
+  if (guesses.used > 0) unmatched_ = 0;
 }
 
 void Drafter::add_guesses(Model& model, const Memory& memory, std::vector<Want>& wants) {
@@ -104,11 +107,14 @@ void Drafter::add_guesses(Model& model, const Memory& memory, std::vector<Want>&
   const Want best = wants.front();
   if (std::exchange(withheld_, std::nullopt) == best.chain.front()) credit_ += kEarnedInSilence;
   std::array<Tokens, 2> guesses{by_text(model, memory, best), {}};
+  unmatched_ = guesses[0].empty() ? unmatched_ + 1 : 0;
   if (credit_ < kLeastCredit) {
     if (!guesses[0].empty()) withheld_ = guesses[0].front();
     return;
   }
-  if (speculation_ == Speculation::kTextAndKeys) guesses[1] = by_key(model, memory, best);
+  if (speculation_ == Speculation::kTextAndKeys && unmatched_ <= kMostUnmatched) {
+    guesses[1] = by_key(model, memory, best);
+  }
 
   const size_t positions = model.bundle.shape().positions;
   const size_t end = model.tree.depth(best.parent) + best.chain.size() + 2;
