@@ -73,7 +73,7 @@ def test_the_loss_at_a_name_favours_no_name(encoder: Encoder, student: MailStude
 
 def test_anchors_cost_nothing_until_the_adapter_moves(source: Source, encoder: Encoder) -> None:
     student = MailStudent(source, 2, encoder.name_starts(TERMS))
-    anchors = write_anchors(student, encoder, 10, Progress(False))
+    anchors = write_anchors(student, encoder, 10, 0, Progress(False))
     assert len(anchors) == 10
     with torch.no_grad():
         assert max(float(student(batch).max()) for batch in anchors) < 1e-4
