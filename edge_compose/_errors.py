@@ -1,5 +1,8 @@
 """Each message names the cause and the remedy, and never holds the user's text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class EdgeComposeError(Exception):
     """The base of every error that the SDK raises."""
@@ -29,3 +32,14 @@ class ProfileError(EdgeComposeError):
     """A profile cannot be used."""
 
     __module__ = "edge_compose"
+
+
+@contextmanager
+def needing_export_extra(purpose: str, kind: type[EdgeComposeError]) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise kind(
+            f"{purpose} needs the package {error.name}, which is part of the export extra. "
+            "Run: pip install 'edge-compose[export]'"
+        ) from error

@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from .._errors import EdgeComposeError, InputError
+from .._errors import EdgeComposeError, InputError, needing_export_extra
 from .._prepare import MODEL, REVISION
 from .._progress import Progress
 from . import options
@@ -64,13 +64,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.adapter is not None and arguments.recover is None:
         raise InputError("--adapter goes with --recover. To train one further, use --start-from.")
     settings = Settings(**options.given(arguments, *(name for name, _, _ in _SETTINGS)))
-    try:
+    with needing_export_extra("adapt", EdgeComposeError):
         from edge_compose_export.training.adapt import Job, adapt
-    except ModuleNotFoundError as error:
-        raise EdgeComposeError(
-            f"adapt needs the package {error.name}, which is part of the export extra. "
-            "Run: pip install 'edge-compose[export]'"
-        ) from error
 
     revision = arguments.revision or (REVISION if arguments.model == MODEL else None)
     job = Job(

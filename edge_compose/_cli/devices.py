@@ -5,7 +5,6 @@ import json
 
 from .. import _checks, _native, _runtime
 from .._composer import default_threads
-from .._prepare import prepare
 from . import options
 
 
@@ -21,7 +20,7 @@ def add_parser(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    bundle = prepare() if arguments.bundle is None else _checks.path("--bundle", arguments.bundle)
+    bundle = options.bundle_folder(arguments)
     threads = default_threads() if arguments.threads is None else arguments.threads
     found = _native.survey_devices(
         _runtime.model_options(bundle, threads=_checks.count("--threads", threads, 1, 64))

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from .. import _checks
 from .._errors import InputError
-from .._prepare import prepare
 from .._progress import Progress
 from . import options
 
@@ -68,7 +67,7 @@ def run_eval(arguments: argparse.Namespace) -> None:
     mails = list(itertools.islice((m for m in read if m.body.strip() and not m.automatic), limit))
     if not mails:
         raise InputError(f"{arguments.mail} holds no text that a person wrote. Give sent mail.")
-    bundles = [_bundle(arguments)]
+    bundles = [options.bundle_folder(arguments)]
     if arguments.compare is not None:
         bundles.append(_checks.path("--compare", arguments.compare))
         Composer(bundles[1], device="cpu").close()  # a wrong path should not cost the first replay
@@ -83,7 +82,9 @@ def run_eval(arguments: argparse.Namespace) -> None:
 def run_bench(arguments: argparse.Namespace) -> None:
     from .._bench import LABELS, measure
 
-    figures = measure(_bundle(arguments), arguments.device, arguments.threads, Progress())
+    figures = measure(
+        options.bundle_folder(arguments), arguments.device, arguments.threads, Progress()
+    )
     if arguments.json:
         print(json.dumps(figures))
         return
@@ -93,10 +94,6 @@ def run_bench(arguments: argparse.Namespace) -> None:
             if isinstance(value, float)
             else f"{LABELS[name]:<48}{value:>9}"
         )
-
-
-def _bundle(arguments: argparse.Namespace) -> Path:
-    return prepare() if arguments.bundle is None else _checks.path("--bundle", arguments.bundle)
 
 
 def _report_path(arguments: argparse.Namespace) -> Path:

@@ -8,7 +8,7 @@ from .. import _checks
 from .._composer import Composer
 from .._draft import Draft
 from .._phrases import PhraseSet
-from .._prepare import chosen_home
+from .._prepare import chosen_home, prepare
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
@@ -26,6 +26,10 @@ def add_composer_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--device", default="auto", metavar="NAME", help="auto, cpu, gpu, npu or a provider"
     )
+
+
+def bundle_folder(arguments: argparse.Namespace) -> Path:
+    return prepare() if arguments.bundle is None else _checks.path("--bundle", arguments.bundle)
 
 
 def add_profile_option(parser: argparse.ArgumentParser) -> None:

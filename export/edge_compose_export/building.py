@@ -1,7 +1,5 @@
 """Writing one model into a bundle's folder, and checking the result."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Protocol
@@ -9,7 +7,6 @@ from typing import Any, Protocol
 import numpy as np
 
 from edge_compose import _runtime
-from edge_compose._errors import BundleError
 from edge_compose._progress import Progress
 
 from . import fused, head, reference, sample_mail
@@ -71,17 +68,6 @@ class ExportableLlama:
         sizes: dict[str, Any] = {"heads": shape.heads, "kv_heads": shape.kv_heads}
         sizes["groups"] = [layer.groups(shape) for layer in model.layers]
         return {"layout": "fused", "graphs": fused.GRAPHS, "shape": sizes}
-
-
-@contextmanager
-def needing_export_extra(purpose: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise BundleError(
-            f"{purpose} needs the package {error.name}, which is part of the export extra. "
-            "Run: pip install 'edge-compose[export]'"
-        ) from error
 
 
 def build(

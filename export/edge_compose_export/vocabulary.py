@@ -34,6 +34,10 @@ class Vocabulary:
             "merges": self.merges,
         }
 
+    def parts(self) -> dict[int, tuple[int, int]]:
+        """The two tokens that make each merged one, by its strongest merge."""
+        return {merged: (left, right) for left, right, merged in self.merges[::-1].tolist()}
+
     def only(self, kept: Tokens) -> "Vocabulary":
         """`kept` ascends, and holds the parts of each of its tokens."""
         merges = self.merges[np.isin(self.merges, kept).all(axis=1)]

@@ -30,7 +30,7 @@ constexpr std::array<Match, 3> kMatches = {{{8, 9}, {6, 6}, {4, 3}}};
 constexpr double kLeastSimilarity = 0.7;
 constexpr size_t kTokensByKey = 6;
 constexpr size_t kNeighbours = 3;
-// A scan of the keys costs a fiftieth of a pass, and pays only soon after a passage was lost.
+// A scan reads every key, and pays only soon after a passage was lost.
 constexpr size_t kMostUnmatched = 5;
 
 Text spell(const Tokenizer& tokenizer, const Tokens& tokens) {

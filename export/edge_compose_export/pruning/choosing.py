@@ -91,7 +91,7 @@ class Survey:
         kept.add(vocabulary.token_of(self.model.shape.first_token))
         if len(kept) > count:
             raise _out_of_reach("vocabulary")
-        parts = {merged: (left, right) for left, right, merged in vocabulary.merges[::-1].tolist()}
+        parts = vocabulary.parts()
 
         def missing(token: int) -> set[int]:
             return set() if token in kept else {token}.union(*map(missing, parts.get(token, ())))

@@ -51,7 +51,7 @@ def merge_recovery(model: Llama, folder: Path) -> Llama:
 
 def spellings(whole: Vocabulary, plan: Plan) -> list[list[int]]:
     """Each token of the whole vocabulary in tokens of the pruned one; none for a control token."""
-    parts = {merged: (left, right) for left, right, merged in whole.merges[::-1].tolist()}
+    parts = whole.parts()
     numbers = (np.cumsum(plan.tokens) - 1).tolist()
 
     def spell(token: int) -> list[int]:
