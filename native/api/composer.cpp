@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "base/fork_fence.h"
 #include "decode/limits.h"
 #include "text/normalise.h"
 
@@ -25,11 +26,19 @@ void check_sizes(std::initializer_list<std::string_view> texts) {
   }
 }
 
+std::shared_ptr<Model> load(const ModelOptions& options) {
+  const ForkFence fence;
+  return {new Model(options), [](const Model* model) {
+            const ForkFence unloading;
+            delete model;
+          }};
+}
+
 }  // namespace
 
 Composer::Composer(const ModelOptions& options,
                    const std::optional<std::filesystem::path>& profile) {
-  const auto model = std::make_shared<Model>(options);
+  const std::shared_ptr<Model> model = load(options);
   const std::shared_ptr<Profile> opened = profile ? open_profile(model, *profile) : nullptr;
   // A forked child cannot join the worker, so there the scheduler is left as it is.
   const auto destroy = [](const Scheduler* scheduler) {

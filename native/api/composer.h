@@ -25,6 +25,9 @@ struct Sources {
   bool only_phrases = false;
 };
 
+// A pass is bound by memory: a second thread helps a little, and more only heat the device.
+inline size_t default_threads() { return std::thread::hardware_concurrency() >= 4 ? 2 : 1; }
+
 class Composer {
  public:
   explicit Composer(const ModelOptions& options,
@@ -43,6 +46,8 @@ class Composer {
   void trim();
   // Calls in progress end in silence.
   void close() { scheduler_->close(); }
+  // Whether it was made before a fork, so that only close() may be called.
+  bool is_inherited() const { return scheduler_->is_inherited(); }
 
   // Each request has exactly one answer. This blocks until there is one, and returns none after
   // close(). Deadlines of requests are kept by the thread that waits here.

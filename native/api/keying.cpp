@@ -1,5 +1,6 @@
 // The worker's idle time: keys for the profile's mail.
 #include "api/scheduler.h"
+#include "base/fork_fence.h"
 
 namespace ec {
 namespace {
@@ -29,6 +30,7 @@ void Scheduler::write_keys(Lock& lock, Model& model) {
   is_looking_ahead_ = true;
   lock.unlock();
   try {
+    const ForkFence fence;
     if (!key_writer_) {
       const auto [is_known, mail] = profile->next_unkeyed();
       if (mail) key_writer_.emplace(model, mail);

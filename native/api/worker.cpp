@@ -5,6 +5,7 @@
 
 #include "api/scheduler.h"
 #include "base/error.h"
+#include "base/fork_fence.h"
 #include "decode/answer.h"
 
 namespace ec {
@@ -62,15 +63,18 @@ void Scheduler::wipe_nodes(Lock& lock, Model& model) {
   const bool trims = std::exchange(must_trim_, false);
   const uint64_t asked = wipes_asked_;
   lock.unlock();
-  for (const Owner owner : owners) model.tree.forget(owner);
-  if (trims) {
-    model.tree.clear();
-    key_writer_.reset();
+  {
+    const ForkFence fence;
+    for (const Owner owner : owners) model.tree.forget(owner);
+    if (trims) {
+      model.tree.clear();
+      key_writer_.reset();
+    }
+    model.recall.wipe();
+    model.drafter.wipe();
+    model.head.wipe_scratch();
+    model.backend->wipe_scratch();
   }
-  model.recall.wipe();
-  model.drafter.wipe();
-  model.head.wipe_scratch();
-  model.backend->wipe_scratch();
   lock.lock();
   wipes_done_ = asked;
   announce();
@@ -83,6 +87,7 @@ std::exception_ptr Scheduler::run_step(Lock& lock, Model& model, DraftState& dra
   busy_for_ = &draft;
   lock.unlock();
   try {
+    const ForkFence fence;
     step();
   } catch (const std::exception& cause) {
     failure = as_error(cause);

@@ -16,6 +16,7 @@
 #else
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -172,6 +173,22 @@ void* load_symbol(const std::filesystem::path& library, const char* name) {
 void set_environment(const char* name, const char* value) { _putenv_s(name, value); }
 
 int64_t process_id() { return GetCurrentProcessId(); }
+
+bool around_fork(void (*)(), void (*)(), void (*)()) { return false; }
+
+// Windows ends all other threads before it runs a library's handlers.
+bool before_exit(void (*)()) { return false; }
+
+std::filesystem::path own_folder() {
+  HMODULE module = nullptr;
+  if (!GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                          reinterpret_cast<LPCWSTR>(&own_folder), &module)) {
+    return {};
+  }
+  std::wstring name(UNICODE_STRING_MAX_CHARS, L'\0');
+  name.resize(GetModuleFileNameW(module, name.data(), UNICODE_STRING_MAX_CHARS));
+  return std::filesystem::path(name).parent_path();
+}
 
 #else
 
@@ -338,6 +355,19 @@ void set_environment(const char* name, const char* value) {
 }
 
 int64_t process_id() { return getpid(); }
+
+bool around_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {
+  return pthread_atfork(before, in_parent, in_child) == 0;
+}
+
+bool before_exit(void (*call)()) { return std::atexit(call) == 0; }
+
+std::filesystem::path own_folder() {
+  Dl_info found{};
+  if (dladdr(reinterpret_cast<const void*>(&own_folder), &found) == 0) return {};
+  std::error_code unknown;
+  return std::filesystem::weakly_canonical(found.dli_fname, unknown).parent_path();
+}
 
 #endif
 

@@ -84,6 +84,9 @@ class Pages {
 // The library stays loaded until the process ends.
 void* load_symbol(const std::filesystem::path& library, const char* name);
 
+// Of the library or program that holds this code. Empty if it is not known.
+std::filesystem::path own_folder();
+
 // The file name of a shared library.
 inline std::string library_file(std::string_view name) {
 #ifdef _WIN32
@@ -98,6 +101,10 @@ inline std::string library_file(std::string_view name) {
 void set_environment(const char* name, const char* value);
 
 int64_t process_id();
+// Both return whether the calls will be made.
+bool around_fork(void (*before)(), void (*in_parent)(), void (*in_child)());
+// At exit, while other threads still run, and before older statics are destroyed.
+bool before_exit(void (*call)());
 
 struct CpuFeatures {
   bool avx2 = false;  // with FMA and F16C

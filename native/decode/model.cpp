@@ -1,6 +1,7 @@
 #include "decode/model.h"
 
 #include "base/error.h"
+#include "base/fork_fence.h"
 #include "base/hash.h"
 #include "decode/context.h"
 #include "decode/limits.h"
@@ -58,6 +59,7 @@ Probe probe_for(const Model& model) {
 }
 
 std::vector<Verdict> survey_devices(const ModelOptions& options) {
+  const ForkFence fence;
   ModelOptions on_cpu = options;
   on_cpu.device.name = "cpu";
   const Model model(on_cpu);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/fork_fence.h"
 #include "guard/pii_scanners.h"
 #include "guard/pii_text.h"
 
@@ -49,6 +50,7 @@ void merge(pii::Spans& spans) {
 }  // namespace
 
 std::vector<PiiSpan> find_pii(std::string_view text) {
+  const ForkFence fence;  // the word lists are built on first use
   pii::Spans spans;
   const PlainText plain(text);
   scan(plain, spans);

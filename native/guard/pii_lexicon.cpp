@@ -22,7 +22,8 @@ char comparable(char c) { return c == '\n' || c == '-' || c == '_' ? ' ' : lower
 Lexicon::Lexicon(std::string_view list, std::initializer_list<std::string_view> sections)
     : Lexicon(read(list, sections)) {}
 
-Lexicon::Lexicon(const Entries& entries) : trie_(words_of(entries)) {
+Lexicon::Lexicon(const Entries& entries)
+    : trie_(*new ByteTrie(words_of(entries))), sections_(*new std::vector<uint8_t>) {
   sections_.reserve(entries.size());
   for (const auto& entry : entries) sections_.push_back(entry.second);
 }

@@ -37,8 +37,9 @@ class Lexicon {
   static Entries read(std::string_view list, std::initializer_list<std::string_view> sections);
   Match longest(const PlainText& text, size_t at, bool whole) const;
 
-  ByteTrie trie_;
-  std::vector<uint8_t> sections_;  // by entry
+  // A lexicon is a static, and a worker may read it while the host exits. So they are never freed.
+  const ByteTrie& trie_;
+  std::vector<uint8_t>& sections_;  // by entry
 };
 
 // Whether the word at `at` is a function word, a greeting, a day or a unit: no name and no secret.
