@@ -14,9 +14,10 @@ import edge_compose as ec
 from edge_compose._cli import main
 from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
-from edge_compose_export import export, pruning, reference
+from edge_compose_export import export, pruning
 from edge_compose_export.manifest import read_manifest
 from edge_compose_export.pruning import Amounts, surgery
+from edge_compose_export.pruning.flow import flow
 from edge_compose_export.pruning.plan import PLAN, Plan
 from edge_compose_export.source import find_model
 from support import OPEN, PROSE
@@ -55,12 +56,6 @@ def pruned_bundle(source):
     return bundle
 
 
-def divergence(survey, model):
-    tokens, first = survey.vocabulary.tokenizer().encode(PROSE[:600]), survey.vocabulary.token_of(0)
-    whole, other = (reference.log_probabilities(m, first, tokens) for m in (survey.model, model))
-    return (np.exp(whole) * (whole - other)).sum(axis=1).mean()
-
-
 def test_the_weakest_parts_go(survey):
     assert np.flatnonzero(~survey.plan(Amounts(layers=0.25)).layers).tolist() == [WEAK_LAYER]
     assert np.argwhere(~survey.plan(Amounts(groups=0.125)).groups).tolist() == [[1, 0]]
@@ -69,12 +64,35 @@ def test_the_weakest_parts_go(survey):
     assert channels.sum() == 4 * 192
 
 
-@pytest.mark.parametrize("amounts", [Amounts(channels=0.6), Amounts(groups=0.5)], ids=str)
-def test_the_repair_helps(survey, amounts, monkeypatch):
-    arguments = survey.model, survey.vocabulary, survey.plan(amounts), QUIET
-    repaired = divergence(survey, surgery.prune(*arguments)[0])
+def with_twins(layer):
+    """The second half of its channels, and its second group, repeat the first."""
+
+    def twinned(matrix, cuts):
+        return np.concatenate([np.tile(m[: len(m) // 2], (2, 1)) for m in np.split(matrix, cuts)])
+
+    first_kv = layer.first_kv[:, [0, 0]]
+    qkv, gate_up = twinned(layer.qkv, [64, 96]), twinned(layer.gate_up, 2)
+    return replace(layer, qkv=qkv, gate_up=gate_up, first_kv=first_kv)
+
+
+@pytest.mark.parametrize("lever", ["channels", "groups"])
+def test_the_repair_makes_up_for_a_part_that_has_a_twin(survey, lever, monkeypatch):
+    model = replace(survey.model, layers=[with_twins(layer) for layer in survey.model.layers])
+    text, unseen = np.random.default_rng(0).integers(0, 600, (2, 16, 100))
+    plan = replace(survey.plan(Amounts(vocabulary=0.1)), tokens=np.ones(600, bool), text=text)
+    kept = getattr(plan, lever)
+    kept[0, kept.shape[1] // 2 :] = False
+
+    def error():
+        pruned, _ = surgery.prune(model, survey.vocabulary, plan, QUIET)
+        whole, found = (
+            flow(model.shape, one.layers[0], model.embedding[unseen]).end for one in (model, pruned)
+        )
+        return np.linalg.norm(found - whole) / np.linalg.norm(whole)
+
+    assert error() < 0.1
     monkeypatch.setattr(surgery, "refitted", lambda matrix, *_: matrix)
-    assert repaired < divergence(survey, surgery.prune(*arguments)[0])
+    assert error() > 0.5
 
 
 @pytest.mark.parametrize("lever", ["vocabulary", "channels", "groups", "layers", "rank"])
