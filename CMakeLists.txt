@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
-project(edge_compose LANGUAGES CXX)
+file(STRINGS pyproject.toml version REGEX "^version = ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+project(edge_compose VERSION ${version} LANGUAGES C CXX)
 
 option(EC_PYTHON "Build the Python module" OFF)
 option(EC_TESTS "Build the native tests" OFF)
@@ -37,15 +39,17 @@ execute_process(
   OUTPUT_VARIABLE json_package ERROR_QUIET)
 find_path(EC_JSON_INCLUDE nlohmann/json.hpp HINTS "${json_package}/include"
           NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+# A folder of its own, so that a cross compiler sees none of the host's other headers.
+file(COPY "${EC_JSON_INCLUDE}/nlohmann" DESTINATION json)
 
 include(native/embed_words.cmake)
 embed_words("${PROJECT_SOURCE_DIR}/native/guard/words" "${PROJECT_BINARY_DIR}/words/word_files.inc")
 
 file(GLOB core_sources CONFIGURE_DEPENDS native/*/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/native/(python|kernels)/[^/]*$")
+list(FILTER core_sources EXCLUDE REGEX "/native/(c|python|kernels)/[^/]*$")
 add_library(ec_core STATIC ${core_sources} native/kernels/dispatch.cpp native/kernels/scalar.cpp)
 target_include_directories(ec_core PUBLIC native PRIVATE "${PROJECT_BINARY_DIR}/words")
-target_include_directories(ec_core SYSTEM PRIVATE "${EC_JSON_INCLUDE}")
+target_include_directories(ec_core SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/json")
 target_link_libraries(ec_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 function(add_kernels name)
@@ -61,6 +65,8 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
   add_kernels(neon)
   add_kernels(neon_dot -march=armv8.2-a+dotprod)
 endif()
+
+include(native/sdk/sdk.cmake)
 
 if(EC_PYTHON)
   find_package(pybind11 CONFIG REQUIRED)

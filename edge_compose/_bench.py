@@ -7,7 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import _native, _runtime
-from ._composer import Composer, default_threads
+from ._composer import Composer
+from ._native import default_threads
 from ._draft import ContextOptions
 from ._eval.typist import type_mail
 from ._progress import Progress

@@ -70,7 +70,7 @@ class Composer:
         folder = _prepare.default_bundle() if bundle is None else _checks.path("bundle", bundle)
         options = _runtime.model_options(
             folder,
-            threads=default_threads()
+            threads=_native.default_threads()
             if threads is None
             else _checks.count("threads", threads, 1, 64),
             operators=str(hints.get("operators", "custom")),
@@ -189,11 +189,6 @@ def _close(composer: _native.Composer, requests: Requests) -> None:
 
 def _check_power(power: object) -> None:
     _checks.choice("power", power, ("balanced", "saver"))
-
-
-def default_threads() -> int:
-    """A pass is bound by memory: a second thread helps a little, and more only heat the device."""
-    return 2 if (os.cpu_count() or 1) >= 4 else 1
 
 
 def _device_name(device: object) -> str:

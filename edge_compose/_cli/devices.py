@@ -4,7 +4,7 @@ import argparse
 import json
 
 from .. import _checks, _native, _runtime
-from .._composer import default_threads
+from .._native import default_threads
 from . import options
 
 

@@ -16,7 +16,7 @@ const ApiBase* open_library(const std::filesystem::path& library) {
     return reinterpret_cast<const ApiBase* (*)()>(load_symbol(library, "OrtGetApiBase"))();
   } catch (const std::runtime_error& error) {
     throw Error(ErrorKind::kDevice, "Cannot load ONNX Runtime from " + printable(library) + " (" +
-                                        error.what() + "). Install onnxruntime again.");
+                                        error.what() + "). Install it again, or give its path.");
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "text/normalise.h"
 #include "text/utf8.h"
 #include "text/words.h"
 
@@ -41,6 +42,18 @@ Suggestion make_suggestion(std::string_view typed, std::string_view text, double
     text.remove_prefix(piece.size());
   }
   return suggestion;
+}
+
+std::optional<Suggestion> remainder_of(const Suggestion& whole, std::string_view typed) {
+  const Text spelled = normalise(typed);
+  const std::string_view text = whole.text;
+  if (!text.starts_with(spelled) || text == spelled) return std::nullopt;
+  Suggestion rest =
+      make_suggestion(whole.fragment + spelled, text.substr(spelled.size()), whole.confidence);
+  // Its keys depend on text before the fragment, which only the first search saw.
+  std::copy_n(whole.keys.rbegin(), std::min(whole.keys.size(), rest.keys.size()),
+              rest.keys.rbegin());
+  return rest;
 }
 
 uint64_t first_word_key(std::string_view typed, std::string_view text) {

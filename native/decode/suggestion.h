@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "base/wiped.h"
@@ -18,6 +19,9 @@ struct Suggestion {
 using Suggestions = Wiped<Suggestion>;
 
 Suggestion make_suggestion(std::string_view typed, std::string_view text, double confidence);
+
+// What is left once `typed` is typed; none if that differs from it or uses it up.
+std::optional<Suggestion> remainder_of(const Suggestion& whole, std::string_view typed);
 
 // Names the first word that `text` adds to, and its place. It stays the same while more letters
 // of that word are typed.

@@ -69,6 +69,7 @@ auto blocking(void (Class::*member)()) {
 }  // namespace
 
 void bind_composer(py::module_& module) {
+  module.def("default_threads", default_threads);
   py::class_<Composer>(module, "Composer")
       .def(py::init(
           [](const ModelOptions& options, const std::optional<std::filesystem::path>& profile) {

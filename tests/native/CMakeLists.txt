@@ -10,9 +10,10 @@ file(COPY "${EC_DOCTEST_INCLUDE}/doctest/doctest.h" DESTINATION include/doctest)
 add_library(ec_testing INTERFACE)
 target_link_libraries(ec_testing INTERFACE ec_core)
 target_include_directories(ec_testing SYSTEM INTERFACE "${CMAKE_CURRENT_BINARY_DIR}/include")
-target_compile_definitions(ec_testing INTERFACE EC_ORT_LIBRARY="${EC_ORT_LIBRARY}"
-                           EC_FIXTURE="${PROJECT_SOURCE_DIR}/tests/fixtures/format1"
-                           EC_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
+set(test_paths EC_ORT_LIBRARY="${EC_ORT_LIBRARY}"
+    EC_FIXTURE="${PROJECT_SOURCE_DIR}/tests/fixtures/format1"
+    EC_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
+target_compile_definitions(ec_testing INTERFACE ${test_paths})
 
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC ec_testing)
@@ -24,7 +25,9 @@ endfunction()
 
 add_tests(kernel_tests kernels_test.cpp)
 if(EC_ORT_LIBRARY)
-  add_tests(runtime_tests composer_test.cpp device_test.cpp memory_test.cpp tree_test.cpp)
+  add_tests(runtime_tests composer_test.cpp device_test.cpp fork_test.cpp memory_test.cpp
+            tree_test.cpp)
+  add_subdirectory(../c c)
 endif()
 if(EC_ORT_INCLUDE)
   add_library(ort_declarations OBJECT ort_declarations.cpp)

@@ -1,0 +1,27 @@
+"""edge-compose pack"""
+
+import argparse
+import json
+
+from .. import _checks
+from . import options
+
+
+def add_parser(commands: options.Commands) -> None:
+    parser = commands.add_parser("pack", help="write the C SDK, with a bundle, to a folder")
+    parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the SDK's folder")
+    parser.add_argument("--bundle", metavar="DIR", help="default: the default bundle")
+    options.add_json_option(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from .._sdk_packing import pack
+
+    output = _checks.folder("--output", arguments.output)
+    pack(options.bundle_folder(arguments), output)
+    size = sum(file.stat().st_size for file in output.rglob("*") if file.is_file())
+    if arguments.json:
+        print(json.dumps({"sdk": str(output), "bytes": size}))
+    else:
+        print(f"Wrote {output} ({size / 1e6:.0f} MB). Its README.md builds the example.")

@@ -1,0 +1,60 @@
+"""A folder with all that a C host needs, and no Python."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from . import _native, _runtime
+from ._errors import EdgeComposeError, InputError
+
+_BUILT = Path(_native.__file__).with_name("_sdk")
+_LIBRARY_SUFFIXES = ".so", ".dylib", ".dll"
+
+
+def pack(bundle: Path, output: Path) -> None:
+    """`output` appears whole or not at all. It may replace only an SDK that nobody has added to."""
+    _native.check_bundle(bundle)
+    if not _BUILT.is_dir():
+        raise EdgeComposeError("This installation lacks the C library. Install the package again.")
+    output = output.resolve()
+    if output.is_relative_to(bundle.resolve()):
+        raise InputError("The SDK cannot be inside its own bundle. Choose another folder.")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as scratch:
+        staged, replaced = Path(scratch, "new"), Path(scratch, "old")
+        shutil.copytree(_BUILT, staged)
+        _copy_onnx_runtime(staged)
+        shutil.copytree(bundle, staged / "bundle")
+        if output.exists():
+            _check_replaceable(output, staged)
+            output.rename(replaced)  # a process may have its files mapped
+        try:
+            staged.rename(output)
+        except OSError:
+            if replaced.exists():
+                replaced.rename(output)
+            raise
+
+
+def _copy_onnx_runtime(sdk: Path) -> None:
+    main = _runtime.onnx_runtime_library()
+    suffix = next(suffix for suffix in _LIBRARY_SUFFIXES if suffix in main.suffixes)
+    shutil.copy(main, sdk / "lib" / (main.name.partition(".")[0] + suffix))
+    for provider in main.parent.glob(f"*onnxruntime_providers_*{suffix}"):
+        shutil.copy(provider, sdk / "lib")
+    licenses = sdk / "licenses" / "onnxruntime"
+    licenses.mkdir()
+    for name in "LICENSE", "ThirdPartyNotices.txt":
+        shutil.copy(main.parent.parent / name, licenses)
+
+
+def _check_replaceable(output: Path, staged: Path) -> None:
+    def is_ours(path: Path) -> bool:
+        name = path.relative_to(output)
+        return (staged / name).exists() or name.parent == Path("bundle")
+
+    if output.is_dir():
+        found = list(output.rglob("*"))
+        if not found or ((output / "include/edge_compose.h").exists() and all(map(is_ours, found))):
+            return
+    raise InputError(f"{output} holds files that are not an SDK's. Choose a new folder.")

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "api/composer.h"
+#include "edge_compose.h"
+
+namespace ec::c {
+
+// A composer, and the thread that takes its answers to the host's callbacks. That thread is not the
+// worker, so a callback may block or make any call. It shares ownership of the courier, so a
+// callback may also free every handle.
+class Courier : public std::enable_shared_from_this<Courier> {
+ public:
+  // If the host exits without closing it, its worker is stopped first.
+  static std::shared_ptr<Courier> open(const ModelOptions& options,
+                                       const std::optional<std::filesystem::path>& profile);
+
+  Composer& composer() { return composer_; }
+  void request(Draft& draft, const Call& call, ec_callback callback, void* user);
+  // Waits for the last callback, unless it is called from one.
+  void close();
+
+ private:
+  struct Address {
+    ec_callback callback;
+    void* user;
+  };
+
+  Courier(const ModelOptions& options, const std::optional<std::filesystem::path>& profile);
+  ~Courier();
+  void deliver_all();
+  void deliver(Answer& answer);
+
+  Composer composer_;
+  std::mutex mutex_;
+  std::map<uint64_t, Address> addresses_;  // by ticket
+  uint64_t last_ticket_ = 0;
+  bool is_closed_ = false;
+  std::thread::id thread_id_;
+  std::mutex joining_;
+  std::thread thread_;  // started by the first request
+};
+
+}  // namespace ec::c

@@ -1,0 +1,20 @@
+// What the C ABI's opaque types are.
+#pragma once
+
+#include <memory>
+
+#include "c/courier.h"
+
+struct ec_phrase_set {
+  std::shared_ptr<const ec::PhraseSet> set;
+};
+
+struct ec_composer {
+  std::shared_ptr<ec::c::Courier> courier;
+};
+
+struct ec_draft {
+  std::shared_ptr<ec::c::Courier> courier;
+  // A call takes its own reference, since its callback may free the handle before it returns.
+  std::shared_ptr<ec::Draft> draft;
+};

@@ -1,0 +1,75 @@
+#include "c/suggestions.h"
+
+#include <span>
+#include <utility>
+
+#include "c/boundary.h"
+#include "decode/limits.h"
+
+namespace ec::c {
+namespace {
+
+// Its base is the list's head. Vectors hold all else, so that it is wiped with them.
+struct List : ec_suggestion {
+  Suggestions suggestions;
+  Wiped<Wiped<ec_text>> words;
+  Wiped<ec_suggestion> views;
+};
+
+}  // namespace
+
+ec_suggestion* hand_out(Suggestions suggestions) {
+  if (suggestions.empty()) return nullptr;
+  auto list = std::make_unique<List>();
+  list->suggestions = std::move(suggestions);
+  const size_t count = list->suggestions.size();
+  list->words.resize(count);
+  list->views.resize(count);
+  for (size_t i = 0; i < count; ++i) {
+    const Suggestion& suggestion = list->suggestions[i];
+    for (const Text& word : suggestion.words) list->words[i].push_back(text_of(word));
+    list->views[i] = {.struct_size = sizeof(ec_suggestion),
+                      .next = i + 1 < count ? &list->views[i + 1] : nullptr,
+                      .text = text_of(suggestion.text),
+                      .fragment = text_of(suggestion.fragment),
+                      .words = list->words[i].data(),
+                      .word_keys = suggestion.keys.data(),
+                      .word_count = suggestion.words.size(),
+                      .confidence = suggestion.confidence};
+  }
+  static_cast<ec_suggestion&>(*list) = list->views.front();
+  return list.release();
+}
+
+Suggestion read_suggestion(const ec_suggestion* given) {
+  const ec_suggestion fields = read(&required(given, "The suggestion"), "The suggestion");
+  const size_t count = fields.word_count;
+  if (count == 0 || count > kTypedBytes || fields.words == nullptr || fields.word_keys == nullptr) {
+    refuse("The suggestion", "lacks its words or their keys. Pass one that a draft gave.");
+  }
+  Suggestion suggestion{.text = Text(view(fields.text, "The suggestion")),
+                        .fragment = Text(view(fields.fragment, "The fragment")),
+                        .words = {},
+                        .confidence = fields.confidence,
+                        .keys = {fields.word_keys, fields.word_keys + count}};
+  for (const ec_text word : std::span(fields.words, count)) {
+    suggestion.words.emplace_back(view(word, "A word"));
+  }
+  return suggestion;
+}
+
+}  // namespace ec::c
+
+using namespace ec::c;
+
+ec_status ec_suggestion_remainder(const ec_suggestion* suggestion, ec_text typed,
+                                  ec_suggestion** rest) {
+  return guarded([&] {
+    ec_suggestion*& out = result(rest);
+    if (const auto left = remainder_of(read_suggestion(suggestion), view(typed, "typed"))) {
+      out = hand_out({*left});
+    }
+  });
+}
+
+void ec_suggestion_free(ec_suggestion* suggestion) { delete static_cast<List*>(suggestion); }
