@@ -1,12 +1,18 @@
 """Helpers that several test files share."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 import textwrap
 import time
 from importlib import resources
+from pathlib import Path
 
+import pytest
+
+REPOSITORY = Path(__file__).resolve().parent.parent
 OPEN = {"threshold": 0, "min_chars": 1}
 
 MAILS = json.loads(
@@ -51,3 +57,18 @@ def files_of(folder):
 
 def offers_name(draft):
     return any(s.text.startswith(NAME[4:]) for s in draft.candidates(f"Then tell {NAME[:4]}"))
+
+
+def needs(*commands):
+    """Skips the test unless each command runs. Where everything is to be tested, it fails."""
+    for command in commands:
+        if not shutil.which(command[0]) or subprocess.run(command, capture_output=True).returncode:
+            reason = f"needs `{' '.join(command)}` to work; see docs/development.md"
+            assert not os.environ.get("EDGE_COMPOSE_TEST_EVERYTHING"), reason
+            pytest.skip(reason)
+
+
+def output_of(*command, **options):
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

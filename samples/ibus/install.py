@@ -1,0 +1,86 @@
+"""Builds and installs the IBus engine, or removes it. Once installed, it needs no Python."""
+
+import argparse
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from platformdirs import user_data_path
+
+HERE = Path(__file__).resolve().parent
+OWN_FOLDER = user_data_path("edge_compose", appauthor=False) / "ibus"
+ENGINE = OWN_FOLDER / "engine"
+
+
+def run(*command: str | Path) -> None:
+    if subprocess.run(command).returncode != 0:
+        sys.exit(f"{Path(command[0]).name} failed.")
+
+
+def run_in(folder: Path, *command: str | Path) -> None:
+    """IBus has no folder of components for one user, so this step may need the administrator."""
+    run(*([] if os.access(folder, os.W_OK) else ["sudo"]), *command)
+
+
+def ibus_flags() -> list[str]:
+    try:
+        flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "ibus-1.0"], text=True)
+    except (OSError, subprocess.CalledProcessError):
+        sys.exit("IBus's headers are missing. On Debian, install libibus-1.0-dev and pkg-config.")
+    return shlex.split(flags)
+
+
+def install(component: Path, bundle: str | None) -> None:
+    flags, sdk = ibus_flags(), OWN_FOLDER / "sdk"
+    choice = ["--bundle", bundle] if bundle else []
+    run(sys.executable, "-m", "edge_compose", "pack", "-o", sdk, *choice)
+    flags += [f"-I{sdk}/include", f"-L{sdk}/lib", "-ledge_compose", "-Wl,-rpath,$ORIGIN/sdk/lib"]
+    compiler = shlex.split(os.environ.get("CC", "cc"))
+    run(*compiler, "-O2", "-Wall", *sorted(HERE.glob("*.c")), *flags, "-o", ENGINE)
+    layout = (HERE / "component.xml").read_text(encoding="utf-8")
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+        file.write(layout.format(command=escape(shlex.quote(str(ENGINE)))))
+        file.flush()
+        run_in(component.parent, "install", "-m", "644", file.name, component)
+    print("Installed. Run `ibus restart`, then add Edge Compose as an English input method.")
+
+
+def remove(component: Path) -> None:
+    if component.exists():
+        run_in(component.parent, "rm", component)
+    if OWN_FOLDER.exists():
+        shutil.rmtree(OWN_FOLDER)
+    print("Removed. Run `ibus restart`.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bundle", metavar="DIR", help="default: the default bundle")
+    parser.add_argument(
+        "--components",
+        type=Path,
+        default=Path("/usr/share/ibus/component"),
+        metavar="DIR",
+        help="another than %(default)s must be in IBUS_COMPONENT_PATH",
+    )
+    parser.add_argument("--remove", action="store_true")
+    arguments = parser.parse_args()
+    component = arguments.components / "edge-compose.xml"
+    try:
+        if arguments.remove:
+            remove(component)
+        elif arguments.components.is_dir():
+            install(component, arguments.bundle)
+        else:
+            sys.exit(f"{arguments.components} is missing. Install IBus, or give --components.")
+    except OSError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,20 @@
+/* The process that ibus-daemon starts when the writer picks this input method. */
+#include "completer.h"
+#include "engine.h"
+
+int main(void) {
+  ibus_init();
+  IBusBus* bus = ibus_bus_new();
+  if (!ibus_bus_is_connected(bus)) {
+    g_printerr("ibus-daemon is not running. It starts this program itself.\n");
+    return 1;
+  }
+  g_signal_connect(bus, "disconnected", G_CALLBACK(ibus_quit), NULL);
+  completer_start();
+  IBusFactory* factory = ibus_factory_new(ibus_bus_get_connection(bus));
+  ibus_factory_add_engine(factory, "edge-compose", compose_engine_get_type());
+  ibus_bus_request_name(bus, "org.freedesktop.IBus.EdgeCompose", 0);
+  ibus_main();
+  completer_stop();
+  return 0;
+}

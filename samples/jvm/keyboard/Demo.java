@@ -1,0 +1,54 @@
+import edgecompose.ComposeException;
+import edgecompose.Composer;
+import edgecompose.Draft;
+import java.io.File;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** Types TEXT key by key and prints the bar after each, then picks the first candidate. */
+public final class Demo implements Keyboard.Editor {
+  private final StringBuilder text = new StringBuilder();
+
+  @Override
+  public CharSequence getTextBeforeCursor(int length) {
+    return text.substring(Math.max(text.length() - length, 0));
+  }
+
+  @Override
+  public CharSequence getTextAfterCursor(int length) {
+    return "";
+  }
+
+  @Override
+  public void commitText(CharSequence inserted) {
+    text.append(inserted);
+  }
+
+  private void type(Composer composer, String keys) throws InterruptedException {
+    BlockingQueue<Runnable> looper = new LinkedBlockingQueue<>();
+    Keyboard keyboard =
+        new Keyboard(composer, looper::add, bar -> System.out.println(text + "| " + bar));
+    keyboard.startInput(this, Draft.Field.TEXT);
+    looper.take().run();
+    for (int key : keys.codePoints().toArray()) {
+      text.appendCodePoint(key);
+      keyboard.textChanged();
+      looper.take().run();
+    }
+    keyboard.pick(0);
+    keyboard.finishInput();
+  }
+
+  public static void main(String[] arguments) throws InterruptedException {
+    if (arguments.length != 2) {
+      System.err.println("usage: Demo BUNDLE TEXT");
+      System.exit(2);
+    }
+    try (Composer composer = new Composer(new File(arguments[0]))) {
+      new Demo().type(composer, arguments[1]);
+    } catch (ComposeException failure) {
+      System.err.println(failure.getMessage());
+      System.exit(1);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package edgecompose;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * A loaded bundle and the thread that runs it. Any thread may call it, also during {@link #close}.
+ * Opening, learning and forgetting take time, so keep them off the thread that handles keys.
+ */
+public final class Composer implements AutoCloseable {
+  /** An empty text, a null or a zero means the default of edge_compose.h. */
+  public static final class Settings {
+    public File onnxRuntime;
+    public File profile;
+    public File deviceCache;
+    public String device = "";
+    public int threads;
+    public boolean savesPower;
+    public List<String> block = Collections.emptyList();
+  }
+
+  /** What really runs the model, and why. */
+  public static final class Device {
+    public final String kind;
+    public final String provider;
+    public final String reason;
+
+    private Device(byte[][] texts) {
+      kind = Native.string(texts[0]);
+      provider = Native.string(texts[1]);
+      reason = Native.string(texts[2]);
+    }
+  }
+
+  private final Handle handle;
+
+  public Composer(File bundle) {
+    this(bundle, new Settings());
+  }
+
+  public Composer(File bundle, Settings settings) {
+    List<String> texts = new ArrayList<>(Arrays.asList(pathOf(bundle), pathOf(settings.onnxRuntime),
+        settings.device, pathOf(settings.profile), pathOf(settings.deviceCache)));
+    texts.addAll(settings.block);
+    byte[][] encoded = Native.utf8(texts.toArray(new String[0]));
+    long pointer = Native.openComposer(encoded, settings.threads, settings.savesPower);
+    handle = new Handle(pointer, Native::closeComposer, Native::freeComposer);
+  }
+
+  static String pathOf(File file) {
+    return file == null ? "" : file.getPath();
+  }
+
+  public Draft draft() {
+    return draft(new Draft.Context());
+  }
+
+  /** Opens one text field. It returns at once, and the context is read in the background. */
+  public Draft draft(Draft.Context context) {
+    Draft draft = new Draft(handle.call(Native::openDraft));
+    try {
+      draft.update(context);
+    } catch (RuntimeException failure) {
+      draft.close();
+      throw failure;
+    }
+    return draft;
+  }
+
+  public Device device() {
+    return new Device(handle.call(Native::device));
+  }
+
+  /** While it saves power, it does no work between keys. */
+  public void setSavesPower(boolean savesPower) {
+    handle.run(composer -> Native.setSavesPower(composer, savesPower));
+  }
+
+  /** Adds a sent text to the profile, if there is one. Private data is removed first. */
+  public void learn(String text, Draft.Context context) {
+    byte[][] texts = Native.utf8(text, context.subject, context.previous, context.to);
+    handle.run(composer -> Native.learn(composer, texts));
+  }
+
+  /** Removes a name, a passage or a whole text from the profile. */
+  public void forget(String text) {
+    handle.run(composer -> Native.forget(composer, new byte[][] {Native.utf8(text)}));
+  }
+
+  public void forgetAll() {
+    handle.run(composer -> Native.forget(composer, new byte[0][]));
+  }
+
+  /** Frees the caches, as in onTrimMemory. Drafts stay valid. */
+  public void trim() {
+    handle.run(Native::trim);
+  }
+
+  /** Wipes all drafts and unloads the bundle. Pending answers complete with nothing. */
+  @Override
+  public void close() {
+    handle.close();
+  }
+}

@@ -1,0 +1,125 @@
+package edgecompose;
+
+import java.io.File;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One text field. Any thread may call it. A newer question completes an older one with nothing.
+ *
+ * <p>Futures complete on the composer's thread, so a stage that runs there must not wait for
+ * another answer. Give {@code thenAcceptAsync} the executor of your user interface.
+ */
+public final class Draft implements AutoCloseable {
+  /** In the order of the C constants. */
+  public enum Field {
+    TEXT,
+    /** Uses no profile. */
+    PRIVATE,
+    /** Is silent, and keeps nothing. */
+    SECRET
+  }
+
+  public static final class Context {
+    public String subject = "";
+
+    /** The text being answered. */
+    public String previous = "";
+
+    /** Separated by commas. */
+    public String to = "";
+
+    public Field field = Field.TEXT;
+
+    /** A phrase set's file, as a glossary. */
+    public File phrases;
+
+    /** Typed text and suggestion always make one of its entries. */
+    public boolean onlyPhrases;
+  }
+
+  /** A null or a zero means the default of edge_compose.h. */
+  public static final class Options {
+    /** What stands behind the cursor. */
+    public CharSequence after = "";
+
+    public Double threshold;
+    public int minChars;
+    public int maxWords;
+    public Double deadlineMs;
+  }
+
+  private static final int REJECTED = -1;
+
+  private final Handle handle;
+
+  Draft(long pointer) {
+    handle = new Handle(pointer, Native::closeDraft, Native::freeDraft);
+  }
+
+  /** Replaces the whole context. */
+  public void update(Context context) {
+    byte[][] texts = Native.utf8(
+        context.subject, context.previous, context.to, Composer.pathOf(context.phrases));
+    handle.run(draft -> Native.update(draft, texts, context.field.ordinal(), context.onlyPhrases));
+  }
+
+  /**
+   * Completes the text before the cursor, of which 1,000 characters are enough. Null is silence.
+   */
+  public CompletableFuture<Suggestion> suggest(CharSequence text, Options options) {
+    return ask(text, 0, options).thenApply(Answer::first);
+  }
+
+  public CompletableFuture<Suggestion> suggest(CharSequence text) {
+    return suggest(text, new Options());
+  }
+
+  /** Up to {@code count} alternatives, best first and ungated. */
+  public CompletableFuture<List<Suggestion>> candidates(
+      CharSequence text, int count, Options options) {
+    require(count > 0, "count must be 1 or more.");
+    return ask(text, count, options);
+  }
+
+  public void accept(Suggestion suggestion) {
+    accept(suggestion, suggestion.words.size());
+  }
+
+  /** The writer took its first {@code words} pieces. */
+  public void accept(Suggestion suggestion, int words) {
+    require(words > 0, "words must be 1 or more.");
+    handle.run(draft -> Native.feedback(draft, suggestion.texts, suggestion.keys, words));
+  }
+
+  /** Its first word is not offered again in that place. */
+  public void reject(Suggestion suggestion) {
+    handle.run(draft -> Native.feedback(draft, suggestion.texts, suggestion.keys, REJECTED));
+  }
+
+  /** Wipes the text and its cache. */
+  @Override
+  public void close() {
+    handle.close();
+  }
+
+  private CompletableFuture<List<Suggestion>> ask(CharSequence text, int count, Options options) {
+    require(options.minChars >= 0 && options.maxWords >= 0, "A limit must be 0 or more.");
+    byte[][] texts = {Native.utf8(text), Native.utf8(options.after)};
+    Answer answer = new Answer();
+    handle.run(draft
+        -> Native.request(draft, texts, count, orDefault(options.threshold), options.minChars,
+            options.maxWords, orDefault(options.deadlineMs), answer));
+    return answer.future;
+  }
+
+  private static double orDefault(Double value) {
+    return value == null ? Double.NaN : value;
+  }
+
+  private static void require(boolean holds, String message) {
+    if (!holds) {
+      throw new ComposeException(ComposeException.Kind.INPUT, message);
+    }
+  }
+}

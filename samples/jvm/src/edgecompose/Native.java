@@ -1,0 +1,85 @@
+package edgecompose;
+
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
+
+/** The C calls. Text crosses as UTF-8 bytes: JNI's own "UTF" spells an emoji as two surrogates. */
+final class Native {
+  static {
+    System.loadLibrary("edge_compose_jni");
+  }
+
+  private static final byte[] REPLACEMENT = "\uFFFD".getBytes(StandardCharsets.UTF_8);
+
+  private Native() {}
+
+  /** A lone surrogate becomes U+FFFD, as in every other host. String.getBytes would give "?". */
+  static byte[] utf8(CharSequence text) {
+    try {
+      ByteBuffer encoded = StandardCharsets.UTF_8.newEncoder()
+                               .onMalformedInput(CodingErrorAction.REPLACE)
+                               .replaceWith(REPLACEMENT)
+                               .encode(CharBuffer.wrap(text.toString()));
+      byte[] bytes = new byte[encoded.remaining()];
+      encoded.get(bytes);
+      return bytes;
+    } catch (CharacterCodingException impossible) {
+      throw new AssertionError(impossible);
+    }
+  }
+
+  static byte[][] utf8(String... texts) {
+    byte[][] all = new byte[texts.length][];
+    for (int i = 0; i < texts.length; i++) {
+      all[i] = utf8(texts[i]);
+    }
+    return all;
+  }
+
+  static String string(byte[] utf8) {
+    return new String(utf8, StandardCharsets.UTF_8);
+  }
+
+  /**
+   * {@code texts} are the bundle, runtime, device, profile and device cache, then blocked words.
+   */
+  static native long openComposer(byte[][] texts, int threads, boolean savesPower);
+
+  static native byte[][] device(long composer);
+
+  static native void setSavesPower(long composer, boolean savesPower);
+
+  /** {@code texts} are the text, subject, previous mail and recipients. */
+  static native void learn(long composer, byte[][] texts);
+
+  /** Everything, with no text. */
+  static native void forget(long composer, byte[][] text);
+
+  static native void trim(long composer);
+
+  static native void closeComposer(long composer);
+
+  static native void freeComposer(long composer);
+
+  static native long openDraft(long composer);
+
+  /** {@code texts} are the subject, previous mail, recipients and the phrase set's path. */
+  static native void update(long draft, byte[][] texts, int field, boolean onlyPhrases);
+
+  /** {@code texts} are those before and after the cursor. A NaN stands for the default. */
+  static native void request(long draft, byte[][] texts, int candidates, double threshold,
+      int minChars, int maxWords, double deadlineMs, Answer answer);
+
+  /** {@code texts} are the suggestion, its fragment, then its words. */
+  static native void feedback(long draft, byte[][] texts, long[] keys, int acceptedWords);
+
+  static native void remainder(
+      byte[][] texts, long[] keys, double confidence, byte[][] typed, Answer answer);
+
+  static native void closeDraft(long draft);
+
+  static native void freeDraft(long draft);
+}

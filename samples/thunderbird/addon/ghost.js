@@ -1,0 +1,58 @@
+// Ghost text is the content of a pseudo-element, set in a style sheet that no element holds. It is
+// not in the document, so it cannot be sent, saved, copied or undone, and it is never parsed as HTML.
+"use strict";
+
+class Ghost {
+  #style;
+  #ruler = document.createElement("canvas").getContext("2d");
+
+  constructor() {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(`@media screen { html::after {
+      position: absolute; white-space: pre; opacity: 0.45; pointer-events: none;
+    } }`);
+    document.adoptedStyleSheets.push(sheet);
+    this.#style = sheet.cssRules[0].cssRules[0].style;
+  }
+
+  // Draws as many of `words` as fit on the caret's line, and returns how many that is.
+  show(words) {
+    const { focusNode } = getSelection();
+    const element = focusNode.nodeType === Node.ELEMENT_NODE ? focusNode : focusNode.parentElement;
+    const look = getComputedStyle(element);
+    const place = caretBox(element);
+    const font = `${look.fontStyle} ${look.fontWeight} ${look.fontSize} ${look.fontFamily}`;
+    this.#ruler.font = font;
+    const room = place && look.direction === "ltr" ? document.documentElement.clientWidth - place.right : 0;
+    const shown = [...words];
+    while (shown.length > 0 && this.#ruler.measureText(shown.join("")).width > room) shown.pop();
+    if (shown.length === 0) {
+      this.hide();
+      return 0;
+    }
+    // Every character is escaped, so that none can end the string.
+    const escaped = [...shown.join("")].map((letter) => `\\${letter.codePointAt(0).toString(16)} `);
+    Object.assign(this.#style, {
+      content: `"${escaped.join("")}"`,
+      left: `${place.right + scrollX}px`,
+      top: `${place.top + scrollY}px`,
+      font,
+      lineHeight: `${place.height}px`,
+      color: look.color,
+    });
+    return shown.length;
+  }
+
+  hide() {
+    this.#style.content = "none";
+  }
+}
+
+// A caret between two elements has no box of its own, but on an empty line the line break has one.
+function caretBox(element) {
+  const range = getSelection().getRangeAt(0);
+  const own = [...range.getClientRects()].at(-1);
+  if (own) return own;
+  const next = element.childNodes[range.startOffset];
+  return next?.localName === "br" ? next.getBoundingClientRect() : null;
+}

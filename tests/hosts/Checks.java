@@ -1,0 +1,137 @@
+import edgecompose.ComposeException;
+import edgecompose.ComposeException.Kind;
+import edgecompose.Composer;
+import edgecompose.Draft;
+import edgecompose.Suggestion;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+
+/** Runs the check that is named: Checks BUNDLE NAME FILE. It needs assertions switched on. */
+public final class Checks {
+  private static final String TEXT = "Please let me know if you have any qu";
+  private static File bundle;
+  private static File file;
+
+  private static void fails(Kind kind, Runnable call) {
+    try {
+      call.run();
+      throw new AssertionError("It did not fail with " + kind);
+    } catch (ComposeException failure) {
+      assert failure.kind == kind && failure.getMessage().endsWith(".") : failure;
+    }
+  }
+
+  private static String bar(Draft draft, String text) {
+    return draft.candidates(text, 3, new Draft.Options()).join().toString();
+  }
+
+  static void errors() {
+    fails(Kind.BUNDLE, () -> new Composer(file));
+    Composer composer = new Composer(bundle);
+    Draft draft = composer.draft();
+    Draft.Options options = new Draft.Options();
+    options.threshold = 2.0;
+    fails(Kind.INPUT, () -> draft.suggest(TEXT, options));
+    fails(Kind.INPUT, () -> draft.suggest("x".repeat(17 << 20)));
+    fails(Kind.INPUT, () -> draft.candidates(TEXT, 0, options));
+    composer.close();
+    composer.close();
+    fails(Kind.STATE, () -> draft.suggest(TEXT));
+    fails(Kind.STATE, composer::trim);
+    draft.close();
+  }
+
+  static void feedback() {
+    Composer.Settings settings = new Composer.Settings();
+    settings.block = List.of("week");
+    try (Composer composer = new Composer(bundle, settings); Draft draft = composer.draft()) {
+      assert composer.device().kind.equals("cpu");
+      assert !bar(draft, "See you next ").matches(".*\\bweek\\b.*");
+      composer.setSavesPower(true);
+      composer.trim();
+      Suggestion found = draft.suggest(TEXT).join();
+      assert found.text.startsWith("estions") && found.remainder("x") == null;
+      draft.accept(found, 1);
+      draft.reject(found.remainder("es"));
+      assert draft.suggest(TEXT).join() == null;
+      Draft.Context secret = new Draft.Context();
+      secret.field = Draft.Field.SECRET;
+      draft.update(secret);
+      assert bar(draft, TEXT).equals("[]");
+    }
+  }
+
+  static void emoji() {
+    Draft.Context context = new Draft.Context();
+    context.phrases = file;
+    context.onlyPhrases = true;
+    try (Composer composer = new Composer(bundle); Draft draft = composer.draft(context)) {
+      assert bar(draft, "\uD83C\uDF89 We").equals("[ll done \uD83D\uDC4D]");
+    }
+  }
+
+  static void memory() {
+    Composer.Settings settings = new Composer.Settings();
+    settings.profile = file;
+    try (Composer composer = new Composer(bundle, settings)) {
+      List<Runnable> ways = List.of(() -> composer.forget("zbigniewa"), composer::forgetAll);
+      for (Runnable forget : ways) {
+        for (String start : List.of("I met", "Please ask", "Thanks to")) {
+          composer.learn(start + " Zbigniewa today.", new Draft.Context());
+        }
+        try (Draft draft = composer.draft()) {
+          assert bar(draft, "Then tell Zbig").contains("niewa");
+          forget.run();
+          assert !bar(draft, "Then tell Zbig").contains("niewa");
+        }
+      }
+    }
+  }
+
+  static void closingInAStage() {
+    for (int turn = 0; turn < 3; turn++) {
+      Composer composer = new Composer(bundle);
+      Draft draft = composer.draft();
+      draft.suggest(TEXT).thenRun(draft::close).thenRun(composer::close).join();
+      fails(Kind.STATE, composer::draft);
+    }
+  }
+
+  static void closingAmidCalls() throws InterruptedException {
+    Composer composer = new Composer(bundle);
+    Draft draft = composer.draft();
+    ConcurrentLinkedQueue<CompletableFuture<Suggestion>> futures = new ConcurrentLinkedQueue<>();
+    CountDownLatch asked = new CountDownLatch(500);
+    List<CompletableFuture<Void>> typists = new ArrayList<>();
+    Runnable type = () -> {
+      for (int size = 0;; size = (size + 1) % TEXT.length(), asked.countDown()) {
+        futures.add(draft.suggest(TEXT.substring(0, size)));
+      }
+    };
+    for (int i = 0; i < 4; i++) {
+      typists.add(CompletableFuture.runAsync(
+          () -> fails(Kind.STATE, type), task -> new Thread(task).start()));
+    }
+    asked.await();
+    draft.close();
+    composer.close();
+    typists.forEach(CompletableFuture::join);
+    assert futures.stream().allMatch(CompletableFuture::isDone);
+  }
+
+  static void exitingAmidAPass() {
+    Draft draft = new Composer(bundle).draft();
+    draft.suggest(TEXT).join();
+    draft.suggest(TEXT.repeat(20));
+  }
+
+  public static void main(String[] arguments) throws ReflectiveOperationException {
+    bundle = new File(arguments[0]);
+    file = new File(arguments[2]);
+    Checks.class.getDeclaredMethod(arguments[1]).invoke(null);
+  }
+}

@@ -1,0 +1,65 @@
+import edgecompose.Composer;
+import edgecompose.Draft;
+import edgecompose.Suggestion;
+import java.io.File;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Scanner;
+
+/** Answers the cases of parity.py, which come as UTF-16. */
+public final class Replay {
+  private static String field(Scanner input) {
+    String digits = input.nextLine();
+    StringBuilder text = new StringBuilder();
+    for (int at = 0; at < digits.length(); at += 4) {
+      text.append((char) Integer.parseInt(digits.substring(at, at + 4), 16));
+    }
+    return text.toString();
+  }
+
+  private static void print(Suggestion suggestion) {
+    if (suggestion == null) {
+      return;
+    }
+    List<String> parts = new ArrayList<>(List.of(suggestion.text, suggestion.fragment));
+    parts.addAll(suggestion.words);
+    for (String part : parts) {
+      for (byte one : part.getBytes(StandardCharsets.UTF_8)) {
+        System.out.printf("%02x", one);
+      }
+      System.out.print(',');
+    }
+    System.out.printf("%016x;", Double.doubleToLongBits(suggestion.confidence));
+  }
+
+  private static void answer(Composer composer, Scanner input) {
+    Draft.Context context = new Draft.Context();
+    context.subject = field(input);
+    context.previous = field(input);
+    context.to = field(input);
+    String text = field(input);
+    Draft.Options options = new Draft.Options();
+    options.after = field(input);
+    try (Draft draft = composer.draft(context)) {
+      print(draft.suggest(text, options).join());
+      options.threshold = 0.0;
+      options.minChars = 1;
+      Suggestion best = draft.suggest(text, options).join();
+      print(best);
+      if (best != null) {
+        print(best.remainder(best.text.substring(0, best.text.offsetByCodePoints(0, 1))));
+      }
+      draft.candidates(text, 3, options).join().forEach(Replay::print);
+    }
+    System.out.println();
+  }
+
+  public static void main(String[] arguments) {
+    try (Composer composer = new Composer(new File(arguments[0]))) {
+      for (Scanner input = new Scanner(System.in); input.hasNextLine();) {
+        answer(composer, input);
+      }
+    }
+  }
+}

@@ -1,0 +1,116 @@
+"""A text field under its own ibus-daemon, for the system's Python. It reads JSON lines that name a
+method and its arguments, and answers each with what the field shows."""
+
+import json
+import subprocess
+import sys
+import time
+
+import gi
+
+gi.require_version("IBus", "1.0")
+from gi.repository import GLib, IBus  # noqa: E402
+
+
+def settle(seconds=0.0):
+    time.sleep(seconds)
+    while GLib.MainContext.default().iteration(False):
+        pass
+
+
+class Field:
+    def __init__(self, bus, purpose="FREE_FORM", before="", after="", tells=True):
+        self.before, self.after, self.tells = before, after, tells
+        self.ghost, self.bar, self.taken, self.ghosts = "", [], [], []
+        self.context = bus.create_input_context("test")
+        self.context.connect("commit-text", lambda _, text: self._insert(text.get_text()))
+        self.context.connect("update-preedit-text", self._on_preedit)
+        self.context.connect("hide-preedit-text", lambda _: self._set_ghost(""))
+        self.context.connect("update-lookup-table", self._on_table)
+        self.context.connect("hide-lookup-table", lambda _: self.bar.clear())
+        can = IBus.Capabilite
+        abilities = can.FOCUS | can.PREEDIT_TEXT | can.LOOKUP_TABLE
+        self.context.set_capabilities(abilities | (can.SURROUNDING_TEXT if tells else 0))
+        self.purpose(purpose)
+        self.context.focus_in()
+        assert bus.set_global_engine("edge-compose")
+        while tells and not self.context.needs_surrounding_text():
+            settle(0.01)
+        self._insert("")
+
+    def _set_ghost(self, ghost):
+        if ghost != self.ghost:
+            self.ghosts.append(ghost)
+        self.ghost = ghost
+
+    def _on_preedit(self, _, text, cursor, is_visible):
+        self._set_ghost(text.get_text() if is_visible else "")
+
+    def _on_table(self, _, table, is_visible):
+        count = table.get_number_of_candidates() if is_visible else 0
+        self.bar = [table.get_candidate(index).get_text() for index in range(count)]
+
+    def _insert(self, text):
+        self.before += text
+        if self.tells:
+            whole, cursor = IBus.Text.new_from_string(self.before + self.after), len(self.before)
+            self.context.set_surrounding_text(whole, cursor, cursor)
+
+    def _key(self, key, state=0):
+        is_taken = self.context.process_key_event(key, 0, state)
+        self.context.process_key_event(key, 0, state | IBus.ModifierType.RELEASE_MASK)
+        settle()
+        if is_taken:
+            self.taken.append(IBus.keyval_name(key))
+        elif key == IBus.KEY_BackSpace:
+            self.before = self.before[:-1]
+            self._insert("")
+        elif not state and (character := IBus.keyval_to_unicode(key)).isprintable():
+            self._insert(character)
+
+    def type(self, text):
+        for character in text:
+            self._key(IBus.unicode_to_keyval(character))
+
+    def press(self, name, modifier=None):
+        state = getattr(IBus.ModifierType, f"{modifier}_MASK") if modifier else 0
+        self._key(IBus.keyval_from_name(name), state)
+
+    def purpose(self, name):
+        self.context.set_content_type(getattr(IBus.InputPurpose, name), 0)
+
+    def leave(self):
+        self.context.focus_out()
+
+    def wait(self, seconds):
+        settle(seconds)
+
+    def state(self):
+        shown = {name: getattr(self, name) for name in ("ghost", "ghosts", "bar", "taken")}
+        return shown | {"text": self.before + self.after}
+
+
+def main():
+    options = ["--panel=disable", "--config=disable", "--emoji-extension=disable", "--cache=none"]
+    daemon = subprocess.Popen(["ibus-daemon", *options], stdin=subprocess.DEVNULL, stdout=2)
+    try:
+        IBus.init()
+        bus, field = IBus.Bus(), None
+        while not bus.is_connected():
+            assert daemon.poll() is None
+            settle(0.05)
+        for line in sys.stdin:
+            name, arguments, options = json.loads(line)
+            if name != "open":
+                getattr(field, name)(*arguments)
+            else:
+                if field:
+                    field.leave()
+                field = Field(bus, **options)
+            settle()
+            print(json.dumps(field.state()), flush=True)
+    finally:
+        daemon.terminate()
+
+
+main()

@@ -1,0 +1,186 @@
+"""The IBus engine, installed by its command and started by a real ibus-daemon."""
+
+import ctypes
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import edge_compose as ec
+from support import REPOSITORY, needs, wait_for
+
+pytestmark = [pytest.mark.real, pytest.mark.host]
+
+SYSTEM_PYTHON = "/usr/bin/python3"  # the one that has PyGObject
+OPENING = "Please let me know if you have any qu"
+LONG = "Thank you for your help. If you have any questions, please do not hes"
+
+
+def install(home, *arguments):
+    script = REPOSITORY / "samples/ibus/install.py"
+    command = [sys.executable, script, "--components", home / "components", *arguments]
+    subprocess.run(command, env=os.environ | {"XDG_DATA_HOME": str(home / "data")}, check=True)
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    needs(
+        ["ibus-daemon", "--version"],
+        ["dbus-run-session", "--version"],
+        ["pkg-config", "ibus-1.0"],
+        [SYSTEM_PYTHON, "-c", "import gi; gi.require_version('IBus', '1.0')"],
+    )
+    folder = tmp_path_factory.mktemp("ibus") / "Zoë & co"
+    (folder / "components").mkdir(parents=True)
+    install(folder, "--bundle", ec.prepare())
+    yield folder
+    install(folder, "--remove")
+    assert not [
+        path
+        for path in folder.rglob("*")
+        if "edge" in str(path.relative_to(folder)) and path.is_file()
+    ]
+
+
+class Application:
+    def __init__(self, process):
+        self._process = process
+
+    def __call__(self, name, *arguments, **options):
+        print(json.dumps([name, arguments, options]), file=self._process.stdin, flush=True)
+        return json.loads(self._process.stdout.readline())
+
+    def shown(self, what):
+        wait_for(lambda: self("wait", 0.02)[what])
+        return self("wait", 0)[what]
+
+    def settled(self):
+        return self("wait", 1.5)
+
+
+@pytest.fixture(scope="module")
+def app(home):
+    environment = {
+        "PATH": os.environ["PATH"],
+        "HOME": str(home),
+        "LANG": "C.UTF-8",
+        "IBUS_COMPONENT_PATH": str(home / "components"),
+    }
+    script = Path(__file__).with_name("ibus_application.py")
+    command = ["timeout", "600", "dbus-run-session", SYSTEM_PYTHON, script]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, env=environment, text=True, **pipes) as process:
+        yield Application(process)
+
+
+@pytest.mark.parametrize("tells", [True, False], ids=["surrounding text", "keys alone"])
+def test_tab_takes_the_suggestion(app, tells):
+    app("open", tells=tells)
+    app("type", OPENING + "x")
+    app("press", "BackSpace")
+    app("type", "e")
+    ghost = app.shown("ghost")
+    assert ghost.startswith("stions")
+    state = app("press", "Tab")
+    assert (state["text"], state["taken"]) == (OPENING + "e" + ghost, ["Tab"])
+
+
+def test_it_reads_text_that_it_did_not_see_typed(app):
+    app("open", before="👍 " + OPENING[:-1], after="\n\nSam")
+    app("type", "u")
+    assert app.shown("ghost").startswith("estions")
+    app("open", before=OPENING[:-1], after="estion")
+    app("type", "u")
+    assert not app.settled()["ghosts"]
+
+
+def test_typing_through_a_suggestion_only_shortens_it(app):
+    app("open", before=LONG[:-1])
+    app("type", "s")
+    ghost = app.shown("ghost")
+    assert ghost.startswith("itate to")
+    app("type", "ita")
+    assert app.settled()["ghosts"] == [ghost[size:] for size in range(4)]
+    state = app("press", "Right", "CONTROL")
+    assert (state["text"], state["ghost"]) == (LONG + "itate", ghost.removeprefix("itate"))
+
+
+def test_escape_rejects_it(app):
+    app("open", before=OPENING[:-1])
+    app("type", "u")
+    app.shown("ghost")
+    assert not app("press", "Escape")["ghost"]
+    app("type", "e")
+    state = app.settled()
+    assert state["text"] == OPENING + "e"
+    assert not state["ghost"].startswith("stions")
+
+
+def test_other_keys_and_idle_ones_pass(app):
+    app("open", before=OPENING[:-1])
+    app("type", "u")
+    app.shown("ghost")
+    for key in "Left", "Tab", "Escape":
+        state = app("press", key)
+    assert (state["ghost"], state["bar"], state["taken"]) == ("", [], [])
+
+
+def test_a_candidate_is_taken_by_its_number(app):
+    app("open", before="See you next")
+    app("type", " ")
+    bar = app.shown("bar")
+    assert len(set(bar)) == 3 and "week" in bar
+    assert app("press", "2", "MOD1")["text"] == "See you next " + bar[1]
+
+
+def test_leaving_the_field_commits_nothing(app):
+    app("open", before=OPENING[:-1])
+    app("type", "u")
+    app.shown("ghost")
+    app("leave")
+    state = app.settled()
+    assert (state["text"], state["ghost"]) == (OPENING, "")
+
+
+def test_dead_keys_still_work(app):
+    app("open", before="A caf")
+    app("press", "dead_acute")
+    assert app("type", "e")["text"] == "A café"
+
+
+@pytest.mark.parametrize("purpose", ["PASSWORD", "PIN", "TERMINAL"])
+def test_it_is_silent_in_secret_fields(app, purpose):
+    app("open", purpose=purpose, tells=False)
+    app("type", OPENING)
+    state = app.settled()
+    assert (state["text"], state["ghosts"], state["bar"], state["taken"]) == (OPENING, [], [], [])
+    # Had it kept the secret, this would go on from it.
+    app("purpose", "FREE_FORM")
+    app("type", "e")
+    state = app.settled()
+    assert (state["ghosts"], state["bar"]) == ([], [])
+    app("type", " " + OPENING)
+    assert app.shown("ghost")
+
+
+def test_keys_pass_while_the_model_stands_still(app, home):
+    """The worker and the helper are stopped by a debugger's call, and only they."""
+    app("open")
+    engine = subprocess.check_output(["pgrep", "-f", f"^{home}/data/edge_compose/ibus/engine"])
+    tasks = [int(task.name) for task in Path(f"/proc/{int(engine)}/task").iterdir()]
+    names = {task: Path(f"/proc/{task}/comm").read_text().strip() for task in tasks}
+    held = [t for t, name in names.items() if t != int(engine) and name not in ("gmain", "gdbus")]
+    ptrace, seize, interrupt, detach = ctypes.CDLL(None).ptrace, 0x4206, 0x4207, 17
+    if not all(ptrace(seize, task, 0, 0) == ptrace(interrupt, task, 0, 0) == 0 for task in held):
+        pytest.skip("may not trace the engine")
+    try:
+        app("type", OPENING)
+        state = app.settled()
+        assert (state["text"], state["ghosts"]) == (OPENING, [])
+    finally:
+        for task in held:
+            ptrace(detach, task, 0, 0)
+    assert app.shown("ghost").startswith("estions")

@@ -1,0 +1,83 @@
+"""`edge-compose pack`, and the folder that it writes. tests/c has the C ABI's own tests."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from edge_compose._cli import main
+from parity import cases_in, expected_lines
+from support import REPOSITORY, needs, output_of
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses the flags of Linux's tools")
+
+
+@on_linux
+@pytest.mark.real
+def test_the_readme_builds_an_example_that_needs_no_environment(sdk):
+    needs(["cc", "--version"])
+    build = re.search(r"^cc .*", (sdk / "README.md").read_text(), re.MULTILINE)[0]
+    output_of("sh", "-c", f"{build} -std=c99 -pedantic -Wall -Werror", cwd=sdk)
+    arguments = sdk / "example", sdk / "bundle", "Please let me kn"
+    assert output_of(*arguments, env={}, cwd="/").startswith("ow")
+    failed = subprocess.run([sdk / "example", sdk / "lib", "Hi"], capture_output=True, text=True)
+    assert failed.returncode == 1 and "manifest" in failed.stderr
+
+
+@on_linux
+@pytest.mark.real
+def test_c_answers_as_python_does(sdk, tmp_path):
+    needs(["cc", "--version"], ["pkg-config", "--version"])
+    # Linked by a plain name, since pkg-config escapes the bytes of any other.
+    (tmp_path / "sdk").symlink_to(sdk)
+    described = tmp_path / "sdk/lib/pkgconfig/edge_compose.pc"
+    flags = shlex.split(output_of("pkg-config", "--cflags", "--libs", described))
+    source, program = Path(__file__).with_name("replay.c"), tmp_path / "replay"
+    output_of("cc", source, *flags, f"-Wl,-rpath,{sdk}/lib", "-o", program)
+    assert output_of(program, input=cases_in("utf-8"), env={}).splitlines() == expected_lines()
+
+
+@on_linux
+@pytest.mark.real
+def test_the_library_exports_its_header_and_nothing_else(sdk):
+    needs(["nm", "--version"])
+    listing = output_of("nm", "-D", "--defined-only", sdk / "lib/libedge_compose.so")
+    exported = {line.split()[-1] for line in listing.splitlines()}
+
+    def declared(header):
+        return set(re.findall(r"^EC_API .*?(ec_\w+)\(", header.read_text(), re.MULTILINE))
+
+    assert exported == declared(sdk / "include/edge_compose.h")
+    assert exported >= declared(REPOSITORY / "tests/fixtures/abi1/edge_compose.h") > {"ec_version"}
+
+
+def pack(bundle, output):
+    return main(["pack", "--bundle", str(bundle), "-o", str(output)])
+
+
+def test_it_has_the_bundle_and_the_licences_and_can_be_packed_again(tiny_bundle, tmp_path):
+    assert pack(tiny_bundle, tmp_path / "sdk") == pack(tiny_bundle, tmp_path / "sdk") == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["sdk"]
+    packed = tmp_path / "sdk/bundle/manifest.json"
+    assert packed.read_bytes() == (tiny_bundle / "manifest.json").read_bytes()
+    licensed = {path.parent.name for path in tmp_path.glob("sdk/licenses/*/LICENSE")}
+    assert licensed == {"edge_compose", "nlohmann_json", "onnxruntime", "unicode"}
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "lib/mine.so"])
+def test_it_replaces_nobodys_work(tiny_bundle, tmp_path, capsys, name):
+    assert pack(tiny_bundle, tmp_path / "sdk") == 0
+    (tmp_path / "sdk" / name).write_text("mine")
+    assert pack(tiny_bundle, tmp_path / "sdk") == pack(tiny_bundle, tmp_path / "sdk" / name) == 2
+    assert "new folder" in capsys.readouterr().err
+    assert (tmp_path / "sdk" / name).read_text() == "mine"
+
+
+def test_a_damaged_bundle_or_a_place_inside_it_is_refused(bundle_copy, tmp_path):
+    assert pack(bundle_copy, bundle_copy / "sdk") == 2
+    (bundle_copy / "vocab.bin").write_bytes(b"")
+    assert pack(bundle_copy, tmp_path / "sdk") == 1
+    assert not [*tmp_path.rglob("*sdk*")]
