@@ -8,9 +8,9 @@ from pathlib import Path
 
 from . import _native, _runtime
 from ._composer import Composer
-from ._native import default_threads
 from ._draft import ContextOptions
 from ._eval.typist import type_mail
+from ._native import default_threads
 from ._progress import Progress
 
 CONTEXT_TOKENS = 128

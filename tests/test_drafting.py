@@ -29,6 +29,7 @@ def profile(tmp_path_factory):
 def complete(profile, speculate, texts):
     with ec.Composer(profile=profile, power="saver", tuning={"speculate": speculate}) as composer:
         draft = composer.draft()
+        draft.suggest("")  # or the context may or may not take a pass of its own
         return [draft.suggest(text, threshold=0.3) for text in texts], draft.stats
 
 

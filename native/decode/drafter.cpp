@@ -30,8 +30,9 @@ constexpr std::array<Match, 3> kMatches = {{{8, 9}, {6, 6}, {4, 3}}};
 constexpr double kLeastSimilarity = 0.7;
 constexpr size_t kTokensByKey = 6;
 constexpr size_t kNeighbours = 3;
-// A scan reads every key, and pays only soon after a passage was lost.
-constexpr size_t kMostUnmatched = 5;
+// A scan reads every key, so it is made only where a match of so many units ended so few ago.
+constexpr size_t kLostMatch = 6;
+constexpr size_t kMostUnitsLost = 5;
 
 Text spell(const Tokenizer& tokenizer, const Tokens& tokens) {
   Text text;
@@ -51,15 +52,11 @@ Tokens usable(const Tokenizer& tokenizer, Tokens tokens, size_t most) {
   return tokens;
 }
 
-Tokens by_text(Model& model, const Memory& memory, const Want& want) {
-  const Text text = spell(model.tokenizer, model.tree.tokens_to(want.parent, kHistoryTokens)) +
-                    spell(model.tokenizer, want.chain);
-  const size_t open = open_unit_start(text);
-  const History history(std::string_view(text).substr(0, open));
+// `last` is the unit after the history.
+Tokens by_text(Model& model, const Memory& memory, const History& history, Text last) {
+  // The last word must be whole: the tokens of a half-typed one lead nowhere.
+  if (!last.empty()) last += Ngrams::kUnitEnd;
   for (const auto [units, tokens] : kMatches) {
-    // The last word must be whole: the tokens of a half-typed one lead nowhere.
-    Text last = text.substr(open);
-    if (!last.empty()) last += Ngrams::kUnitEnd;
     const Ngrams::Places places = history.places(memory.ngrams, units - 1).then(last);
     if (places.count() == 0) continue;
     Tokens guess = model.tokenizer.encode(places.continuation(tokens));
@@ -67,6 +64,13 @@ Tokens by_text(Model& model, const Memory& memory, const Want& want) {
     return guess;
   }
   return {};
+}
+
+bool was_in_passage(const Memory& memory, const History& history) {
+  for (size_t lost = 0; lost < kMostUnitsLost; ++lost) {
+    if (history.places(memory.ngrams, kLostMatch, lost).count() > 0) return true;
+  }
+  return false;
 }
 
 // The state after a name is near the state after any other name in its place, so this finds the
@@ -95,7 +99,6 @@ Tokens by_key(Model& model, const Memory& memory, const Want& want) {
 void Drafter::account(Guesses guesses) {
   credit_ += kEarnedByUse * static_cast<double>(guesses.used) - static_cast<double>(guesses.made);
   credit_ = std::min(credit_, kMostCredit);
-  if (guesses.used > 0) unmatched_ = 0;
 }
 
 void Drafter::add_guesses(Model& model, const Memory& memory, std::vector<Want>& wants) {
@@ -106,13 +109,16 @@ void Drafter::add_guesses(Model& model, const Memory& memory, std::vector<Want>&
 
   const Want best = wants.front();
   if (std::exchange(withheld_, std::nullopt) == best.chain.front()) credit_ += kEarnedInSilence;
-  std::array<Tokens, 2> guesses{by_text(model, memory, best), {}};
-  unmatched_ = guesses[0].empty() ? unmatched_ + 1 : 0;
+  const Text text = spell(model.tokenizer, model.tree.tokens_to(best.parent, kHistoryTokens)) +
+                    spell(model.tokenizer, best.chain);
+  const size_t open = open_unit_start(text);
+  const History history(std::string_view(text).substr(0, open));
+  std::array<Tokens, 2> guesses{by_text(model, memory, history, text.substr(open)), {}};
   if (credit_ < kLeastCredit) {
     if (!guesses[0].empty()) withheld_ = guesses[0].front();
     return;
   }
-  if (speculation_ == Speculation::kTextAndKeys && unmatched_ <= kMostUnmatched) {
+  if (speculation_ == Speculation::kTextAndKeys && was_in_passage(memory, history)) {
     guesses[1] = by_key(model, memory, best);
   }
 

@@ -23,10 +23,7 @@ class Drafter {
 
   void add_guesses(Model& model, const Memory& memory, std::vector<Want>& wants);
   void account(Guesses guesses);
-  void wipe() {
-    withheld_.reset();
-    unmatched_ = 0;
-  }
+  void wipe() { withheld_.reset(); }
 
  private:
   // In rows. Guesses spend it and used ones earn it, so a drafter that keeps missing falls silent.
@@ -36,7 +33,6 @@ class Drafter {
   double credit_ = kMostCredit / 2;
   // What a silent drafter would have guessed next. Being right earns its way back, at no cost.
   std::optional<Token> withheld_;
-  size_t unmatched_ = 0;  // passes since the text matched or a guess was used
 };
 
 }  // namespace ec

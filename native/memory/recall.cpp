@@ -162,10 +162,12 @@ History::History(std::string_view before)
   if (before.size() <= kHistoryBytes) units_.insert(units_.begin(), Ngrams::kMailStart);
 }
 
-Places History::places(const Ngrams& ngrams, size_t order) const {
-  if (order > units_.size()) return {};
+Places History::places(const Ngrams& ngrams, size_t order, size_t skipped) const {
+  if (order + skipped > units_.size()) return {};
   Text pattern;
-  for (const auto unit : std::span(units_).last(order)) pattern.append(unit) += Ngrams::kUnitEnd;
+  for (const auto unit : std::span(units_).last(order + skipped).first(order)) {
+    pattern.append(unit) += Ngrams::kUnitEnd;
+  }
   if (pattern.size() + kLongestUnit > Ngrams::kLongestPattern) return {};
   return ngrams.everywhere().then(pattern);
 }

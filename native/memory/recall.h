@@ -44,8 +44,8 @@ class History {
   History(const History&) = delete;
   History& operator=(const History&) = delete;
 
-  // Where the last `order` of them stand.
-  Ngrams::Places places(const Ngrams& ngrams, size_t order) const;
+  // Where the last `order` of them stand, not counting the `skipped` at the very end.
+  Ngrams::Places places(const Ngrams& ngrams, size_t order, size_t skipped = 0) const;
   Usage usage(const Ngrams& ngrams, size_t order, std::string_view begun,
               std::string_view unit) const;
   bool starts_line() const { return units_.back() == "\n" || units_.back() == Ngrams::kMailStart; }

@@ -1,4 +1,4 @@
-"""Runs beside Thunderbird, on its screen and in its network. Requests and answers are JSON lines."""
+"""Runs beside Thunderbird, on its screen and in its network, and serves JSON lines."""
 
 import json
 import subprocess

@@ -118,7 +118,8 @@ class Thunderbird:
         self.script(
             """
             const [isHtml, answering] = arguments;
-            const make = (name, type) => Cc[`@mozilla.org/messengercompose/${name};1`].createInstance(type);
+            const make = (name, type) =>
+              Cc[`@mozilla.org/messengercompose/${name};1`].createInstance(type);
             const params = make("composeparams", Ci.nsIMsgComposeParams);
             params.composeFields = make("composefields", Ci.nsIMsgCompFields);
             params.identity = MailServices.accounts.allIdentities[0];
@@ -128,7 +129,8 @@ class Thunderbird:
               const folder = root.getChildNamed("Trash").QueryInterface(Ci.nsIMsgLocalMailFolder);
               params.originalMsgURI = folder.getUriForMsg(folder.addMessage(answering));
             } else {
-              Object.assign(params.composeFields, { to: "Dana <dana@example.invalid>", subject: "Report" });
+              params.composeFields.to = "Dana <dana@example.invalid>";
+              params.composeFields.subject = "Report";
             }
             MailServices.compose.OpenComposeWindowWithParams(null, params);
             """,
@@ -190,11 +192,8 @@ class Thunderbird:
         url = f'WebExtensionPolicy.getByID("{ADDON_ID}").getURL("options.html")'
         self.script(f'{tabs}.openTab("contentTab", {{ url: {url} }})')
         page = f"{tabs}.currentTabInfo.browser"
-        wait_for(
-            lambda: self.script(
-                f"return {page}.contentTitle == 'Edge Compose' && !{page}.webProgress.isLoadingDocument"
-            )
-        )
+        is_loaded = f"{page}.contentTitle && !{page}.webProgress.isLoadingDocument"
+        wait_for(lambda: self.script(f"return {is_loaded}"))
         self.run("xdotool", "search", "--sync", "--name", "^Edge Compose", "windowfocus")
         time.sleep(1)
         self.script(f"{page}.focus()")
