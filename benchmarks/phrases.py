@@ -28,15 +28,8 @@ def products() -> Iterator[str]:
         yield f"{name} {chance.choice(goods)} {chance.randrange(9999)}"
 
 
-def measure(composer: Composer, entries: int, path: Path) -> None:
-    started = time.perf_counter()
-    PhraseSet.build(itertools.islice(products(), entries), path)
-    built = time.perf_counter()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-    phrases = PhraseSet(path)
-    opened = time.perf_counter()
-
-    # A call runs its search again after each pass, so this counts the constraint's repeats too.
+def constraint_cost(composer: Composer, phrases: PhraseSet) -> str:
+    """Its time at all keys, also those that need no pass, over the time of the passes."""
     constraint = waited = passes = 0.0
     for entry in itertools.islice(products(), TRIED):
         with composer.draft(phrases=phrases, only_phrases=True) as draft:
@@ -47,12 +40,28 @@ def measure(composer: Composer, entries: int, path: Path) -> None:
             waited += time.perf_counter() - began
             constraint += draft.stats.constraint_seconds - before.constraint_seconds
             passes += draft.stats.passes - before.passes
+    return (
+        f"{constraint / passes * 1e6:.0f} µs for each pass of {waited / passes * 1e3:.1f} ms, "
+        f"{constraint / (waited - constraint):.2%}"
+    )
+
+
+def measure(composer: Composer, entries: int, path: Path) -> None:
+    started = time.perf_counter()
+    PhraseSet.build(itertools.islice(products(), entries), path)
+    built = time.perf_counter()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    phrases = PhraseSet(path)
+    opened = time.perf_counter()
+
     print(
         f"{len(phrases):,} entries: {path.stat().st_size / len(phrases):.1f} bytes each, built in "
         f"{built - started:.1f} s (process peak {peak} MiB), opened in "
-        f"{(opened - built) * 1e3:.2f} ms. Constraint: {constraint / passes * 1e6:.0f} µs for each "
-        f"pass of {waited / passes * 1e3:.1f} ms, {constraint / (waited - constraint):.2%}."
+        f"{(opened - built) * 1e3:.2f} ms."
     )
+    # The second round computes all again, but the system has mapped the set's pages by then.
+    for title in "First round", "Second round":
+        print(f"  {title}: {constraint_cost(composer, phrases)}")
 
 
 def main() -> None:

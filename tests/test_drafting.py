@@ -50,7 +50,7 @@ def test_drafting_mutes_itself_when_it_keeps_missing(tiny_bundle, tmp_path):
     chance, words = random.Random(0), [word for word in PROSE.split() if word.isalpha()]
     openings = [" ".join(chance.sample(words, 4)) for _ in range(120)]
     sent = [(f"{opening} {' '.join(chance.sample(words, 9))}", "", "", "") for opening in openings]
-    _native.Store(tmp_path).learn_new(sent)
+    _native.Store(tmp_path).learn_new(sent * 3)
     with ec.Composer(tiny_bundle, profile=tmp_path, power="saver") as composer:
         draft = composer.draft()
         for opening in openings:

@@ -42,7 +42,7 @@ Outcome only_entries(Model& model, Search& search) {
   const Query& query = search.query();
   const auto node = query.phrases->trie().find(query.typed);
   if (!node || continues_word(query.after)) return {};
-  Ranking ranking = rank_entries(model, query, search.prompt(), query.typed, *node, search.wanted(),
+  Ranking ranking = rank_entries(model, search, query.typed, *node,
                                  kWorthFollowing * search.gate().least_probability());
   Outcome outcome{{}, std::move(ranking.wants)};
   for (const auto& [rest, probability] : ranking.entries) {
@@ -133,8 +133,7 @@ Outcome with_glossary(Model& model, Search& search) {
   const double least = kWorthFollowing * search.gate().least_probability();
   Ranking ranking;
   if (chance >= least) {
-    ranking = rank_entries(model, query, search.prompt(), begun->text, begun->node, search.wanted(),
-                           least / chance);
+    ranking = rank_entries(model, search, begun->text, begun->node, least / chance);
   }
   outcome.wants.insert(outcome.wants.end(), ranking.wants.begin(), ranking.wants.end());
 

@@ -29,10 +29,14 @@ Allowed allowed_tokens(const Tokenizer& tokenizer, const ByteTrie& prefixes,
       break;
     }
     const Visit from = visits[at];
-    phrases.for_each_child(from.in_phrases, [&](char byte, const ByteTrie::Node& child) {
-      if (const auto longer = prefixes.child(from.in_tokens, byte))
-        visits.push_back({*longer, child, at});
-    });
+    // In a large set each row is on a page of its own, so none is read that no token could enter.
+    const std::string_view in_tokens = prefixes.next_bytes(from.in_tokens);
+    if (in_tokens.empty()) continue;
+    for (const char byte : phrases.next_bytes(from.in_phrases)) {
+      if (in_tokens.find(byte) == in_tokens.npos) continue;
+      visits.push_back(
+          {*prefixes.child(from.in_tokens, byte), *phrases.child(from.in_phrases, byte), at});
+    }
   }
   // A token whose entries all start with longer ones is left out: the model's chance for "A" is
   // that of the word, and says nothing of "Alan" and "Alice".

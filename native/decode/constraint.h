@@ -15,9 +15,22 @@ struct Allowed {
   struct Move {
     Token token;
     ByteTrie::Node node;  // in the phrases, after it
+    double share = 0;     // of the model's chance, once it is weighed
   };
   Wiped<Move> moves;
   bool is_complete = true;
+};
+
+// A search is run again after each pass, and keeps these so as not to walk the same rows again.
+struct Weighed {
+  struct Place {
+    uint64_t state;  // a hash: the tree may give a node's number to another between two runs
+    ByteTrie::Node prefix;
+    ByteTrie::Node node;
+    bool operator==(const Place&) const = default;
+  };
+  Place place;
+  Allowed allowed;
 };
 
 // The tokens below `prefix`, which is `typed_size` bytes long, whose other bytes lead on from

@@ -21,12 +21,13 @@ constexpr double kLeastCredit = 4;
 constexpr size_t kMostWantedRows = 16;
 constexpr size_t kHistoryTokens = 24;
 
-// How many tokens a match of so many units is trusted for.
+// How many tokens a match of so many units, at so many places, is trusted for.
 struct Match {
   size_t units;
+  size_t places;
   size_t tokens;
 };
-constexpr std::array<Match, 3> kMatches = {{{8, 9}, {6, 6}, {4, 3}}};
+constexpr std::array<Match, 3> kMatches = {{{8, 1, 9}, {6, 1, 6}, {4, 3, 3}}};
 constexpr double kLeastSimilarity = 0.7;
 constexpr size_t kTokensByKey = 6;
 constexpr size_t kNeighbours = 3;
@@ -56,9 +57,9 @@ Tokens usable(const Tokenizer& tokenizer, Tokens tokens, size_t most) {
 Tokens by_text(Model& model, const Memory& memory, const History& history, Text last) {
   // The last word must be whole: the tokens of a half-typed one lead nowhere.
   if (!last.empty()) last += Ngrams::kUnitEnd;
-  for (const auto [units, tokens] : kMatches) {
+  for (const auto [units, least_places, tokens] : kMatches) {
     const Ngrams::Places places = history.places(memory.ngrams, units - 1).then(last);
-    if (places.count() == 0) continue;
+    if (places.count() < least_places) continue;
     Tokens guess = model.tokenizer.encode(places.continuation(tokens));
     guess.resize(std::min(guess.size(), tokens));
     return guess;
@@ -118,7 +119,8 @@ void Drafter::add_guesses(Model& model, const Memory& memory, std::vector<Want>&
     if (!guesses[0].empty()) withheld_ = guesses[0].front();
     return;
   }
-  if (speculation_ == Speculation::kTextAndKeys && was_in_passage(memory, history)) {
+  if (speculation_ == Speculation::kTextAndKeys && guesses[0].size() < kTokensByKey &&
+      was_in_passage(memory, history)) {
     guesses[1] = by_key(model, memory, best);
   }
 

@@ -6,6 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "base/bytes.h"
+#include "base/hash.h"
 #include "decode/constraint.h"
 #include "decode/healing.h"
 #include "decode/limits.h"
@@ -21,8 +23,14 @@ constexpr double kEvenShare = 0.1;
 
 class PhraseSearch {
  public:
-  PhraseSearch(Model& model, const PhraseSet& phrases, size_t beams, double least)
-      : model_(model), phrases_(phrases), trie_(phrases.trie()), beams_(beams), least_(least) {}
+  PhraseSearch(Model& model, const PhraseSet& phrases, Wiped<Weighed>& weighed, size_t beams,
+               double least)
+      : model_(model),
+        phrases_(phrases),
+        trie_(phrases.trie()),
+        weighed_(weighed),
+        beams_(beams),
+        least_(least) {}
 
   std::vector<Want> run(const Healing& healing, const ByteTrie::Node& node);
   // For entries that no path has told apart.
@@ -37,6 +45,8 @@ class PhraseSearch {
     double probability;
   };
 
+  const Allowed& weigh(const State& state, const Scores& scores, const Cut* cut,
+                       const ByteTrie::Node& node);
   double add_paths(NodeId parent, const Cut* cut, const ByteTrie::Node& node, double share);
   void extend(const Path& path, NodeId own);
   void prune();
@@ -44,26 +54,39 @@ class PhraseSearch {
   Model& model_;
   const PhraseSet& phrases_;
   const ByteTrie& trie_;
+  Wiped<Weighed>& weighed_;
   const size_t beams_;
   const double least_;
   Wiped<Path> paths_;
   std::map<uint32_t, double> found_;  // by entry
 };
 
+ByteTrie::Node prefix_of(const Cut* cut) { return cut != nullptr ? cut->rest : ByteTrie::kRoot; }
+
+const Allowed& PhraseSearch::weigh(const State& state, const Scores& scores, const Cut* cut,
+                                   const ByteTrie::Node& node) {
+  const Weighed::Place place{hash_bytes(bytes_of_all(state.values)), prefix_of(cut), node};
+  const auto known = std::ranges::find(weighed_, place, &Weighed::place);
+  if (known != weighed_.end()) return known->allowed;
+  Allowed allowed = allowed_tokens(model_.tokenizer, model_.head.prefixes(), place.prefix,
+                                   cut != nullptr ? cut->rest_size : 0, trie_, node, scores.top);
+  for (Allowed::Move& move : allowed.moves) {
+    move.share = std::max(scores.share_of(model_.head.table().logit(state, move.token)), 1e-20);
+  }
+  weighed_.push_back({place, std::move(allowed)});
+  return weighed_.back().allowed;
+}
+
 // Returns the share that the paths must be measured against.
 double PhraseSearch::add_paths(NodeId parent, const Cut* cut, const ByteTrie::Node& node,
                                double share) {
-  const ByteTrie::Node prefix = cut != nullptr ? cut->rest : ByteTrie::kRoot;
   Distribution& distribution = model_.tree.distribution(parent);
-  const Scores& scores = model_.head.scores(distribution, prefix);
+  const Scores& scores = model_.head.scores(distribution, prefix_of(cut));
   const auto began = std::chrono::steady_clock::now();
-  const Allowed allowed =
-      allowed_tokens(model_.tokenizer, model_.head.prefixes(), prefix,
-                     cut != nullptr ? cut->rest_size : 0, trie_, node, scores.top);
+  const Allowed& allowed = weigh(distribution.state, scores, cut, node);
   double total = 0;
-  for (const auto& [token, after] : allowed.moves) {
-    const float logit = model_.head.table().logit(distribution.state, token);
-    paths_.push_back({parent, token, after, share * std::max(scores.share_of(logit), 1e-20)});
+  for (const Allowed::Move& move : allowed.moves) {
+    paths_.push_back({parent, move.token, move.node, share * move.share});
     total += paths_.back().probability;
   }
   model_.constraint_time += std::chrono::steady_clock::now() - began;
@@ -155,9 +178,11 @@ Wiped<Ranking::Entry> PhraseSearch::ranked(std::string_view begun,
 
 }  // namespace
 
-Ranking rank_entries(Model& model, const Query& query, const Prompt& prompt, std::string_view begun,
-                     const ByteTrie::Node& node, size_t wanted, double least) {
-  PhraseSearch search(model, *query.phrases, wanted + kSpareBeams, least);
+Ranking rank_entries(Model& model, Search& call, std::string_view begun, const ByteTrie::Node& node,
+                     double least) {
+  const Query& query = call.query();
+  const Prompt& prompt = call.prompt();
+  PhraseSearch search(model, *query.phrases, call.weighed(), call.wanted() + kSpareBeams, least);
   if (query.phrases->trie().entries(node).size() == 1 || prompt.cuts.empty()) {
     search.share_evenly(node, 1);
     return {search.ranked(begun, node), {}};

@@ -10,9 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "decode/model.h"
-#include "decode/prompt.h"
-#include "decode/query.h"
+#include "decode/search.h"
 
 namespace ec {
 
@@ -26,8 +24,8 @@ struct Ranking {
 };
 
 // `begun` is the typed start of the entries, and leads to `node`. Entries less likely than `least`
-// may be left out. With a `least` of 0, there are `wanted` or more if the set has them.
-Ranking rank_entries(Model& model, const Query& query, const Prompt& prompt, std::string_view begun,
-                     const ByteTrie::Node& node, size_t wanted, double least);
+// may be left out. With a `least` of 0, there are as many as the search wants if the set has them.
+Ranking rank_entries(Model& model, Search& call, std::string_view begun, const ByteTrie::Node& node,
+                     double least);
 
 }  // namespace ec

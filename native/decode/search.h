@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "decode/blend.h"
+#include "decode/constraint.h"
 #include "decode/fit.h"
 #include "decode/model.h"
 #include "decode/prompt.h"
@@ -45,6 +46,7 @@ class Search {
   const Gate& gate() const { return gate_; }
   const Fit& fit() const { return fit_; }
   size_t wanted() const { return wanted_; }
+  Wiped<Weighed>& weighed() { return weighed_; }
   // All that the last run chose from.
   const Wiped<Stop>& stops() const { return stops_; }
 
@@ -80,6 +82,7 @@ class Search {
   Guard guard_;
   double fragment_probability_ = 0;
   Wiped<Stop> stops_;
+  Wiped<Weighed> weighed_;
 };
 
 }  // namespace ec

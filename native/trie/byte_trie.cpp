@@ -48,6 +48,12 @@ std::optional<ByteTrie::Node> ByteTrie::child(const Node& node, char byte) const
   return follow(node, row, row.begin + static_cast<uint32_t>(found - labels.begin()));
 }
 
+std::string_view ByteTrie::next_bytes(const Node& node) const {
+  if (!node.tail.empty()) return arrays_.tails.substr(node.tail.begin, 1);
+  const Range row = edges_of(node);
+  return {reinterpret_cast<const char*>(arrays_.labels.data()) + row.begin, row.size()};
+}
+
 std::optional<ByteTrie::Node> ByteTrie::find(std::string_view bytes, const Node& from) const {
   std::optional<Node> node = from;
   for (size_t at = 0; node && at < bytes.size(); ++at) node = child(*node, bytes[at]);

@@ -55,6 +55,8 @@ class ByteTrie {
 
   std::optional<Node> child(const Node& node, char byte) const;
   std::optional<Node> find(std::string_view bytes, const Node& from = kRoot) const;
+  // The bytes that have a child. It reads less than for_each_child.
+  std::string_view next_bytes(const Node& node) const;
   // Calls visit(byte, child), in byte order.
   template <class Visit>
   void for_each_child(const Node& node, const Visit& visit) const {
