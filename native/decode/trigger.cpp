@@ -143,8 +143,8 @@ Recollection recollection_of(const Odds& odds, double confidence, const Memory& 
 
 double corrected(double confidence, const Recollection& recollection) {
   // tools/fit_recollection.py gives them.
-  constexpr Recollection kWeights = {-0.18, -0.01, -0.35, 0.23, 0.3,
-                                     -0.17, 0.23,  -0.11, 0.3,  -0.37};
+  constexpr Recollection kWeights = {-0.16, -0.03, -0.36, 0.22, 0.35,
+                                     -0.18, 0.19,  -0.15, 0.27, -0.37};
   return sigmoid(std::inner_product(kWeights.begin(), kWeights.end(), recollection.begin(),
                                     logit(confidence)));
 }
