@@ -46,12 +46,12 @@ def needs(package, *variables):
         pytest.skip(f"needs {' and '.join([package, *missing])}; see docs/devices.md")
 
 
-def check_replay(bundle, device, provider):
+def check_replay(bundle, device, provider, left_on_cpu=0):
     printed = run_python(REPLAY, bundle, device, json.dumps(typing_with_backspaces()))
     expected, found, used, reason = json.loads(printed.splitlines()[-1])
     assert used == provider
     placed, products = (int(word) for word in reason.split() if word.isdigit())
-    assert placed == products >= 8
+    assert placed + left_on_cpu == products >= 8
     pairs = [(cpu, other) for cpu, other in zip(expected, found, strict=True) if cpu or other]
     same = [(cpu[1], other[1]) for cpu, other in pairs if cpu and other and cpu[0] == other[0]]
     assert len(same) >= LEAST_SAME_TEXT * len(pairs) > 40
@@ -69,6 +69,16 @@ def test_webgpu_types_as_the_cpu_does(tiny_bundle):
 def test_qnn_types_as_the_cpu_does(portable_bundle):
     needs("onnxruntime_qnn")
     check_replay(portable_bundle, "QNNExecutionProvider", "QNNExecutionProvider")
+
+
+@pytest.mark.provider
+def test_openvino_types_as_the_cpu_does(tiny_bundle, capsys):
+    pytest.importorskip("onnxruntime_ep_openvino")
+    row = next(row for row in listed(tiny_bundle, capsys) if row["name"] == "openvino")
+    if "finds no device" in row["reason"]:
+        pytest.skip("needs a processor of Intel's")
+    # It leaves one product of each layer.
+    check_replay(tiny_bundle, "openvino", "OpenVINOExecutionProvider", left_on_cpu=2)
 
 
 def listed(bundle, capsys):
