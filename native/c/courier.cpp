@@ -26,7 +26,7 @@ void stop_workers() {
   guarded([] {
     const std::scoped_lock lock(opened_mutex);
     for (const auto& other : opened) {
-      if (const auto courier = other.lock()) courier->composer().close();
+      if (const auto courier = other.lock()) courier->close();
     }
   });
 }
@@ -84,7 +84,13 @@ void Courier::close() {
   {
     const std::scoped_lock lock(mutex_);
     is_closed_ = true;
-    if (thread_id_ == std::this_thread::get_id() || is_exiting) return;
+    if (thread_id_ == std::this_thread::get_id()) return;
+  }
+  if (is_exiting) {
+    // A callback may block for ever, so the thread is let go rather than waited for.
+    const std::unique_lock lock(joining_, std::try_to_lock);
+    if (lock && thread_.joinable()) thread_.detach();
+    return;
   }
   const std::scoped_lock lock(joining_);
   if (thread_.joinable()) thread_.join();
