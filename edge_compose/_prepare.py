@@ -2,6 +2,7 @@
 
 import logging
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,13 @@ def default_recipe() -> "Recipe":
     from edge_compose_export import adapter, export
 
     return export.Recipe(MODEL, REVISION, adapter.DEFAULT)
+
+
+def mobile_recipe() -> "Recipe":
+    from edge_compose_export import adapter
+
+    # The K/V cache is most of a process's private memory. This many slots hold two full drafts.
+    return replace(default_recipe(), pruning=adapter.MOBILE, certified=False, slots=1280)
 
 
 def prepare(progress: Callback | bool | None = None) -> Path:

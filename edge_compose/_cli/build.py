@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from .. import _checks
 from .._errors import InputError
-from .._prepare import prepare
+from .._prepare import MODEL, REVISION, mobile_recipe, prepare
 from .._progress import Progress
 from . import options
 
@@ -21,7 +21,7 @@ def add_parser(commands: options.Commands) -> None:
     parser.set_defaults(run=run_prepare)
 
     parser = commands.add_parser("export", help="turn a language model into a bundle")
-    parser.add_argument("model", metavar="MODEL", help="a hub name or a local folder")
+    parser.add_argument("model", metavar="MODEL", nargs="?", help="a hub name or a local folder")
     parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the bundle's folder")
     parser.add_argument("--revision", help="a commit, branch or tag on the hub")
     parser.add_argument(
@@ -31,6 +31,7 @@ def add_parser(commands: options.Commands) -> None:
         "--layout", choices=("fused", "portable"), help="default: fused, where the model allows"
     )
     smaller = parser.add_mutually_exclusive_group()
+    smaller.add_argument("--preset", choices=("mobile",), help="the default model, under 100 MB")
     smaller.add_argument(
         "--prune",
         metavar="LEVER=SHARE,...",
@@ -88,6 +89,15 @@ def _model_recipe(arguments: argparse.Namespace) -> "Recipe":
     from edge_compose_export.export import Recipe
     from edge_compose_export.pruning import Amounts
 
+    if arguments.preset:
+        is_default = arguments.model in (None, MODEL) and arguments.revision in (None, REVISION)
+        if not is_default or arguments.adapter not in (None, "default"):
+            raise InputError(
+                f"The preset is for {MODEL} with the default adapter. Use --prune for another."
+            )
+        return mobile_recipe()
+    if arguments.model is None:
+        raise InputError("Give a MODEL, or --preset. See `edge-compose export --help`.")
     recipe = Recipe(arguments.model, arguments.revision, options.adapter_folder(arguments))
     if arguments.prune is not None:
         return replace(recipe, pruning=Amounts.parse(arguments.prune))

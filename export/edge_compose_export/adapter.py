@@ -21,6 +21,7 @@ CONFIG = "adapter_config.json"
 WEIGHTS = "adapter_model.safetensors"
 TRIGGER = "trigger.json"
 DEFAULT = Path(__file__).with_name("default_adapter")
+MOBILE = Path(__file__).with_name("mobile_recovery")
 
 _FACTOR = re.compile(r"base_model\.model\.(?:model\.)?(layers\.\d+\..+)\.lora_([AB])\.weight")
 # With any of these, adding B x A is not what peft would compute.

@@ -1,0 +1,40 @@
+"""`export --preset mobile`."""
+
+import pytest
+
+import edge_compose as ec
+from edge_compose._cli import main
+from edge_compose_export import adapter
+from edge_compose_export.manifest import read_manifest
+
+
+def size_of(folder):
+    return sum(file.stat().st_size for file in folder.iterdir())
+
+
+def test_what_is_shipped_for_it_is_small():
+    assert size_of(adapter.MOBILE) <= 6_000_000
+
+
+@pytest.mark.parametrize("arguments", [["distilbert/distilgpt2"], ["--adapter", "other"]])
+def test_it_is_only_for_the_default_model(tmp_path, capsys, arguments):
+    assert main(["export", "--preset", "mobile", "-o", str(tmp_path / "b"), *arguments]) == 2
+    assert "--prune" in capsys.readouterr().err
+
+
+def test_export_needs_a_model_or_the_preset(tmp_path, capsys):
+    assert main(["export", "-o", str(tmp_path / "b")]) == 2
+    assert "MODEL" in capsys.readouterr().err
+
+
+@pytest.mark.real
+def test_it_fits_a_phone_and_suggests(tmp_path):
+    assert main(["export", "--preset", "mobile", "-o", str(tmp_path / "b")]) == 0
+    assert size_of(tmp_path / "b") <= 100_000_000
+    assert (
+        read_manifest(tmp_path / "b")["trigger"] == adapter.own_trigger(adapter.MOBILE)["trigger"]
+    )
+    with ec.Composer(tmp_path / "b") as composer:
+        draft = composer.draft()
+        assert draft.suggest("Please let me know if you have any qu").text.startswith("estions")
+        assert draft.candidates("Zoë’s chinchilla 👍 is ")
