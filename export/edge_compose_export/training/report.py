@@ -32,8 +32,8 @@ class Report:
         if self.validation:
             base, adapted = self.validation.base, self.validation.adapted
             lines.append(
-                f"On {self.validation.mails} held-out mails, perplexity went from "
-                f"{base.perplexity:.1f} to {adapted.perplexity:.1f} and right first guesses from "
-                f"{base.top_token:.1%} to {adapted.top_token:.1%}."
+                f"On {self.validation.mails} held-out mails, perplexity is "
+                f"{adapted.perplexity:.1f} and {adapted.top_token:.1%} of first guesses are right. "
+                f"The original model has {base.perplexity:.1f} and {base.top_token:.1%}."
             )
         return "\n".join([*lines, f"Exposure test: {self.exposure.summary()}."])
