@@ -72,3 +72,10 @@ def test_the_command_builds_what_suggest_uses(tmp_path, tiny_bundle, capsys):
     source.write_text("\n \n")
     assert main(["phrases", str(source), "-o", output]) == 2
     assert len(ec.PhraseSet(output)) == 3
+
+
+@pytest.mark.parametrize(("text", "count"), [("Ada", "1 entry"), ("Ada\nBob", "2 entries")])
+def test_the_command_counts_its_entries(tmp_path, capsys, text, count):
+    (tmp_path / "a.txt").write_text(text)
+    assert main(["phrases", str(tmp_path / "a.txt"), "-o", str(tmp_path / "a.set")]) == 0
+    assert f": {count}, " in capsys.readouterr().out

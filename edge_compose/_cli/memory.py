@@ -13,6 +13,7 @@ from .._composer import Composer
 from .._errors import InputError
 from .._progress import Progress
 from . import options
+from .plural import counted
 
 if TYPE_CHECKING:
     from .._mail import Mail
@@ -52,7 +53,8 @@ def run_learn(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps({"profile": str(profile), "read": read, "learned": learned}))
     else:
-        print(f"Learned {learned:,} new mails of the {read:,} read, in {profile}.")
+        new = counted(learned, "new mail", "new mails")
+        print(f"Learned {new} of the {read:,} read, in {profile}.")
 
 
 def run_forget(arguments: argparse.Namespace) -> None:
@@ -66,8 +68,10 @@ def run_forget(arguments: argparse.Namespace) -> None:
         changed = store.forget(_checks.utf8(arguments.text))
     if arguments.json:
         print(json.dumps({"profile": str(profile), "changed": changed}))
+    elif changed is None:
+        print("Forgot everything.")
     else:
-        print("Forgot everything." if arguments.all else f"Removed it from {changed:,} mails.")
+        print(f"Removed it from {counted(changed, 'mail', 'mails')}.")
 
 
 def _read_sent(path: Path, sender: str | None) -> tuple[int, "list[Mail]"]:

@@ -9,6 +9,7 @@ from .._errors import InputError
 from .._phrases import PhraseSet
 from .._progress import Progress
 from . import options
+from .plural import counted
 
 
 def add_parser(commands: options.Commands) -> None:
@@ -41,4 +42,4 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps({"set": str(output), "entries": len(built), "bytes": size}))
     else:
-        print(f"Wrote {output}: {len(built):,} entries, {size:,} bytes.")
+        print(f"Wrote {output}: {counted(len(built), 'entry', 'entries')}, {size:,} bytes.")
