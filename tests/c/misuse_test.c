@@ -159,9 +159,11 @@ static void other_struct_sizes(Opened tiny) {
   free(few);
 
   EC_INIT(ec_stats, stats);
-  ec_stats* counts = shortened(&stats, offsetof(ec_stats, look_ahead_passes));
+  const size_t short_size = offsetof(ec_stats, look_ahead_passes);
+  void* counts = shortened(&stats, short_size);
   OK(ec_draft_stats(tiny.draft, counts));
-  CHECK(counts->passes > 0 && counts->struct_size == offsetof(ec_stats, look_ahead_passes));
+  memcpy(&stats, counts, short_size); /* too small to be read as an ec_stats */
+  CHECK(stats.passes > 0 && stats.struct_size == short_size);
   free(counts);
 
   struct {
