@@ -51,9 +51,12 @@ def mail(running):
 
 
 def ghost_after(mail, text):
-    """Of the whole text. On the way to it there may have been others."""
+    """Of the whole text. An earlier key's would stay if it came in time, so deleting drops it."""
     mail.type(text)
-    time.sleep(1)
+    whole = mail.text()
+    mail.press("BackSpace")
+    wait_for(lambda: mail.text() != whole and not mail.ghost())
+    mail.type(text[-1])
     return mail.wait_for_ghost()
 
 
