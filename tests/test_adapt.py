@@ -178,14 +178,40 @@ def test_damaged_weights_are_refused(job: Job, tmp_path: Path) -> None:
         run(replace(job, model=str(model)))
 
 
-def test_two_cpu_processes_share_the_work(job: Job, finished: tuple[Path, Report, str]) -> None:
+# Gloo's threads can deadlock with whatever destroys their group later than this.
+CHECKED_EXIT = """
+import pathlib, runpy, time, accelerate
+
+def has_gloo():
+    try:
+        return any("gloo" in f.read_text() for f in pathlib.Path("/proc/self/task").glob("*/comm"))
+    except OSError:  # a thread has just ended
+        return has_gloo()
+
+def end_training(self, end=accelerate.Accelerator.end_training):
+    assert has_gloo()
+    end(self)
+    deadline = time.monotonic() + 30  # a joined thread stays listed for a moment
+    while has_gloo():
+        assert time.monotonic() < deadline, "the process group outlived the training"
+        time.sleep(0.05)
+
+if pathlib.Path("/proc/self/task").exists():
+    accelerate.Accelerator.end_training = end_training
+runpy.run_module("edge_compose", run_name="__main__")
+"""
+
+
+def test_two_cpu_processes_share_the_work(job, finished, tmp_path):
+    script = tmp_path / "checked_exit.py"
+    script.write_text(CHECKED_EXIT)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     launch = (
         f"-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port {port}"
     )
     options = "--steps 16 --rank 4 --learning-rate 0.01 --threads 1 --json"
-    command = ["-m", "edge_compose", "adapt", job.mail, "-o", job.output, "--model", job.model]
+    command = [script, "adapt", job.mail, "-o", job.output, "--model", job.model]
     done = subprocess.run(
         [sys.executable, *launch.split(), *map(str, command), *options.split()],
         env=os.environ | {"CUDA_VISIBLE_DEVICES": ""},

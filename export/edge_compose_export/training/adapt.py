@@ -87,7 +87,7 @@ def adapt(job: Job, settings: Settings, progress: Progress, say: Say) -> Report 
             storage.write_checkpoint(job.output, trainer, anchors, source, mark)
 
     _train(trainer, Material(batches, planted, anchors), settings, save, progress, say)
-    accelerator.end_training()
+    trainer.leave_group()
     if not is_first:
         return None
 

@@ -61,6 +61,14 @@ class Trainer:
             self._record(batch, is_mail, loss, time.monotonic() - start)
             after_step(min(self._done(material), 1))
 
+    def leave_group(self) -> None:
+        """Part from the other processes. No step can follow."""
+        # The wrapped model goes first. As the group's last owner, it would join Gloo's threads
+        # while it holds the GIL, which they need to free their last tensors.
+        del self._model
+        self._accelerator.free_memory()
+        self._accelerator.end_training()
+
     def _done(self, material: Material) -> float:
         settings, position = self._settings, self.position
         return max(
