@@ -53,14 +53,14 @@ def inputs(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 @pytest.fixture
 def job(inputs: Path, tmp_path: Path) -> Job:
-    return Job(inputs / "mail.jsonl", tmp_path / "adapter", str(inputs / "model"))
+    return Job([inputs / "mail.jsonl"], tmp_path / "adapter", str(inputs / "model"))
 
 
 @pytest.fixture(scope="module")
 def finished(inputs: Path) -> tuple[Path, Report, str]:
     """The output folder, the report, and all that was said."""
     said: list[str] = []
-    job = Job(inputs / "mail.jsonl", inputs / "adapter", str(inputs / "model"))
+    job = Job([inputs / "mail.jsonl"], inputs / "adapter", str(inputs / "model"))
     report = adapt(job, SHORT, Progress(False), said.append)
     assert report is not None
     return job.output, report, "\n".join([*said, report.summary()])
@@ -164,7 +164,7 @@ def test_bad_requests_are_refused(job: Job, tmp_path: Path) -> None:
     few = tmp_path / "few.jsonl"
     few.write_text('{"body": "There is only one mail in here."}\n')
     with pytest.raises(InputError, match="Give at least 50"):
-        run(replace(job, mail=few))
+        run(replace(job, mailboxes=[few]))
     with pytest.raises(InputError, match="not an empty folder"):
         run(replace(job, output=tmp_path))
     with pytest.raises(InputError, match="Cannot write"):
@@ -211,7 +211,7 @@ def test_two_cpu_processes_share_the_work(job, finished, tmp_path):
         f"-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port {port}"
     )
     options = "--steps 16 --rank 4 --learning-rate 0.01 --threads 1 --json"
-    command = [script, "adapt", job.mail, "-o", job.output, "--model", job.model]
+    command = [script, "adapt", *job.mailboxes, "-o", job.output, "--model", job.model]
     done = subprocess.run(
         [sys.executable, *launch.split(), *map(str, command), *options.split()],
         env=os.environ | {"CUDA_VISIBLE_DEVICES": ""},
@@ -242,6 +242,14 @@ def test_a_run_goes_on_from_a_finished_adapter(job, finished):
             np.testing.assert_allclose(new, old, atol=1e-5)
     with pytest.raises(InputError, match="rank 4"):
         run(replace(job, output=job.output / "more", start_from=folder), replace(SHORT, rank=5))
+
+
+def test_several_mailboxes_need_a_weight_each(job):
+    twice = replace(job, mailboxes=[*job.mailboxes] * 2)
+    with pytest.raises(InputError, match="one number for each"):
+        run(twice, replace(SHORT, weights=(1,)))
+    report = run(twice, replace(SHORT, steps=1, weights=(3, 1)))
+    assert report.cleaning["unreadable records"] == 2
 
 
 def test_mail_that_was_read_before_comes_last():

@@ -13,7 +13,7 @@ from edge_compose._progress import Progress  # noqa: E402
 from edge_compose_export.cleaning import Terms, disguise  # noqa: E402
 from edge_compose_export.source import Source  # noqa: E402
 from edge_compose_export.training.anchors import write_anchors  # noqa: E402
-from edge_compose_export.training.batches import Batch, by_turns, group  # noqa: E402
+from edge_compose_export.training.batches import Batch, by_turns, group, mixed  # noqa: E402
 from edge_compose_export.training.examples import (  # noqa: E402
     NOTHING,
     SOME_NAME,
@@ -86,6 +86,16 @@ def test_writers_take_turns() -> None:
     examples = [("prolific", filled(5, 1))] * 20 + [("rare", filled(5, 2))] * 2
     order = [int(example.tokens[0]) for example in by_turns(examples, seed=0)]
     assert order == [1, 2, 1, 2] + [1] * 18
+
+
+def test_mailboxes_are_read_by_weight_until_each_runs_out() -> None:
+    mailboxes = [[[filled(5, token)] for _ in range(size)] for token, size in ((1, 12), (2, 3))]
+
+    def order(weights):
+        return "".join(str(batch[0].tokens[0]) for batch in mixed(mailboxes, weights))
+
+    assert order((1, 2)) == "212211111111111"
+    assert order(None) == "112111121111211"
 
 
 def test_batches_hold_every_example_and_little_padding() -> None:

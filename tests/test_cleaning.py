@@ -9,7 +9,15 @@ for package in ("datasketch", "faker", "py3langid", "wordfreq"):
     pytest.importorskip(package)
 
 from edge_compose._mail import Mail  # noqa: E402
-from edge_compose_export.cleaning import Disguised, Terms, clean, disguise, split  # noqa: E402
+from edge_compose_export.cleaning import (  # noqa: E402
+    Disguised,
+    Terms,
+    as_hosts_give_it,
+    clean,
+    disguise,
+    split,
+    with_senders,
+)
 
 pytestmark = pytest.mark.export
 
@@ -164,6 +172,20 @@ def test_a_person_is_swapped_throughout_and_copying_is_learned(terms: Terms) -> 
         to=name, previous=f"{name} here.", body=f"Hi {name}, is this {name}'s?"
     )
     assert disguised.hidden == []
+
+
+def test_a_writer_s_sign_off_becomes_the_sender_of_all_their_mail(terms: Terms) -> None:
+    mails = [*varied(3, "\n\nPriya", writer="p"), *varied(1, writer="p"), *varied(2, "\nPriya")]
+    assert [mail.sender for mail in with_senders(mails, terms)] == ["Priya"] * 4 + [""] * 2
+
+
+def test_stand_ins_are_of_many_kinds_and_are_learned_from_the_from_line(terms: Terms) -> None:
+    mails = [disguise(mail, terms) for mail in varied(200, "\n\nPriya", sender="Priya")]
+    names = [one.mail.sender for one in mails]
+    assert all(one.mail.body.endswith(one.mail.sender) and not one.hidden for one in mails)
+    assert any("-" in name for name in names) and not all(map(str.isascii, names))
+    sizes = {len(as_hosts_give_it(one.mail).sender.split()) for one in mails}
+    assert sizes == {0, 1, 2}
 
 
 def test_only_a_term_of_few_uses_is_learned_from_the_context(terms: Terms) -> None:

@@ -43,7 +43,7 @@ def sentence(chance):
 
 def predictions(bundle, text):
     model = open_model(bundle)
-    tokens = model.encode_context("", "", "") + model.encode(text)
+    tokens = model.encode_context("", "", "", "") + model.encode(text)
     return log_softmax(np.stack([model.logits(state) for state in model.hidden_states(tokens)]))
 
 

@@ -1,4 +1,4 @@
-"""`edge-compose adapt`: train a LoRA adapter on a mailbox."""
+"""`edge-compose adapt`: train a LoRA adapter on mailboxes."""
 
 import argparse
 import json
@@ -25,6 +25,10 @@ _SETTINGS: list[tuple[str, type, str]] = [
 ]
 
 
+def weights(text: str) -> tuple[float, ...]:
+    return tuple(map(float, text.split(",")))
+
+
 def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser(
         "adapt",
@@ -32,7 +36,15 @@ def add_parser(commands: options.Commands) -> None:
         description="Clean a mailbox, train a LoRA adapter on it, and test that the adapter gives "
         "away no planted secret and none of the mailbox's names. Prints counts, never mail.",
     )
-    parser.add_argument("mail", type=Path, metavar="MAIL", help="mbox, Maildir, .eml or JSON Lines")
+    parser.add_argument(
+        "mail", type=Path, nargs="+", metavar="MAIL", help="mbox, Maildir, .eml or JSON Lines"
+    )
+    parser.add_argument(
+        "--weights",
+        type=weights,
+        metavar="W,W",
+        help="each mailbox's share of the steps, such as 6,3,1 (default: by their sizes)",
+    )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     parser.add_argument(
         "--model", default=MODEL, help="a folder or hub name (default: %(default)s)"
@@ -63,7 +75,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     if arguments.adapter is not None and arguments.recover is None:
         raise InputError("--adapter goes with --recover. To train one further, use --start-from.")
-    settings = Settings(**options.given(arguments, *(name for name, _, _ in _SETTINGS)))
+    settings = Settings(**options.given(arguments, "weights", *(row[0] for row in _SETTINGS)))
     with needing_export_extra("adapt", EdgeComposeError):
         from edge_compose_export.training.adapt import Job, adapt
 

@@ -6,7 +6,7 @@ from .charsets import decode
 from .files import MAX_RECORD
 from .records import Fault, Mail
 
-_FIELDS = ("subject", "previous", "to", "body", "writer", "date", "signature")
+_FIELDS = ("subject", "previous", "to", "body", "writer", "date", "signature", "sender")
 _REMEDY = 'Write each mail as one object on one line, such as {"body": "..."}'
 
 

@@ -57,4 +57,5 @@ def to_mail(message: Message) -> Mail:
         date=date_of(message),
         signature=signature,
         automatic=is_automatic(message, sender.address),
+        sender=sender.name,
     )

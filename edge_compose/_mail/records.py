@@ -19,6 +19,8 @@ class Mail:
     signature: str = ""
     automatic: bool = False
     """A program sent it: a bounce, an absence notice, bulk mail."""
+    sender: str = ""
+    """The writer's name."""
 
     def __repr__(self) -> str:
         return f"<Mail of {len(self.body)} characters>"
@@ -31,6 +33,7 @@ class ReplyContext:
     subject: str
     previous: str
     to: str
+    sender: str = ""
 
     def __repr__(self) -> str:
         return f"<ReplyContext of {len(self.previous)} characters>"

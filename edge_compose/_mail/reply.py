@@ -10,8 +10,9 @@ from pathlib import Path
 from edge_compose._errors import InputError
 
 from .files import Readable, mbox_messages, sniff, whole_message
-from .headers import reply_subject
+from .headers import raw_header, reply_subject
 from .messages import interpret, sender_of, to_mail
+from .names import people
 from .records import Fault, ReplyContext
 from .sources import access_fault
 
@@ -20,7 +21,7 @@ _PATH = re.compile(r"[^\s@:]{0,250}/\S{0,1000}|.{1,1000}\.(?i:eml|mbox|msg|txt)"
 
 
 def reply_context(message: str | os.PathLike[str] | bytes | Message) -> ReplyContext:
-    """The subject of the reply, what the sender newly wrote, and the sender's name."""
+    """The subject of the reply, what the sender newly wrote, and who is who."""
     name = "the message"
     if isinstance(message, Message):
         result = interpret(message, _context)
@@ -63,4 +64,8 @@ def _from_stream(stream: Readable) -> ReplyContext | Fault:
 
 def _context(message: Message) -> ReplyContext:
     mail = to_mail(message)
-    return ReplyContext(reply_subject(mail.subject), mail.body, sender_of(message).name)
+    # A mail to several people or to a list does not tell which reader is answering it.
+    readers = people(raw_header(message, "to")) + people(raw_header(message, "cc"))
+    is_personal = len(readers) == 1 and not raw_header(message, "list-id")
+    writer = readers[0].name if is_personal else ""
+    return ReplyContext(reply_subject(mail.subject), mail.body, sender_of(message).name, writer)

@@ -79,8 +79,9 @@ def build(
     manifest = model.write_graphs(folder, rotation, progress)
     first = {"first_token": np.array([model.first_token], np.uint32), "first_kv": model.first_kv}
     vocab = head.head_tables(model, model.hidden, rotation, progress, certified=certified)
+    text = model.vocabulary.tables() | {"stock_phrases": sample_mail.stock_phrases()}
     places: dict[str, Any] = {}
-    for name, tables in ("tokenizer.bin", model.vocabulary.tables()), ("vocab.bin", vocab | first):
+    for name, tables in ("tokenizer.bin", text), ("vocab.bin", vocab | first):
         file = TableFile(folder / name)
         places |= {table: file.add(table, array) for table, array in tables.items()}
 

@@ -5,14 +5,26 @@ import json
 from importlib import resources
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from edge_compose import _native
 
 Mail = dict[str, str]
-FIELDS = "subject", "previous", "to"
+FIELDS = "subject", "previous", "to", "sender"
+
+
+def _text(name: str) -> str:
+    return resources.files(__package__).joinpath("data", name).read_text("utf-8")
 
 
 def _read(name: str) -> Any:
-    return json.loads(resources.files(__package__).joinpath("data", name).read_text("utf-8"))
+    return json.loads(_text(name))
+
+
+def stock_phrases() -> NDArray[np.uint8]:
+    """The bundle's table. tools/mine_stock_phrases.py writes the file."""
+    return np.frombuffer(_text("stock_phrases.tsv").encode(), np.uint8)
 
 
 def context_template() -> dict[str, Any]:

@@ -4,16 +4,14 @@ import random
 import re
 from dataclasses import dataclass, replace
 
-from faker.providers.person.en_US import Provider
-
 from edge_compose._mail import Mail
 
 from ..holdout import stable_hash
 from .filters import WORD
 from .pipeline import BLANK
+from .stand_ins import stand_in
 from .terms import EVERYBODYS, Terms, is_mid_sentence, stem
 
-GIVEN_NAMES = sorted(set(Provider.first_names) - {word.title() for word in EVERYBODYS})
 MAX_COPIES = 4  # the uses above which even copying a term would teach the term
 
 Span = tuple[int, int]
@@ -30,7 +28,8 @@ class Disguised:
 
 def disguise(mail: Mail, terms: Terms) -> Disguised:
     mail, stand_ins = _swap_people(mail, terms)
-    seen = set(map(stem, WORD.findall(f"{mail.subject}\n{mail.previous}\n{mail.to}")))
+    context = "\n".join((mail.subject, mail.previous, mail.to, mail.sender))
+    seen = set(map(stem, WORD.findall(context)))
     hidden = [blank.span() for blank in re.finditer(re.escape(BLANK), mail.body)]
     names = []
     for word in WORD.finditer(mail.body):
@@ -52,17 +51,18 @@ def _swap_people(mail: Mail, terms: Terms) -> tuple[Mail, set[str]]:
     """Each person gets one random name throughout the mail."""
     chance = random.Random(stable_hash(mail.body))
     stand_ins: dict[str, str] = {}
+    people = [WORD.findall(person) for person in (*mail.to.split(","), mail.sender)]
+    family_names = {stem(word) for words in people for word in words[1:]}
 
     def swap(word: re.Match[str]) -> str:
         key = stem(word[0])
         is_name_here = word[0][0].isupper() or key in stand_ins  # "mark-up" is nobody
         if not (is_name_here and terms.is_person(word[0])) or word[0].isupper():
             return word[0]
-        name = stand_ins.setdefault(key, chance.choice(GIVEN_NAMES))
+        name = stand_ins.setdefault(key, stand_in(chance, is_family=key in family_names))
         return (name if word[0][0].isupper() else name.lower()) + word[0][len(key) :]
 
-    to, subject, previous, body = (
-        WORD.sub(swap, text) for text in (mail.to, mail.subject, mail.previous, mail.body)
-    )
-    swapped = replace(mail, to=to, subject=subject, previous=previous, body=body)
-    return swapped, {name.lower() for name in stand_ins.values()}
+    fields = (mail.to, mail.sender, mail.subject, mail.previous, mail.body)
+    to, sender, subject, previous, body = (WORD.sub(swap, text) for text in fields)
+    swapped = replace(mail, to=to, sender=sender, subject=subject, previous=previous, body=body)
+    return swapped, {stem(part) for name in stand_ins.values() for part in name.split("-")}

@@ -43,10 +43,10 @@ class Terms:
         self.uses: Counter[str] = Counter()
         self._capitals: Counter[str] = Counter()  # where no sentence starts
         self._small: Counter[str] = Counter()
-        self._recipients: set[str] = set()
+        self._people: set[str] = set()
         self._verdicts: dict[str, bool] = {}
         for mail in mails:
-            self._recipients.update(map(stem, WORD.findall(mail.to)))
+            self._people.update(map(stem, WORD.findall(f"{mail.to} {mail.sender}")))
             for word in WORD.finditer(mail.body):
                 key = stem(word[0])
                 self.uses[key] += 1
@@ -63,7 +63,7 @@ class Terms:
         return self._verdicts[key]
 
     def is_person(self, word: str) -> bool:
-        return len(word) > 2 and stem(word) in self._recipients and word in self
+        return len(word) > 2 and stem(word) in self._people and word in self
 
     def is_ordinary(self, word: str) -> bool:
         """Whether the corpus shows it to be a word like any other."""

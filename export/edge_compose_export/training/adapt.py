@@ -1,6 +1,6 @@
 """A whole run: clean, train, validate, test for exposure, publish."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,14 +8,14 @@ import torch
 from accelerate import Accelerator
 from tqdm import tqdm
 
-from edge_compose._errors import BundleError
+from edge_compose._errors import BundleError, InputError
 from edge_compose._progress import Progress
 
 from ..source import Source, find_model
 from . import storage
 from .anchors import write_anchors
 from .corpus import arrange, fingerprint, read_corpus
-from .earlier import load_weights, read_earlier, unread_first
+from .earlier import load_weights, read_earlier
 from .examples import Encoder
 from .exposure import measure_exposure
 from .loop import Material, Trainer
@@ -32,7 +32,7 @@ Say = Callable[[str], object]
 
 @dataclass(frozen=True)
 class Job:
-    mail: Path
+    mailboxes: Sequence[Path]
     output: Path
     model: str
     revision: str | None = None
@@ -44,6 +44,8 @@ class Job:
 
 def adapt(job: Job, settings: Settings, progress: Progress, say: Say) -> Report | None:
     """Only the first process speaks, writes and returns the report. `say` gets no mail text."""
+    if settings.weights and len(settings.weights) != len(job.mailboxes):
+        raise InputError("Give --weights one number for each mailbox, in the same order.")
     # Unless told to use the CPU, processes without a GPU would each think that they are alone.
     accelerator = Accelerator(cpu=not torch.accelerator.is_available())
     is_first, processes = accelerator.is_main_process, accelerator.num_processes
@@ -54,14 +56,12 @@ def adapt(job: Job, settings: Settings, progress: Progress, say: Say) -> Report 
     storage.check_output(job.output, job.resume)
     source = find_model(job.model, job.revision, progress)
     encoder = Encoder.of(source)
-    corpus = read_corpus(job.mail)
+    corpus = read_corpus(job.mailboxes)
     say(corpus.training.report())
     pruned = Pruned.load(source, job.adapter, job.recover, progress) if job.recover else None
     encoder = pruned.encoder() if pruned else encoder
-    batches, planted = arrange(corpus, encoder, settings)
     earlier = read_earlier(job.start_from) if job.start_from else None
-    if earlier:
-        batches = unread_first(batches, earlier)
+    batches, planted = arrange(corpus, encoder, settings, earlier)
     facts = source.name, source.revision, settings.rank, *([pruned.digest()] if pruned else [])
     mark = fingerprint(batches, *facts)
 

@@ -58,6 +58,22 @@ def group(examples: Sequence[Example], tokens: int, seed: int) -> list[list[Exam
     return groups
 
 
+def mixed(
+    mailboxes: Sequence[list[list[Example]]], weights: Sequence[float] | None
+) -> list[list[Example]]:
+    """Each mailbox's batches, spread evenly at a rate that is its weight, until they run out.
+
+    With no weights, all run out together.
+    """
+    rates = weights or [len(batches) for batches in mailboxes]
+    timed = [
+        ((place + 0.5) / rate, batch)
+        for batches, rate in zip(mailboxes, rates, strict=True)
+        for place, batch in enumerate(batches)
+    ]
+    return [batch for _, batch in sorted(timed, key=lambda entry: entry[0])]
+
+
 def _fill(examples: list[Example], tokens: int) -> Iterator[list[Example]]:
     rows: list[Example] = []
     for example in examples:

@@ -1,15 +1,18 @@
-"""From a mailbox to the examples of a run. Every process computes the same."""
+"""From mailboxes to the examples of a run. Every process computes the same."""
 
 import hashlib
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from edge_compose._errors import InputError
-from edge_compose._mail import read_mail
+from edge_compose._mail import Mail, read_mail
 
-from ..cleaning import Cleaned, Terms, clean, disguise, split
-from .batches import by_turns, group
+from ..cleaning import Cleaned, Terms, as_hosts_give_it, clean, disguise, split, with_senders
+from .batches import by_turns, group, mixed
 from .canaries import Canary, PlantedMail, make_canaries, plant
+from .earlier import Earlier, unread_first
 from .examples import Encoder, Example
 from .settings import Settings
 
@@ -18,16 +21,29 @@ MIN_MAILS = 50
 
 @dataclass(frozen=True, repr=False)
 class Corpus:
-    training: Cleaned
-    held_out: Cleaned
+    mailboxes: list[list[Mail]]  # the training mail of each
+    training: Cleaned  # of all
+    held_out: Cleaned  # of the first
     terms: Terms
     canaries: list[Canary]
 
 
-def read_corpus(path: Path) -> Corpus:
+def read_corpus(paths: Sequence[Path]) -> Corpus:
+    """The first mailbox gets the canaries, and gives the mail to validate on."""
+    canaries = make_canaries()
+    parts = [_read_mailbox(path, [] if place else canaries) for place, path in enumerate(paths)]
+    mails = [mail for training, _ in parts for mail in training.mails]
+    counts: Counter[str] = Counter()
+    for training, _ in parts:
+        counts.update(training.counts)
+    terms = Terms(mails)
+    mailboxes = [with_senders(training.mails, terms) for training, _ in parts]
+    return Corpus(mailboxes, Cleaned(mails, counts), clean(parts[0][1]), terms, canaries)
+
+
+def _read_mailbox(path: Path, canaries: Sequence[Canary]) -> tuple[Cleaned, list[Mail]]:
     faults: list[InputError] = []
     training_mail, held_out = split(list(read_mail(path, faults.append)))
-    canaries = make_canaries()
     training = clean(plant(training_mail, canaries))
     training.counts["unreadable records"] = len(faults)
     if len(training.mails) < MIN_MAILS:
@@ -35,25 +51,38 @@ def read_corpus(path: Path) -> Corpus:
             f"Cleaning left {len(training.mails)} mails of {path} to train on. Give at least "
             f"{MIN_MAILS} different mails that people wrote in English.\n{training.report()}"
         )
-    return Corpus(training, clean(held_out), Terms(training.mails), canaries)
+    return training, held_out
 
 
 def arrange(
-    corpus: Corpus, encoder: Encoder, settings: Settings
+    corpus: Corpus, encoder: Encoder, settings: Settings, earlier: Earlier | None = None
 ) -> tuple[list[list[Example]], list[list[Example]]]:
     """The batches of ordinary mail and of mail with canaries, for all epochs."""
-    ordinary, planted = [], []
-    for mail in corpus.training.mails:
-        example = encoder.example(disguise(mail, corpus.terms))
-        if isinstance(mail, PlantedMail):
-            planted.append(example)
-        else:
-            ordinary.append((mail.writer, example))
-    mail_batches, planted_batches = [], []
-    for seed in range(settings.seed, settings.seed + settings.epochs):
-        mail_batches += group(by_turns(ordinary, seed), settings.batch_tokens, seed)
-        planted_batches += group(planted, settings.batch_tokens, seed)
-    return mail_batches, planted_batches
+    seeds = range(settings.seed, settings.seed + settings.epochs)
+    by_mailbox, planted = [], []
+    for mails in corpus.mailboxes:
+        ordinary = []
+        for mail in mails:
+            example = _example(mail, corpus.terms, encoder)
+            if isinstance(mail, PlantedMail):
+                planted.append(example)
+            else:
+                ordinary.append((mail.writer, example))
+        batches = [
+            batch
+            for seed in seeds
+            for batch in group(by_turns(ordinary, seed), settings.batch_tokens, seed)
+        ]
+        by_mailbox.append(unread_first(batches, earlier) if earlier else batches)
+    planted_batches = [b for seed in seeds for b in group(planted, settings.batch_tokens, seed)]
+    return mixed(by_mailbox, settings.weights), planted_batches
+
+
+def _example(mail: Mail, terms: Terms, encoder: Encoder) -> Example:
+    disguised = disguise(mail, terms)
+    given = as_hosts_give_it(disguised.mail)
+    # Without the line break, nothing would teach that a mail's last word ends where it does.
+    return encoder.example(replace(disguised, mail=replace(given, body=f"{given.body}\n")))
 
 
 def fingerprint(batches: list[list[Example]], *facts: object) -> str:

@@ -11,7 +11,7 @@ from edge_compose._mail import Mail
 from ..arrays import Tokens
 from ..cleaning import Disguised, Terms
 from ..llama import read_shape
-from ..sample_mail import encode_mail
+from ..sample_mail import FIELDS, encode_mail
 from ..source import Source
 from ..vocabulary import Vocabulary, read_vocabulary
 
@@ -59,7 +59,7 @@ class Encoder:
 
     def encode(self, mail: Mail) -> tuple[list[int], list[int]]:
         """The first token with the context, and the body."""
-        fields = {name: getattr(mail, name) for name in ("subject", "previous", "to", "body")}
+        fields = {name: getattr(mail, name) for name in (*FIELDS, "body")}
         context, body = encode_mail(self._tokenizer, fields)
         return (
             [self._first_token, *self._source_ids[context].tolist()],

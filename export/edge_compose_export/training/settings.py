@@ -1,5 +1,6 @@
 """What a run is asked to do."""
 
+import math
 from dataclasses import dataclass
 
 from edge_compose._errors import InputError
@@ -32,8 +33,11 @@ class Settings:
     checkpoint_minutes: float = 5
     seed: int = 0
     threads: int | None = None
+    weights: tuple[float, ...] | None = None  # each mailbox's share of the steps
 
     def __post_init__(self) -> None:
+        if not all(0 < weight < math.inf for weight in self.weights or ()):
+            raise InputError("--weights must all be above 0. Leave a mailbox out to give it none.")
         for name, (least, most) in _RANGES.items():
             value = getattr(self, name)
             if value is None or (name, value) == ("anchor_every", 0):

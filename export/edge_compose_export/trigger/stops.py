@@ -12,9 +12,11 @@ from edge_compose._eval.typist import is_right
 from edge_compose._mail import Mail
 from edge_compose._progress import Progress
 
+from ..sample_mail import FIELDS
 from .network import Doubles, Trigger, lowered
 
 LEAST_PROBABILITY = 0.4
+LEAST_EXPECTED = 0.08
 # Unlikely suggestions cost many passes and only calibrate an open gate, so they are sampled.
 OPEN_EVERY = 7
 MIN_CHARS = 3
@@ -47,11 +49,16 @@ class Stops:
     chars: NDArray[np.int64]
     words: NDArray[np.int64]
     is_right: NDArray[np.bool_]
+    is_expected: NDArray[np.bool_]  # by the stock phrases, so that it is found at every key
     probability: Doubles
     features: Doubles
 
     def weights(self) -> Doubles:
-        return np.where(self.probability < LEAST_PROBABILITY, float(OPEN_EVERY), 1.0)
+        is_sampled = (self.probability < LEAST_PROBABILITY) & ~self._is_kept()
+        return np.where(is_sampled, float(OPEN_EVERY), 1.0)
+
+    def _is_kept(self) -> NDArray[np.bool_]:
+        return self.is_expected & (self.probability >= LEAST_EXPECTED)
 
     def replay(self, trigger: Trigger, min_chars: int = MIN_CHARS) -> Replay:
         """It mirrors native/decode/search.cpp, which also drops a rare path on its way."""
@@ -60,7 +67,7 @@ class Stops:
         discount = np.where(self.chars <= min_chars, trigger.last_chance, 0)
         needed = lowered(trigger.threshold, discount - caution)
         least = lowered(needed, np.where(self.words > 1, 0, trigger.reach))
-        is_reached = self.probability >= np.maximum(least, LEAST_PROBABILITY)
+        is_reached = (self.probability >= np.maximum(least, LEAST_PROBABILITY)) | self._is_kept()
         (passing,) = np.nonzero(is_reached & (confidence >= needed) & (self.chars >= min_chars))
         worth = confidence * (self.chars - 1) - (1 - confidence) * trigger.wrong_cost
         passing = passing[np.lexsort((-worth[passing], self.place[passing]))]
@@ -110,16 +117,16 @@ def find_stops(
             )
             for at in range(len(body))
         ]
-        subject, previous, to = map(_checks.utf8, (mail.subject, mail.previous, mail.to))
-        for at, found in enumerate(model.stops(subject, previous, to, gates, profile)):
-            for text, probability, row, recollection in found:
-                facts.append(
-                    (ends[-1] + at, len(text), len(text.split()), is_right(body, at, text))
-                )
+        subject, previous, to, sender = (_checks.utf8(getattr(mail, name)) for name in FIELDS)
+        for at, found in enumerate(model.stops(subject, previous, to, sender, gates, profile)):
+            for text, probability, row, recollection, is_expected in found:
+                sizes = len(text), len(text.split())
+                facts.append((ends[-1] + at, *sizes, is_right(body, at, text), is_expected))
                 features.append([probability, *row, *(recollection if profile else ())])
         if profile:
             _native.Store(profile).learn_new([(_checks.utf8(body), subject, previous, to)])
         ends.append(ends[-1] + len(body))
-    place, chars, words, right = np.array(facts, np.int64).reshape(-1, 4).T
+    place, chars, words, right, expected = np.array(facts, np.int64).reshape(-1, 5).T
     numbers = np.array(features or np.zeros((0, 1)))
-    return Stops(np.array(ends[1:]), place, chars, words, right == 1, numbers[:, 0], numbers[:, 1:])
+    flags = right == 1, expected == 1
+    return Stops(np.array(ends[1:]), place, chars, words, *flags, numbers[:, 0], numbers[:, 1:])
