@@ -16,13 +16,33 @@ void Agenda::answer(Job& job) {
   if (job.is_answered) return;
   job.is_answered = true;
   if (job.query.goal.candidates == 0) job.draft->stats.shown += job.answer.suggestions.size();
+  if (job.revision != 0) show(job);
   if (job.answer.ticket != 0) answers_.push_back(std::move(job.answer));
+}
+
+void Agenda::show(Job& job) {
+  GhostState& ghost = *job.draft->ghost;
+  if (job.revision != ghost.revision()) return;
+  const View before = ghost.view();
+  if (job.query.goal.candidates > 0) {
+    ghost.receive_candidates(job.revision, job.answer.suggestions);
+  } else {
+    ghost.receive_ghost(job.revision, job.answer.suggestions, job.is_answered);
+  }
+  if (job.answer.failure) job.draft->failure = job.answer.failure;
+  if (ghost.view() != before) announce_view(*job.draft);
+}
+
+void Agenda::announce_view(const DraftState& draft) {
+  if (draft.listener == 0) return;
+  if (std::ranges::find(answers_, draft.listener, &Answer::ticket) != answers_.end()) return;
+  answers_.push_back({draft.listener, {}, nullptr});
 }
 
 void Agenda::add(const std::shared_ptr<Job>& job) {
   std::erase_if(jobs_, [&](const std::shared_ptr<Job>& older) {
     if (older->draft != job->draft) return false;
-    if (!older->is_answered && older->answer.ticket != 0) {
+    if (!older->is_answered && (older->answer.ticket != 0 || older->revision != job->revision)) {
       ++older->draft->stats.superseded;
       older->answer.suggestions.clear();
       answer(*older);
@@ -36,7 +56,7 @@ std::shared_ptr<Job> Agenda::most_urgent() const {
   const Clock::time_point overdue = Clock::now() - kLongestWait;
   std::shared_ptr<Job> newest;
   for (const auto& job : jobs_) {
-    if (job->is_answered) continue;
+    if (job->is_answered || job->has_shown_start) continue;
     if (!job->was_tried) return job;
     if (!newest || newest->created > overdue) newest = job;
   }

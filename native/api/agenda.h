@@ -16,8 +16,13 @@ class Agenda {
   // The job supersedes its draft's requests, but not other threads' blocking calls.
   void add(const std::shared_ptr<Job>& job);
 
-  // The newest call, unless one has waited too long; else work whose deadline has passed.
+  // The newest call, unless one has waited too long; else a session's tail, or work whose deadline
+  // has passed.
   std::shared_ptr<Job> most_urgent() const;
+
+  // Puts the best so far, or the answer, in the view of the job's session.
+  void show(Job& job);
+  void announce_view(const DraftState& draft);
 
   // Each of these answers a job at most once.
   void finish(Job& job);

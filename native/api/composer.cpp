@@ -20,12 +20,6 @@ Scheduler::Lock lock_open(const Scheduler& scheduler) {
   return lock;
 }
 
-void check_sizes(std::initializer_list<std::string_view> texts) {
-  if (std::ranges::any_of(texts, [](auto text) { return text.size() > kLargestInput; })) {
-    throw Error(ErrorKind::kInput, "The text is over 16 MiB. Pass only the part near the cursor.");
-  }
-}
-
 std::shared_ptr<Model> load(const ModelOptions& options) {
   const ForkFence fence;
   return {new Model(options), [](const Model* model) {
@@ -35,6 +29,12 @@ std::shared_ptr<Model> load(const ModelOptions& options) {
 }
 
 }  // namespace
+
+void check_sizes(std::initializer_list<std::string_view> texts) {
+  if (std::ranges::any_of(texts, [](auto text) { return text.size() > kLargestInput; })) {
+    throw Error(ErrorKind::kInput, "The text is over 16 MiB. Pass only the part near the cursor.");
+  }
+}
 
 Composer::Composer(const ModelOptions& options,
                    const std::optional<std::filesystem::path>& profile) {
@@ -109,7 +109,7 @@ std::optional<Answer> Composer::next_answer() {
 }
 
 Draft::Draft(const Composer& composer)
-    : scheduler_(composer.scheduler_), state_(std::make_shared<DraftState>()) {
+    : scheduler_(composer.scheduler_), state_(make_wiped<DraftState>()) {
   const auto lock = ec::lock_open(*scheduler_);
   scheduler_->add_draft(state_);
 }
@@ -136,8 +136,8 @@ void Draft::forget() {
   scheduler_->forget(*state_);
 }
 
-void Draft::set_context(const ContextFields& fields, const Sources& sources) {
-  check_sizes({fields.subject, fields.previous, fields.to});
+bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
+  check_sizes({fields.subject, fields.previous, fields.to, fields.sender});
   auto lock = lock_open();
   const std::shared_ptr<const Model> model = scheduler_->model();
   const std::shared_ptr<Profile> profile = scheduler_->profile();
@@ -148,14 +148,19 @@ void Draft::set_context(const ContextFields& fields, const Sources& sources) {
   const auto context = make_wiped<Context>(
       read_context(model->tokenizer, model->bundle.manifest().context_template, fields));
   lock = lock_open();
+  const bool only_phrases = sources.only_phrases && sources.phrases;
+  const bool has_same_sources = state_->uses_profile == uses_profile &&
+                                state_->phrases == sources.phrases &&
+                                state_->only_phrases == only_phrases;
   state_->uses_profile = uses_profile;
   if (starts_using || !uses_profile) state_->memory = memory;
   if (starts_using) scheduler_->expect_keys();  // another process may have learned
   state_->phrases = sources.phrases;
-  state_->only_phrases = sources.only_phrases && sources.phrases;
-  if (state_->context && *state_->context == *context) return;
+  state_->only_phrases = only_phrases;
+  if (state_->context && *state_->context == *context) return !has_same_sources;
   state_->context = context;
   scheduler_->read_context(state_);
+  return true;
 }
 
 void Draft::wipe(Scheduler::Lock& lock) {
@@ -178,36 +183,50 @@ void Draft::close() {
   wipe(lock);
 }
 
-std::shared_ptr<Job> Draft::submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket) {
-  check_sizes({call.typed, call.after});
+// After another process has forgotten something, the rest of the draft goes without.
+void Draft::check_memory(Scheduler::Lock& lock) {
+  const std::shared_ptr<const Memory> memory = state_->memory;
+  if (!memory) return;
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  lock.unlock();
+  const bool may_use = profile->may_use(*memory);
+  lock = lock_open();
+  if (may_use || state_->memory != memory) return;
+  state_->memory.reset();
+  scheduler_->hide_view(*state_);
+}
+
+std::shared_ptr<Job> Draft::make_job(Text typed, Text after, const Goal& goal) const {
   const auto job = make_wiped<Job>();
   job->draft = state_;
   job->created = Clock::now();
-  if (call.deadline_ms) {
-    const std::chrono::duration<double, std::milli> time(std::clamp(*call.deadline_ms, 0.0, 1e9));
-    job->deadline = job->created + std::chrono::duration_cast<Clock::duration>(time);
-  }
-  job->answer.ticket = ticket;
-  job->query.typed = normalise_tail(call.typed, kTypedBytes);
-  job->query.after = normalise_head(call.after, kAfterBytes);
-  job->query.goal = call.goal;
+  job->query = {.context = state_->context,
+                .typed = std::move(typed),
+                .after = std::move(after),
+                .goal = goal,
+                .rejected = state_->rejected,
+                .memory = state_->memory,
+                .phrases = state_->phrases,
+                .only_phrases = state_->only_phrases};
+  return job;
+}
 
-  lock = lock_open();
-  if (const std::shared_ptr<const Memory> memory = state_->memory) {
-    // After another process has forgotten something, the rest of the draft goes without.
-    const std::shared_ptr<Profile> profile = scheduler_->profile();
-    lock.unlock();
-    const bool may_use = profile->may_use(*memory);
-    lock = lock_open();
-    if (!may_use && state_->memory == memory) state_->memory.reset();
-  }
-  job->query.memory = state_->memory;
-  job->query.phrases = state_->phrases;
-  job->query.only_phrases = state_->only_phrases;
-  job->query.context = state_->context;
-  job->query.rejected = state_->rejected;
+void Draft::submit(const std::shared_ptr<Job>& job) {
   ++state_->stats.calls;
   scheduler_->submit(job);
+}
+
+std::shared_ptr<Job> Draft::submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket) {
+  check_sizes({call.typed, call.after});
+  const auto deadline = time_after(Clock::now(), call.deadline_ms);
+  Text typed = normalise_tail(call.typed, kTypedBytes);
+  Text after = normalise_head(call.after, kAfterBytes);
+  lock = lock_open();
+  check_memory(lock);
+  const std::shared_ptr<Job> job = make_job(std::move(typed), std::move(after), call.goal);
+  job->deadline = deadline;
+  job->answer.ticket = ticket;
+  submit(job);
   return job;
 }
 

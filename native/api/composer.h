@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -24,6 +25,9 @@ struct Sources {
   std::shared_ptr<const PhraseSet> phrases = nullptr;
   bool only_phrases = false;
 };
+
+// Refuses a text over kLargestInput.
+void check_sizes(std::initializer_list<std::string_view> texts);
 
 // A pass is bound by memory: a second thread helps a little, and more only heat the device.
 inline size_t default_threads() { return std::thread::hardware_concurrency() >= 4 ? 2 : 1; }
@@ -66,8 +70,9 @@ class Draft {
   Draft& operator=(const Draft&) = delete;
   ~Draft();
 
-  // The draft keeps the profile as it is when the draft first uses it.
-  void set_context(const ContextFields& fields, const Sources& sources = {});
+  // The draft keeps the profile as it is when the draft first uses it. Returns whether anything
+  // has changed.
+  bool set_context(const ContextFields& fields, const Sources& sources = {});
   // Wipes all that was typed, and is silent until the next set_context().
   void make_secret();
 
@@ -83,7 +88,12 @@ class Draft {
   void close();
 
  private:
+  friend class Session;
   Scheduler::Lock lock_open() const;
+  void check_memory(Scheduler::Lock& lock);
+  // These two need the lock, and the text is normalised.
+  std::shared_ptr<Job> make_job(Text typed, Text after, const Goal& goal) const;
+  void submit(const std::shared_ptr<Job>& job);
   std::shared_ptr<Job> submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket);
   void forget();
   void record(Scheduler::Lock& lock, Feedback feedback);

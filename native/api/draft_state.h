@@ -1,19 +1,28 @@
 // What the host's threads and the worker share. The scheduler's mutex guards all of it.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <exception>
 #include <memory>
 #include <optional>
 
+#include "api/ghost.h"
 #include "cache/tree.h"
+#include "decode/completion.h"
 #include "decode/query.h"
-#include "decode/search.h"
 
 namespace ec {
 
 using Clock = std::chrono::steady_clock;
+
+inline std::optional<Clock::time_point> time_after(Clock::time_point start,
+                                                   std::optional<double> milliseconds) {
+  if (!milliseconds) return std::nullopt;
+  const std::chrono::duration<double, std::milli> time(std::clamp(*milliseconds, 0.0, 1e9));
+  return start + std::chrono::duration_cast<Clock::duration>(time);
+}
 
 struct Stats {
   uint64_t calls = 0;
@@ -41,9 +50,14 @@ struct DraftState {
   bool only_phrases = false;
   Stats stats;
   bool is_closed = false;
+
+  // Of a session.
+  std::optional<GhostState> ghost;
+  uint64_t listener = 0;       // the ticket that tells of a new view
+  std::exception_ptr failure;  // of an answer for the latest text
 };
 
-// The end of one call.
+// The end of one call, or the news that a session's view has changed.
 struct Answer {
   uint64_t ticket = 0;  // of a request; 0 for a blocking call
   Suggestions suggestions;
@@ -56,10 +70,12 @@ struct Job {
   Clock::time_point created;
   std::optional<Clock::time_point> deadline;
   Answer answer;
+  uint64_t revision = 0;  // of a session's text; its answer goes to the view
   bool was_tried = false;
   // Past its deadline a job is answered, but goes on: the next key will need the same nodes.
   bool is_answered = false;
-  std::shared_ptr<Search> search;  // the worker's alone
+  bool has_shown_start = false;            // a session has its first word, and the tail can wait
+  std::shared_ptr<Completion> completion;  // the worker's alone
 };
 
 }  // namespace ec

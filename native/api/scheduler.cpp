@@ -34,6 +34,9 @@ void Scheduler::close() {
     replace_memory(nullptr);
     model_.reset();
     stop_ = true;
+    for (const auto& other : drafts_) {
+      if (const auto draft = other.lock()) hide_view(*draft);
+    }
     agenda_.abandon();
     has_work_.notify_one();
     has_progress_.notify_all();
@@ -46,7 +49,7 @@ void Scheduler::close() {
 void Scheduler::add_draft(const std::shared_ptr<DraftState>& draft) {
   draft->id = ++last_owner_;
   std::erase_if(drafts_, [](const auto& other) { return other.expired(); });
-  if (profile_) drafts_.push_back(draft);
+  drafts_.push_back(draft);
 }
 
 void Scheduler::announce() {
@@ -114,9 +117,34 @@ std::optional<Answer> Scheduler::next_answer(Lock& lock) {
   return answer;
 }
 
-void Scheduler::forget(const DraftState& draft) {
+void Scheduler::announce_view(const DraftState& draft) {
+  agenda_.announce_view(draft);
+  announce();
+}
+
+void Scheduler::hide_view(DraftState& draft) {
+  if (!draft.ghost) return;
+  const bool was_empty = draft.ghost->view() == View();
+  draft.ghost->pause();
+  if (!was_empty) announce_view(draft);
+}
+
+void Scheduler::wait_for_view(Lock& lock, const GhostState& ghost,
+                              std::optional<Clock::time_point> deadline) {
+  const auto is_settled = [&] { return !ghost.view().is_pending; };
+  if (deadline) {
+    has_progress_.wait_until(lock, *deadline, is_settled);
+  } else {
+    has_progress_.wait(lock, is_settled);
+  }
+}
+
+void Scheduler::abandon(const DraftState& draft) { agenda_.abandon(&draft); }
+
+void Scheduler::forget(DraftState& draft) {
   if (!model_) return;
-  agenda_.abandon(&draft);
+  hide_view(draft);
+  abandon(draft);
   std::erase_if(unread_, [&](const auto& other) { return other.get() == &draft; });
   stop_looking_ahead();
   if (busy_for_ == &draft) stop_ = true;
@@ -130,7 +158,8 @@ void Scheduler::replace_memory(const std::shared_ptr<const Memory>& memory) {
   for (const auto& other : drafts_) {
     const std::shared_ptr<DraftState> draft = other.lock();
     if (!draft || !draft->uses_profile) continue;
-    agenda_.abandon(draft.get());
+    hide_view(*draft);
+    abandon(*draft);
     draft->memory = memory;
   }
   trim();

@@ -48,8 +48,16 @@ class Scheduler {
   // Blocks until a request is answered; none once the scheduler is closed and all were taken.
   std::optional<Answer> next_answer(Lock& lock);
 
-  // Ends the draft's calls and has its nodes wiped.
-  void forget(const DraftState& draft);
+  void announce_view(const DraftState& draft);
+  // A session shows nothing until its next edit.
+  void hide_view(DraftState& draft);
+  void wait_for_view(Lock& lock, const GhostState& ghost,
+                     std::optional<Clock::time_point> deadline);
+
+  // Ends the draft's calls.
+  void abandon(const DraftState& draft);
+  // That, and has its nodes wiped.
+  void forget(DraftState& draft);
   // Ends the calls that use the profile, gives their drafts this memory, and has all nodes wiped.
   void replace_memory(const std::shared_ptr<const Memory>& memory);
   void trim();

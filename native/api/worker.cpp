@@ -6,7 +6,6 @@
 #include "api/scheduler.h"
 #include "base/error.h"
 #include "base/fork_fence.h"
-#include "decode/answer.h"
 
 namespace ec {
 namespace {
@@ -122,12 +121,24 @@ void Scheduler::serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job)
   std::shared_ptr<LookAhead> next;
   model.tree.begin_use(job->draft->id);
   std::exception_ptr failure = run_step(lock, model, *job->draft, [&] {
-    if (!job->search) job->search = make_wiped<Search>(model, job->query);
-    outcome = answer(model, *job->search);
-    if (outcome.wants.empty()) next = make_wiped<LookAhead>(model, job->search, outcome.best);
+    if (!job->completion) job->completion = make_wiped<Completion>(model, job->query);
+    Completion& completion = *job->completion;
+    outcome = completion.run();
+    // Only a session shows a first word by itself.
+    if (job->revision == 0 && outcome.wants.empty() && !completion.is_done()) {
+      outcome = completion.run();
+    }
+    if (completion.is_done())
+      next = make_wiped<LookAhead>(model, completion.search(), outcome.best);
   });
   job->was_tried = true;
   if (!job->is_answered) job->answer.suggestions = std::move(outcome.best);
+  if (job->revision != 0 && !job->is_answered && !next && !failure && !job->has_shown_start &&
+      job->completion->has_started_tail() && !job->answer.suggestions.empty()) {
+    job->has_shown_start = true;
+    agenda_.show(*job);
+    announce();
+  }
   if (!outcome.wants.empty() && job->deadline) {
     announce();
     if (job->answer.ticket != 0) has_answers_.notify_all();

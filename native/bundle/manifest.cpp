@@ -95,6 +95,7 @@ ContextField read_field(const Json& part) {
   const std::string name = text(part, "field");
   if (name == "subject") return ContextField::kSubject;
   if (name == "previous") return ContextField::kPrevious;
+  if (name == "sender") return ContextField::kSender;
   if (name != "to") reject("field");
   return ContextField::kTo;
 }

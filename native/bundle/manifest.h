@@ -33,7 +33,7 @@ enum class Layout : uint8_t { kFused, kPortable };
 
 constexpr size_t kSlots = 2048;  // the most tokens that are cached at once
 
-enum class ContextField : uint8_t { kSubject, kPrevious, kTo };
+enum class ContextField : uint8_t { kSubject, kPrevious, kTo, kSender };
 
 // How the context is laid out before the typed text.
 struct ContextTemplate {
@@ -48,7 +48,7 @@ struct ContextTemplate {
   std::string end;
 };
 
-constexpr size_t kTriggerFeatures = 19;
+constexpr size_t kTriggerFeatures = 24;
 
 // When to speak. With no weights, a suggestion's confidence is its probability.
 struct Trigger {

@@ -55,6 +55,7 @@ ModelOptions model_options(const ec_composer_options& given) {
   for (const ec_text word : list_of(given.block, given.block_count, "block")) {
     options.blocked.emplace_back(view(word, "A blocked word"));
   }
+  options.stock_phrases = given.no_stock_phrases == 0;
   if (given.vocabulary == EC_VOCABULARY_CERTIFIED) options.vocabulary = VocabularyMode::kCertified;
   if (given.vocabulary == EC_VOCABULARY_FULL) options.vocabulary = VocabularyMode::kFull;
   if (given.speculate == EC_SPECULATE_OFF) options.speculation = Speculation::kOff;

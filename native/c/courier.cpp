@@ -56,10 +56,7 @@ Courier::~Courier() {
   if (thread_.joinable()) thread_.detach();
 }
 
-void Courier::request(Draft& draft, const Call& call, ec_callback callback, void* user) {
-  draft.stats();  // throws after a fork, where the mutex may be held for ever
-  // Held throughout, so that a request is either refused or has a thread to deliver it.
-  const std::scoped_lock lock(mutex_);
+void Courier::start_thread() {
   if (!is_closed_ && thread_id_ == std::thread::id()) {
     try {
       thread_ = std::thread([self = shared_from_this()] { self->deliver_all(); });
@@ -68,6 +65,13 @@ void Courier::request(Draft& draft, const Call& call, ec_callback callback, void
     }
     thread_id_ = thread_.get_id();
   }
+}
+
+void Courier::request(Draft& draft, const Call& call, ec_callback callback, void* user) {
+  draft.stats();  // throws after a fork, where the mutex may be held for ever
+  // Held throughout, so that a request is either refused or has a thread to deliver it.
+  const std::scoped_lock lock(mutex_);
+  start_thread();
   const uint64_t ticket = ++last_ticket_;
   addresses_[ticket] = {callback, user};
   try {
@@ -76,6 +80,22 @@ void Courier::request(Draft& draft, const Call& call, ec_callback callback, void
     addresses_.erase(ticket);
     throw;
   }
+}
+
+uint64_t Courier::listen(Session& session, std::function<void()> on_change) {
+  const std::scoped_lock lock(mutex_);
+  start_thread();
+  session.listen(++last_ticket_);
+  listeners_[last_ticket_] = std::move(on_change);
+  return last_ticket_;
+}
+
+void Courier::stop_listening(uint64_t ticket) {
+  if (ticket == 0 || composer_.is_inherited()) return;
+  std::unique_lock lock(mutex_);
+  listeners_.erase(ticket);
+  if (thread_id_ == std::this_thread::get_id() || is_exiting) return;
+  has_returned_.wait(lock, [&] { return busy_listener_ != ticket; });
 }
 
 void Courier::close() {
@@ -104,6 +124,15 @@ void Courier::deliver_all() {
 
 void Courier::deliver(Answer& answer) {
   std::unique_lock lock(mutex_);
+  if (const auto found = listeners_.find(answer.ticket); found != listeners_.end() && !is_exiting) {
+    const std::function<void()> on_change = found->second;
+    busy_listener_ = answer.ticket;
+    lock.unlock();
+    guarded(on_change);
+    lock.lock();
+    busy_listener_ = 0;
+    return has_returned_.notify_all();
+  }
   const auto address = addresses_.extract(answer.ticket);
   lock.unlock();
   if (!address || is_exiting) return;

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <condition_variable>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <thread>
 
-#include "api/composer.h"
+#include "api/session.h"
 #include "edge_compose.h"
 
 namespace ec::c {
@@ -22,6 +24,10 @@ class Courier : public std::enable_shared_from_this<Courier> {
 
   Composer& composer() { return composer_; }
   void request(Draft& draft, const Call& call, ec_callback callback, void* user);
+  // Has `on_change` called after each change of the session's view. Returns its ticket.
+  uint64_t listen(Session& session, std::function<void()> on_change);
+  // Waits for its call in progress, unless that is the caller.
+  void stop_listening(uint64_t ticket);
   // Waits for the last callback, unless it is called from one.
   void close();
 
@@ -33,17 +39,22 @@ class Courier : public std::enable_shared_from_this<Courier> {
 
   Courier(const ModelOptions& options, const std::optional<std::filesystem::path>& profile);
   ~Courier();
+  // It needs the mutex.
+  void start_thread();
   void deliver_all();
   void deliver(Answer& answer);
 
   Composer composer_;
   std::mutex mutex_;
   std::map<uint64_t, Address> addresses_;  // by ticket
+  std::map<uint64_t, std::function<void()>> listeners_;
+  uint64_t busy_listener_ = 0;
+  std::condition_variable has_returned_;
   uint64_t last_ticket_ = 0;
   bool is_closed_ = false;
   std::thread::id thread_id_;
   std::mutex joining_;
-  std::thread thread_;  // started by the first request
+  std::thread thread_;  // started by the first request or listener
 };
 
 }  // namespace ec::c

@@ -1,26 +1,11 @@
 #include "c/boundary.h"
+#include "c/fields.h"
 #include "c/handles.h"
 #include "c/suggestions.h"
 #include "decode/limits.h"
 
 namespace ec::c {
 namespace {
-
-void update(Draft& draft, const ec_context* context) {
-  const ec_context given = read(context, "ec_context");
-  if (given.field == EC_FIELD_SECRET) return draft.make_secret();
-  if (given.field != EC_FIELD_TEXT && given.field != EC_FIELD_PRIVATE) {
-    refuse("field", "must be EC_FIELD_TEXT, EC_FIELD_PRIVATE or EC_FIELD_SECRET.");
-  }
-  if (given.only_phrases != 0 && given.phrases == nullptr) {
-    refuse("only_phrases", "needs a phrase set. Pass one as phrases.");
-  }
-  draft.set_context(
-      {view(given.subject, "subject"), view(given.previous, "previous"), view(given.to, "to")},
-      {.uses_profile = given.field == EC_FIELD_TEXT,
-       .phrases = given.phrases != nullptr ? given.phrases->set : nullptr,
-       .only_phrases = given.only_phrases != 0});
-}
 
 // With no `candidates`, it asks for one suggestion.
 Call call_of(ec_text text, const ec_options* options, std::optional<size_t> candidates) {
@@ -33,20 +18,12 @@ Call call_of(ec_text text, const ec_options* options, std::optional<size_t> cand
   }
   if (candidates) {
     if (*candidates == 0) refuse("count", "must be 1 or more.");
-    call.goal = {.threshold = 0,
-                 .min_chars = 1,
-                 .max_words = 1,
-                 .candidates = std::min(*candidates, kMostCandidates)};
-  } else if (given.has_threshold != 0) {
-    if (!(given.threshold >= 0 && given.threshold <= 1)) {
-      refuse("threshold", "must be a number from 0 to 1.");
-    }
-    call.goal.threshold = given.threshold;
+    call.goal = candidates_goal(*candidates, std::min(given.max_words, kLargestInput));
+  } else {
+    call.goal = goal_of(given.style, Style::kCautious,
+                        given.has_threshold != 0 ? std::optional(given.threshold) : std::nullopt,
+                        given.min_chars, given.max_words);
   }
-  if (given.min_chars > 0 && !candidates) {
-    call.goal.min_chars = std::min(given.min_chars, kLargestInput);
-  }
-  if (given.max_words > 0) call.goal.max_words = std::min(given.max_words, kLargestInput);
   return call;
 }
 
@@ -69,28 +46,6 @@ ec_status request(ec_draft* draft, ec_text text, std::optional<size_t> candidate
   });
 }
 
-ec_stats public_form(const Stats& stats) {
-  return {.struct_size = sizeof(ec_stats),
-          .calls = stats.calls,
-          .passes = stats.passes,
-          .look_ahead_passes = stats.look_ahead_passes,
-          .tokens_computed = stats.tokens_computed,
-          .head_calls = stats.head.calls,
-          .head_rows = stats.head.rows,
-          .head_bytes = stats.head.bytes,
-          .head_fallbacks = stats.head.fallbacks,
-          .shown = stats.shown,
-          .accepted = stats.accepted,
-          .accepted_chars = stats.accepted_chars,
-          .rejected = stats.rejected,
-          .superseded = stats.superseded,
-          .deadlines_missed = stats.deadlines_missed,
-          .drafted_tokens = stats.guesses.made,
-          .drafted_used = stats.guesses.used,
-          .head_seconds = static_cast<double>(stats.head.nanoseconds) / 1e9,
-          .constraint_seconds = std::chrono::duration<double>(stats.constraint_time).count()};
-}
-
 }  // namespace
 }  // namespace ec::c
 
@@ -101,13 +56,13 @@ ec_status ec_draft_open(ec_composer* composer, const ec_context* context, ec_dra
     ec_draft*& out = result(draft);
     const std::shared_ptr<Courier>& courier = required(composer, "The composer").courier;
     const auto opened = std::make_shared<ec::Draft>(courier->composer());
-    update(*opened, context);
+    set_context(*opened, context);
     out = new ec_draft{courier, opened};
   });
 }
 
 ec_status ec_draft_update(ec_draft* draft, const ec_context* context) {
-  return guarded([&] { update(*draft_of(draft), context); });
+  return guarded([&] { set_context(*draft_of(draft), context); });
 }
 
 ec_status ec_draft_suggest(ec_draft* draft, ec_text text, const ec_options* options,
@@ -145,12 +100,7 @@ ec_status ec_draft_reject(ec_draft* draft, const ec_suggestion* suggestion) {
 }
 
 ec_status ec_draft_stats(ec_draft* draft, ec_stats* stats) {
-  return guarded([&] {
-    const size_t size = declared_size(&required(stats, "stats"), "ec_stats");
-    ec_stats own = public_form(draft_of(draft)->stats());
-    own.struct_size = size;
-    std::memcpy(static_cast<void*>(stats), &own, std::min(size, sizeof own));
-  });
+  return guarded([&] { write_stats(draft_of(draft)->stats(), stats); });
 }
 
 void ec_draft_close(ec_draft* draft) {

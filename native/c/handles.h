@@ -18,3 +18,9 @@ struct ec_draft {
   // A call takes its own reference, since its callback may free the handle before it returns.
   std::shared_ptr<ec::Draft> draft;
 };
+
+struct ec_session {
+  std::shared_ptr<ec::c::Courier> courier;
+  std::shared_ptr<ec::Session> session;
+  uint64_t listener;  // its ticket, or 0
+};

@@ -22,6 +22,10 @@ constexpr size_t kLeastBegun = 2;  // characters
 // A path with less than this share of the threshold is not worth a pass.
 constexpr double kWorthFollowing = 0.25;
 
+void set_confidence(Suggestion& suggestion, double confidence) {
+  std::ranges::fill(suggestion.confidences, confidence);
+}
+
 bool is_blocked(const Model& model, const Query& query, std::string_view text) {
   Text whole = fold_case(tail_of(query.typed, kWindowBytes));
   const size_t from = whole.size(), to = whole.append(fold_case(text)).size();
@@ -33,7 +37,7 @@ bool may_show(const Model& model, const Search& search, const Suggestion& sugges
   const Query& query = search.query();
   const std::string_view text = suggestion.text;
   return !text.empty() && count_characters(text) >= query.goal.min_chars &&
-         suggestion.confidence >= search.gate().least_confidence(text) &&
+         suggestion.confidence() >= search.gate().least_confidence(text) &&
          std::ranges::find(query.rejected, suggestion.keys.front()) == query.rejected.end() &&
          !is_blocked(model, query, text) && !search.fit().repeats_after(text);
 }
@@ -100,10 +104,10 @@ Suggestions starts_of(const Query& query, const Ranking& ranking, double chance)
     for (size_t end = 1; end <= rest.size(); ++end) {
       if (end < rest.size() && rest[end] != ' ') continue;
       const std::string_view text = std::string_view(rest).substr(0, end);
-      if (count_words(text) > query.goal.max_words) break;
+      if (count_words(text) > query.goal.most_words()) break;
       auto same = std::ranges::find(starts, text, &Suggestion::text);
       if (same == starts.end()) same = starts.insert(same, make_suggestion(query.typed, text, 0));
-      same->confidence += kSurest * chance * probability;
+      set_confidence(*same, same->confidence() + kSurest * chance * probability);
     }
   }
   return starts;
@@ -139,12 +143,13 @@ Outcome with_glossary(Model& model, Search& search) {
 
   Suggestions all = starts_of(query, ranking, chance);
   for (Suggestion& own : outcome.best) {
-    if (!agrees(trie, begun->node, own.text)) own.confidence *= 1 - chance;
+    if (!agrees(trie, begun->node, own.text)) set_confidence(own, own.confidence() * (1 - chance));
     const auto same = std::ranges::find(all, own.text, &Suggestion::text);
     if (same == all.end()) {
       all.push_back(std::move(own));
     } else {
-      same->confidence = std::max(same->confidence + (1 - chance) * own.confidence, own.confidence);
+      const double both = same->confidence() + (1 - chance) * own.confidence();
+      set_confidence(*same, std::max(both, own.confidence()));
     }
   }
   std::erase_if(all, [&](const Suggestion& one) { return !may_show(model, search, one); });
@@ -153,6 +158,12 @@ Outcome with_glossary(Model& model, Search& search) {
 }
 
 }  // namespace
+
+bool is_of_phrase_set(const Query& query, std::string_view text) {
+  if (!query.phrases || query.only_phrases) return query.only_phrases;
+  const auto begun = find_begun(query.phrases->trie(), query.typed);
+  return begun && agrees(query.phrases->trie(), begun->node, text);
+}
 
 Outcome answer(Model& model, Search& search) {
   const Query& query = search.query();

@@ -8,4 +8,7 @@ namespace ec {
 // pass, and is called again once the nodes that it wants exist.
 Outcome answer(Model& model, Search& search);
 
+// Whether the suggestion goes on with an entry of the query's phrase set.
+bool is_of_phrase_set(const Query& query, std::string_view text);
+
 }  // namespace ec

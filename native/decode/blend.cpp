@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "decode/names.h"
 #include "memory/units.h"
 #include "text/unicode.h"
 #include "text/utf8.h"
@@ -17,13 +18,17 @@ constexpr double kWorthPasses = 0.1;
 
 }  // namespace
 
-std::shared_ptr<const Offers> Blend::offers(NodeId node, std::string_view before,
-                                            std::string_view begun) {
+void Blend::add_memory(Offers& offers, NodeId node, std::string_view before,
+                       std::string_view begun) {
+  if (!query_.recalls() || awaits_recipient(query_, before, begun)) return;
   Distribution& distribution = model_.tree.distribution(node);
   const Scores& scores = model_.head.scores(distribution);
   const double doubt = 1 - scores.share_of(scores.top.front().logit);
-  return model_.recall.offers(*query_.memory,
-                              {before, begun, key_of(distribution.state.values), doubt});
+  const auto recalled = model_.recall.offers(
+      *query_.memory, {before, begun, key_of(distribution.state.values), doubt});
+  for (const auto& [unit, mass] : recalled->best) offers.best.push_back({unit, offers.keep * mass});
+  offers.mass += offers.keep * recalled->mass;
+  offers.keep *= recalled->keep;
 }
 
 Blend::Opening Blend::open() {
@@ -33,24 +38,36 @@ Blend::Opening Blend::open() {
   for (const auto& [node, cut, share] : healing.branches) {
     opening.flows.push_back({node, cut->rest, cut->rest_size, {share, {}, share}, share});
   }
-  if (query_.recalls() && !opening.flows.empty()) recall_first_word(opening);
+  if (!opening.flows.empty()) recall_first_word(opening);
   return opening;
+}
+
+Blend::Opening Blend::open_after_word() {
+  Want way = find_settled(model_.tree, query_.context->tokens, prompt_.settled);
+  if (!way.chain.empty()) return {{}, 1, {std::move(way)}};
+  const double ends = std::max(arrive(way.parent, {1, {}, 1}, {}).word_ends, 1e-6);
+  Flow flow = arrive(way.parent, {1 / ends, {}, 1 / ends}, {}).flow;
+  if (last_word_start(query_.typed) < query_.typed.size()) flow.routes.model = 0;
+  return {{std::move(flow)}, 1, {}};
 }
 
 void Blend::recall_first_word(Opening& opening) {
   const std::string_view typed = query_.typed;
   const std::string_view begun = typed.substr(open_unit_start(typed));
+  const std::string_view before = typed.substr(0, typed.size() - begun.size());
+  Offers found = name_offers(query_, before, begun);
+  if (found.best.empty() && !query_.recalls()) return;
   const std::optional<Span> span =
       weigh_span(model_, query_.context->tokens, prompt_, begun.size());
   if (!span || span->size != begun.size()) return;
 
-  const auto found = offers(span->start, typed.substr(0, typed.size() - begun.size()), begun);
-  const double by_model = found->keep * span->settled * opening.fragment;
-  const double total = by_model + found->mass;
+  add_memory(found, span->start, before, begun);
+  const double by_model = found.keep * span->settled * opening.fragment;
+  const double total = by_model + found.mass;
   if (!(total > 0)) return;
   for (Flow& flow : opening.flows) flow.after_word = flow.routes.model *= by_model / total;
   opening.fragment = std::min(total / std::max(span->settled, 1e-30), 1.0);
-  for (const auto& [unit, mass] : found->best) {
+  for (const auto& [unit, mass] : found.best) {
     add_recalled(opening, span->start, begun.size(), {unit, mass / total});
   }
 }
@@ -118,7 +135,10 @@ Blend::Arrival Blend::arrive(NodeId node, const Routes& routes, std::string_view
                            .after_word = routes.model}};
   Flow& flow = arrival.flow;
   if (is_in_word) {
-    arrival.word_ends = model_.head.scores(model_.tree.distribution(node)).word_end_share;
+    const Scores& scores = model_.head.scores(model_.tree.distribution(node));
+    arrival.word_ends = scores.word_end_share;
+    const auto line_break = std::ranges::find(scores.next_bytes, '\n', &Scores::NextByte::byte);
+    if (line_break != scores.next_bytes.end()) arrival.line_ends = line_break->share;
   }
   arrival.ended = routes.model * arrival.word_ends;
   for (const Routes::Recalled& word : routes.recalled) {
@@ -129,12 +149,14 @@ Blend::Arrival Blend::arrive(NodeId node, const Routes& routes, std::string_view
     }
   }
   const bool may_end_unit = last != ' ' && last != kReplacement && !is_apostrophe(last);
-  if (!query_.recalls() || !may_end_unit) return arrival;
+  if (!may_end_unit) return arrival;
+  Offers found = name_offers(query_, whole, {});
+  if (found.best.empty() && !query_.recalls()) return arrival;
 
-  const auto found = offers(node, whole, {});
-  flow.after_word = arrival.ended * found->keep / std::max(arrival.word_ends, 1e-6);
+  add_memory(found, node, whole, {});
+  flow.after_word = arrival.ended * found.keep / std::max(arrival.word_ends, 1e-6);
   if (!is_in_word) flow.routes.model = flow.after_word;
-  for (const auto& [unit, mass] : found->best) {
+  for (const auto& [unit, mass] : found.best) {
     Tokens tokens = model_.tokenizer.encode(unit);
     // A near key may be of a place where a word could start with no space.
     if (tokens.empty() || (is_in_word && continues_word(unit))) continue;

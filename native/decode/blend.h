@@ -1,4 +1,5 @@
-// The distribution that the search walks: the model's tokens, mixed unit by unit with the memory.
+// The distribution that the search walks: the model's tokens, mixed unit by unit with the memory
+// and with the names in the context.
 //
 // Within a unit the two are followed apart, so that once the typed letters fit a learned name and
 // no word of the model's, all of that name is nearly certain. At a unit's end they merge.
@@ -50,6 +51,7 @@ class Blend {
   struct Arrival {
     Flow flow;
     double word_ends = 1;  // the model's chance that a word ends at the node
+    double line_ends = 0;  // and that a line does
     double ended = 0;      // the probability of the path, and of its last word ending there
   };
 
@@ -58,14 +60,16 @@ class Blend {
       : model_(model), query_(query), prompt_(prompt) {}
 
   Opening open();
+  // Where the typed text's last word is known to have ended. The prompt has no fragment.
+  Opening open_after_word();
   // Those with at least this probability, likeliest first.
   Wiped<Step> steps(const Flow& flow, double least);
   // At the node of a path that has `text` beyond the cursor.
   Arrival arrive(NodeId node, const Routes& routes, std::string_view text);
 
  private:
-  std::shared_ptr<const Offers> offers(NodeId node, std::string_view before,
-                                       std::string_view begun);
+  // Adds the memory's offers to those of the names.
+  void add_memory(Offers& offers, NodeId node, std::string_view before, std::string_view begun);
   void recall_first_word(Opening& opening);
   void add_recalled(Opening& opening, NodeId start, size_t typed_size, const Offers::Offer& offer);
 

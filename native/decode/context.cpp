@@ -1,6 +1,7 @@
 #include "decode/context.h"
 
 #include <algorithm>
+#include <array>
 
 #include "decode/limits.h"
 #include "text/normalise.h"
@@ -10,6 +11,9 @@
 
 namespace ec {
 namespace {
+
+constexpr std::array kContextFields = {ContextField::kSubject, ContextField::kPrevious,
+                                       ContextField::kTo, ContextField::kSender};
 
 // A header on several lines could pass for more of the template.
 Text one_line(std::string_view text) {
@@ -22,9 +26,10 @@ Text read_field(ContextField field, const ContextFields& fields, Secrets& secret
   const auto read = [](std::string_view raw) { return normalise_head(raw, kFieldBytes); };
   if (field == ContextField::kPrevious) return secrets.add_hidden(read(fields.previous));
   if (field == ContextField::kSubject) return one_line(secrets.add_hidden(read(fields.subject)));
-  const Text recipients = one_line(read(fields.to));
-  secrets.add_hidden(recipients);
-  return secrets.add_hidden(names_of(recipients));
+  const bool is_one = field == ContextField::kSender;
+  const Text people = one_line(read(is_one ? fields.sender : fields.to));
+  secrets.add_hidden(people);
+  return secrets.add_hidden(is_one ? name_of(people) : names_of(people));
 }
 
 // At most `budget` tokens from the start, cut between words where there are any.
@@ -42,9 +47,17 @@ std::string_view within_budget(const Tokenizer& tokenizer, std::string_view text
 Context read_context(const Tokenizer& tokenizer, const ContextTemplate& layout,
                      const ContextFields& fields) {
   Context context;
+  // All are read, since the names count even where an older template lacks a field.
+  std::array<Text, kContextFields.size()> all;
+  const auto own = [&](ContextField field) -> Text& { return all[static_cast<size_t>(field)]; };
+  for (const ContextField field : kContextFields) {
+    own(field) = read_field(field, fields, context.secrets);
+  }
+  context.people =
+      read_people(own(ContextField::kTo), own(ContextField::kSender), own(ContextField::kPrevious));
   Text text;
   for (const ContextTemplate::Part& part : layout.parts) {
-    const Text field = read_field(part.field, fields, context.secrets);
+    const Text& field = own(part.field);
     const std::string_view kept = within_budget(tokenizer, trimmed(field), part.tokens);
     if (!kept.empty() || part.always) text.append(part.before).append(kept).append(part.after);
     context.folded.append(fold_case(field)).append("\n");

@@ -4,6 +4,7 @@
 
 #include "bundle/manifest.h"
 #include "guard/secrets.h"
+#include "people/people.h"
 #include "text/tokenizer.h"
 
 namespace ec {
@@ -13,6 +14,7 @@ struct ContextFields {
   std::string_view subject;
   std::string_view previous;
   std::string_view to;
+  std::string_view sender = {};
 };
 
 // What the model reads before the typed text.
@@ -20,6 +22,7 @@ struct Context {
   Tokens tokens;
   Text folded;  // the fields in lower case, also past their budgets
   Secrets secrets;
+  People people;
   bool is_reply = false;
   bool operator==(const Context&) const = default;
 };

@@ -84,8 +84,7 @@ bool Fit::can_start_with(std::string_view bytes) const {
 bool Fit::can_end_after(std::string_view text) const {
   const char32_t last = character_before(text, text.size()).code;
   if (is_word_character(last)) return true;
-  // Where the line goes on, its punctuation is the writer's.
-  return is_closing_punctuation(last) && rest_of_line_.empty() && !find_words(text).empty();
+  return is_closing_punctuation(last) && can_punctuate() && !find_words(text).empty();
 }
 
 bool Fit::repeats_after(std::string_view text) const {

@@ -24,6 +24,9 @@ class Fit {
   // For text that passes can_start_with().
   bool can_end_after(std::string_view text) const;
 
+  // Where the line goes on, its punctuation is the writer's.
+  bool can_punctuate() const { return rest_of_line_.empty(); }
+
   // Whether it loops, or repeats `after` or a label of the context template.
   bool repeats(std::string_view text) const;
   // Whether its last word is the first of `after`.

@@ -10,12 +10,12 @@ namespace {
 constexpr double kUsualOdds = 0.5;
 constexpr double kUnusualOdds = 200;
 
+}  // namespace
+
 double probability_of(Head& head, Distribution& distribution, Token token) {
   const double log_mass = head.scores(distribution).log_mass;
   return std::exp(head.table().logit(distribution.state, token) - log_mass);
 }
-
-}  // namespace
 
 Want find_settled(Tree& tree, const Tokens& context, const Tokens& settled) {
   Want want = tree.walk(Tree::kRoot, context);

@@ -37,6 +37,9 @@ struct Span {
 std::optional<Span> weigh_span(Model& model, const Tokens& context, const Prompt& prompt,
                                size_t size);
 
+// Of the token, after the node's text.
+double probability_of(Head& head, Distribution& distribution, Token token);
+
 // The nodes that the settled text still lacks.
 Want find_settled(Tree& tree, const Tokens& context, const Tokens& settled);
 

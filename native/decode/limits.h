@@ -19,6 +19,7 @@ constexpr size_t kFragmentBytes = 48;
 constexpr size_t kMostCuts = 6;    // ways to split the fragment into tokens
 constexpr size_t kMostSteps = 20;  // tokens in a suggestion
 constexpr size_t kMostCandidates = 12;
+constexpr size_t kCautiousWords = 8, kPhraseWords = 12;  // unless the host asks otherwise
 
 // The tokens that may follow the context on one path of the tree, with two to spare.
 constexpr size_t kDraftPositions = kWindowTokens + kFragmentBytes + kMostSteps + 2;

@@ -74,7 +74,13 @@ void LookAhead::weigh_next_keys() {
     }
   }
   if (last_word_start(query.typed) < query.typed.size()) add_guess(" ", kUnexpectedSpace);
-  for (const Suggestion& suggestion : shown_) add_guess(suggestion.text, suggestion.confidence);
+  for (const Suggestion& suggestion : shown_) {
+    add_guess(suggestion.text, suggestion.confidence());
+    // A phrase is also taken word by word.
+    if (query.goal.style == Style::kPhrase && suggestion.words.size() > 1) {
+      add_guess(suggestion.words.front(), suggestion.confidences.front() - suggestion.confidence());
+    }
+  }
   std::ranges::sort(guesses_, std::greater(), &Guess::probability);
 }
 

@@ -31,6 +31,7 @@ Model::Model(const ModelOptions& options)
       bundle(options.bundle),
       tokenizer(bundle.read_tokenizer()),
       blocked(options.blocked),
+      stock(options.stock_phrases ? Stock(bundle) : Stock()),
       head(bundle, tokenizer, kernels, options.vocabulary),
       backend(selector_for(*this, options).open(options.device.name)),
       tree(*backend, head.table(), bundle.manifest().slots),

@@ -9,6 +9,7 @@
 #include "bundle/bundle.h"
 #include "cache/tree.h"
 #include "decode/drafter.h"
+#include "decode/stock.h"
 #include "device/discovery.h"
 #include "guard/block_list.h"
 #include "memory/profile.h"
@@ -25,6 +26,7 @@ struct ModelOptions {
   std::string kernels;  // a set's name; the fastest if empty
   std::vector<std::string> blocked;
   Speculation speculation = Speculation::kTextAndKeys;
+  bool stock_phrases = true;
 };
 
 // A loaded bundle. Any thread may use the constant members, and one thread the others.
@@ -35,6 +37,7 @@ struct Model {
   const Bundle bundle;
   const Tokenizer tokenizer;
   const BlockList blocked;
+  const Stock stock;
   Head head;
   std::unique_ptr<Engine> backend;
   Tree tree;

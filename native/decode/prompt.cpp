@@ -78,6 +78,16 @@ size_t window_start(std::string_view typed, size_t most_bytes, size_t keys_ahead
   return best;
 }
 
+Tokens tokens_with(const Tokenizer& tokenizer, const Prompt& prompt, std::string_view typed,
+                   std::string_view text) {
+  size_t fragment = prompt.cuts.front().rest_size;
+  for (const Token token : prompt.cuts.front().path) fragment += tokenizer.pieces()[token].size();
+  const Tokens more = tokenizer.encode(Text(typed.substr(typed.size() - fragment)).append(text));
+  Tokens tokens = prompt.settled;
+  tokens.insert(tokens.end(), more.begin(), more.end());
+  return tokens;
+}
+
 Prompt read_prompt(const Tokenizer& tokenizer, const ByteTrie& prefixes, std::string_view typed,
                    size_t keys_ahead) {
   // Other scripts take a token a byte, so their window is shorter.

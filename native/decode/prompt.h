@@ -27,6 +27,11 @@ struct Prompt {
 Prompt read_prompt(const Tokenizer& tokenizer, const ByteTrie& prefixes, std::string_view typed,
                    size_t keys_ahead = 0);
 
+// The window's tokens with `text` written at the cursor. `prompt` is that of `typed`, and has a
+// cut.
+Tokens tokens_with(const Tokenizer& tokenizer, const Prompt& prompt, std::string_view typed,
+                   std::string_view text);
+
 // Where the window starts, at most `most_bytes` from the end.
 //
 // Of the places between 5/9 of that and all of it, it is the one whose text has the least hash,

@@ -1,22 +1,41 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
 
 #include "decode/context.h"
+#include "decode/limits.h"
 #include "memory/memory.h"
 #include "trie/phrase_set.h"
 
 namespace ec {
 
+// A cautious suggestion is likely right as a whole, and a phrase in its first word.
+enum class Style : uint8_t { kCautious, kPhrase };
+
 struct Goal {
-  std::optional<double> threshold;  // the bundle's if there is none
+  std::optional<double> threshold = {};  // the bundle's if there is none
   size_t min_chars = 3;
-  size_t max_words = 8;
+  size_t max_words = 0;   // 0 for the usual number
   size_t candidates = 0;  // how many alternatives, or 0 for one suggestion
+  Style style = Style::kCautious;
+
+  size_t most_words() const {
+    if (max_words > 0) return max_words;
+    return candidates > 0 ? 1 : style == Style::kPhrase ? kPhraseWords : kCautiousWords;
+  }
 };
+
+// Alternatives are not gated.
+inline Goal candidates_goal(size_t count, size_t max_words = 0) {
+  return {.threshold = 0,
+          .min_chars = 1,
+          .max_words = max_words,
+          .candidates = std::min(count, kMostCandidates)};
+}
 
 // Everything that an answer depends on, besides the model.
 struct Query {

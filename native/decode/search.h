@@ -31,9 +31,14 @@ class Search {
     double probability;
     Features features;
     Recollection recollection;
+    bool is_expected;  // by the stock phrases, so that it is found however high the gate
   };
 
+  // In the phrase style it finds only the first word.
   Search(Model& model, Query query);
+  // For one more piece of a phrase: a word, or a mark of punctuation. The typed text ends with the
+  // pieces so far, and `tokens` spell its window. The threshold only bounds the search.
+  Search(Model& model, Query query, Tokens tokens);
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
 
@@ -45,12 +50,17 @@ class Search {
   const Prompt& prompt() const { return prompt_; }
   const Gate& gate() const { return gate_; }
   const Fit& fit() const { return fit_; }
+  Guard& guard() { return guard_; }
+  // By the guard, and neither a loop nor rejected.
+  bool is_allowed(std::string_view text);
   size_t wanted() const { return wanted_; }
   Wiped<Weighed>& weighed() { return weighed_; }
   // All that the last run chose from.
   const Wiped<Stop>& stops() const { return stops_; }
 
  private:
+  Search(Model& model, Query query, std::optional<Prompt> after_word);
+
   // A token path that agrees with the typed text.
   struct Path {
     NodeId parent;
@@ -59,15 +69,17 @@ class Search {
     double probability;
     double margin;
     Routes routes;
+    Wiped<Milestone> milestones;  // where its earlier words end
   };
 
   Outcome explore();
-  void branch(const Flow& flow, std::string_view before, double margin, Wiped<Path>& paths);
+  void branch(const Flow& flow, const Path& from, Wiped<Path>& paths);
   void prune(Wiped<Path>& paths) const;
   bool needs_node(const Path& path) const;
-  void extend(const Path& path, Wiped<Path>& next);
-  bool is_allowed(std::string_view text);
-  void add_stop(const Path& path, double probability, double plain);
+  void extend(Path path, Wiped<Path>& next);
+  bool is_expected(std::string_view text) const;
+  double least_probability(std::string_view text) const;
+  void add_stop(Path& path, double probability, double plain);
   double floor() const;
   Suggestions choose() const;
 
@@ -77,6 +89,10 @@ class Search {
   const Gate gate_;
   const size_t wanted_;
   const Prompt prompt_;
+  const bool follows_word_;
+  const bool is_one_piece_;
+  const size_t most_words_;
+  const Wiped<Text> expected_;  // by the stock phrases
   const Fit fit_;
   Blend blend_;
   Guard guard_;

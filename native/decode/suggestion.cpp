@@ -12,13 +12,19 @@ namespace {
 
 constexpr size_t kPlaceBytes = 48;
 
-// A word with the space before it, or one mark of punctuation.
+bool starts_gap(std::string_view text, size_t at) {
+  const auto is_gap = [](char byte) { return byte == ' ' || byte == '\n'; };
+  return is_gap(text[at]) && (at == 0 || !is_gap(text[at - 1]));
+}
+
+// A word with the white space before it, or one mark of punctuation.
 Wiped<Text> pieces_of(std::string_view text) {
   Wiped<Text> pieces;
   bool follows_punctuation = true;
   for (size_t at = 0; at < text.size();) {
     const auto [code, size] = character_at(text, at);
-    if (follows_punctuation || code == ' ' || is_closing_punctuation(code)) pieces.emplace_back();
+    if (follows_punctuation || starts_gap(text, at) || is_closing_punctuation(code))
+      pieces.emplace_back();
     pieces.back().append(text.substr(at, size));
     follows_punctuation = is_closing_punctuation(code);
     at += size;
@@ -28,20 +34,44 @@ Wiped<Text> pieces_of(std::string_view text) {
 
 }  // namespace
 
-Suggestion make_suggestion(std::string_view typed, std::string_view text, double confidence) {
+Suggestion make_suggestion(std::string_view typed, std::string_view text,
+                           std::span<const Milestone> milestones) {
   Suggestion suggestion{
       .text = Text(text),
       .fragment = Text(continues_word(text) ? typed.substr(last_word_start(typed)) : ""),
       .words = pieces_of(text),
-      .confidence = confidence,
+      .confidences = {},
+      .sure = 0,
       .keys = {}};
+  suggestion.sure = suggestion.words.size();
   Text before(typed);
   for (const Text& piece : suggestion.words) {
     suggestion.keys.push_back(first_word_key(before, text));
     before += piece;
     text.remove_prefix(piece.size());
+    // A start is right whenever a longer one is.
+    double confidence = 0;
+    for (const auto [size, own] : milestones) {
+      if (typed.size() + size >= before.size()) confidence = std::max(confidence, own);
+    }
+    suggestion.confidences.push_back(confidence);
   }
   return suggestion;
+}
+
+Suggestion make_suggestion(std::string_view typed, std::string_view text, double confidence) {
+  const Milestone end{text.size(), confidence};
+  return make_suggestion(typed, text, {&end, 1});
+}
+
+Suggestion first_pieces(Suggestion whole, size_t count) {
+  for (; whole.words.size() > count; whole.words.pop_back()) {
+    whole.text.resize(whole.text.size() - whole.words.back().size());
+    whole.confidences.pop_back();
+    whole.keys.pop_back();
+  }
+  whole.sure = std::min(whole.sure, count);
+  return whole;
 }
 
 std::optional<Suggestion> remainder_of(const Suggestion& whole, std::string_view typed) {
@@ -49,10 +79,14 @@ std::optional<Suggestion> remainder_of(const Suggestion& whole, std::string_view
   const std::string_view text = whole.text;
   if (!text.starts_with(spelled) || text == spelled) return std::nullopt;
   Suggestion rest =
-      make_suggestion(whole.fragment + spelled, text.substr(spelled.size()), whole.confidence);
+      make_suggestion(whole.fragment + spelled, text.substr(spelled.size()), whole.confidence());
   // Its keys depend on text before the fragment, which only the first search saw.
   std::copy_n(whole.keys.rbegin(), std::min(whole.keys.size(), rest.keys.size()),
               rest.keys.rbegin());
+  std::copy_n(whole.confidences.rbegin(), std::min(whole.confidences.size(), rest.words.size()),
+              rest.confidences.rbegin());
+  const size_t unsure = whole.words.size() - std::min(whole.sure, whole.words.size());
+  rest.sure -= std::min(unsure, rest.sure);
   return rest;
 }
 
@@ -71,8 +105,9 @@ size_t count_characters(std::string_view text) {
 }
 
 size_t count_words(std::string_view text) {
-  if (text.empty()) return 0;
-  return static_cast<size_t>(std::ranges::count(text.substr(1), ' ')) + 1;
+  size_t count = text.empty() ? 0 : 1;
+  for (size_t at = 1; at < text.size(); ++at) count += starts_gap(text, at) ? 1 : 0;
+  return count;
 }
 
 }  // namespace ec

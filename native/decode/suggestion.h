@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "base/wiped.h"
@@ -13,12 +14,28 @@ struct Suggestion {
   Text text;
   Text fragment;
   Wiped<Text> words;
-  double confidence = 0;
-  Wiped<uint64_t> keys;  // first_word_key() from each of `words` on
+  Wiped<double> confidences;  // that all is right up to each of `words`; it never rises
+  size_t sure = 0;            // how many of `words` pass the gate
+  Wiped<uint64_t> keys;       // first_word_key() from each of `words` on
+
+  double confidence() const { return confidences.back(); }
+  bool operator==(const Suggestion&) const = default;
 };
 using Suggestions = Wiped<Suggestion>;
 
+// The chance that the first `size` bytes of a suggestion are right.
+struct Milestone {
+  size_t size;
+  double confidence;
+};
+
+// The text is not empty, and the last milestone is its end. All of it is sure.
+Suggestion make_suggestion(std::string_view typed, std::string_view text,
+                           std::span<const Milestone> milestones);
 Suggestion make_suggestion(std::string_view typed, std::string_view text, double confidence);
+
+// Its first `count` pieces, which are at least one.
+Suggestion first_pieces(Suggestion whole, size_t count);
 
 // What is left once `typed` is typed; none if that differs from it or uses it up.
 std::optional<Suggestion> remainder_of(const Suggestion& whole, std::string_view typed);

@@ -36,15 +36,6 @@ std::string_view last_word_of(std::string_view text) {
   return text.substr(last_word_start(text));
 }
 
-bool has_phrase(std::string_view text, std::string_view phrase) {
-  if (phrase.empty()) return false;
-  for (size_t at = text.find(phrase); at != text.npos; at = text.find(phrase, at + 1)) {
-    const bool starts_word = !is_word_character(character_before(text, at).code);
-    if (starts_word && !continues_word(text.substr(at + phrase.size()))) return true;
-  }
-  return false;
-}
-
 // Whether another word of the text starts with the fragment too.
 bool has_rival(std::string_view text, std::string_view fragment, std::string_view word) {
   if (fragment.empty()) return false;
@@ -62,8 +53,8 @@ double lowered(double threshold, double log_odds) {
 
 }  // namespace
 
-Features features_of(const Odds& odds, const Context& context, std::string_view typed,
-                     std::string_view text) {
+Features features_of(const Odds& odds, const Support& support, const Context& context,
+                     std::string_view typed, std::string_view text) {
   const size_t start = continues_word(text) ? last_word_start(typed) : typed.size();
   const std::string_view fragment = typed.substr(start);
   const Text earlier = fold_case(typed.substr(0, start));
@@ -100,7 +91,12 @@ Features features_of(const Odds& odds, const Context& context, std::string_view 
           flag(has_phrase(earlier, whole)),
           flag(is_repeat),
           flag(has_rival(context.folded, begun, first)),
-          flag(has_rival(earlier, begun, first))};
+          flag(has_rival(earlier, begun, first)),
+          support.stock.share,
+          support.stock.share > 0 ? std::log(support.stock.share) : 0,
+          log_size(support.stock.matched),
+          support.stock.rival,
+          flag(support.is_name)};
 }
 
 double confidence_of(const Trigger& trigger, const Odds& odds, const Features& features) {
@@ -153,7 +149,8 @@ Gate::Gate(const Trigger& trigger, const Query& query)
     : threshold_(query.goal.threshold.value_or(trigger.threshold)),
       last_chance_(threshold_),
       reach_(trigger.reach),
-      min_chars_(query.goal.min_chars) {
+      min_chars_(query.goal.min_chars),
+      is_phrase_(query.goal.style == Style::kPhrase) {
   if (query.goal.threshold) return;
   // Short suggestions are the surest, so a host that hides them needs a higher bar for the rest.
   double caution = trigger.longer * static_cast<double>(std::clamp<size_t>(min_chars_, 3, 7) - 3);
@@ -163,7 +160,8 @@ Gate::Gate(const Trigger& trigger, const Query& query)
 }
 
 double Gate::least_confidence(std::string_view text) const {
-  return count_characters(text) == min_chars_ ? last_chance_ : threshold_;
+  const size_t size = count_characters(text);
+  return size == min_chars_ && !is_phrase_ ? last_chance_ : threshold_;
 }
 
 double Gate::least_probability(std::string_view text) const {
@@ -175,9 +173,10 @@ double Gate::least_probability() const { return lowered(last_chance_, reach_); }
 
 Suggestions best_of(Suggestions all, const Trigger& trigger, size_t count) {
   const auto worth = [&](const Suggestion& one) {
-    if (one.confidence < kWorthExtending) return std::pair(false, one.confidence);
+    const double chance = one.confidence();
+    if (chance < kWorthExtending) return std::pair(false, chance);
     const auto saved = static_cast<double>(count_characters(one.text) - 1);
-    return std::pair(true, one.confidence * saved - (1 - one.confidence) * trigger.wrong_cost);
+    return std::pair(true, chance * saved - (1 - chance) * trigger.wrong_cost);
   };
   Suggestions best;
   for (Suggestion& one : all) {

@@ -6,6 +6,7 @@
 
 #include "bundle/manifest.h"
 #include "decode/query.h"
+#include "decode/stock.h"
 #include "decode/suggestion.h"
 
 namespace ec {
@@ -22,12 +23,18 @@ struct Odds {
   double plain;        // what `probability` would be with no memory
 };
 
+// What the sources besides the model say of it.
+struct Support {
+  StockFit stock;
+  bool is_name;  // its last word is the name of somebody in the context
+};
+
 // docs/quality.md lists them. Bundles hold weights by position, so new ones go last.
 using Features = std::array<double, kTriggerFeatures>;
 
 // `typed` is the window's worth of text before the cursor.
-Features features_of(const Odds& odds, const Context& context, std::string_view typed,
-                     std::string_view text);
+Features features_of(const Odds& odds, const Support& support, const Context& context,
+                     std::string_view typed, std::string_view text);
 
 double confidence_of(const Trigger& trigger, const Odds& odds, const Features& features);
 
@@ -42,10 +49,12 @@ double corrected(double confidence, const Recollection& recollection);
 //
 // Holding back a long one costs about a key, since it can be shown after the next letter. One of
 // `min_chars` cannot, so the bundle's threshold is lower for it. A host's threshold is for all.
+// Of a phrase, it judges the first word.
 class Gate {
  public:
   Gate(const Trigger& trigger, const Query& query);
 
+  double threshold() const { return threshold_; }
   double least_confidence(std::string_view text) const;
   // Below it the text is not worth a pass. One that is still too short seldom ends at exactly
   // `min_chars`, so it gets no discount.
@@ -58,6 +67,7 @@ class Gate {
   double last_chance_;
   double reach_;
   size_t min_chars_;
+  bool is_phrase_;
 };
 
 // For each first word, the suggestion that saves most keys on average, or failing that the

@@ -2,7 +2,7 @@
  *
  * Ownership  What a call hands out through a pointer to a pointer is yours, until you pass it to
  *            its ec_*_free. Handles may be freed in any order, and freeing NULL does nothing.
- *            The library keeps no pointer to an argument, except `user` until its callback.
+ *            The library keeps no pointer to an argument, except `user` for its callbacks.
  * Errors     A call that can fail returns a status, and ec_last_error() says why. On failure its
  *            results are NULL or 0. Nothing throws, aborts or exits.
  * Text       UTF-8 with a length, up to 16 MiB. Invalid bytes read as U+FFFD. Text from the
@@ -119,6 +119,8 @@ typedef struct ec_composer_options {
   int32_t vocabulary;
   int32_t speculate;
   int32_t operators;
+  /* Leaves the bundle's everyday phrases out. */
+  int32_t no_stock_phrases;
 } ec_composer_options;
 
 /* What really runs the model, and why. */
@@ -174,11 +176,20 @@ typedef struct ec_suggestion {
   size_t word_count;
   /* The chance that all of it is what the writer means to type. */
   double confidence;
+  /* For each of `words`, the chance that all up to it is right. The last is `confidence`. */
+  const double* confidences;
+  /* How many of `words` pass the gate. A host may draw the rest fainter. */
+  size_t sure;
 } ec_suggestion;
 
 /* What is left once `typed` is typed; NULL if that differs from it or uses it up. */
 EC_API ec_status ec_suggestion_remainder(const ec_suggestion* suggestion, ec_text typed,
                                          ec_suggestion** rest);
+/* The macro tells the library how many of a suggestion's fields your copy of it has. */
+EC_API ec_status ec_suggestion_remainder_sized(const ec_suggestion* suggestion, size_t known_size,
+                                               ec_text typed, ec_suggestion** rest);
+#define ec_suggestion_remainder(suggestion, ...) \
+  ec_suggestion_remainder_sized(suggestion, sizeof(ec_suggestion), __VA_ARGS__)
 /* Wipes and frees it, with those that follow it. */
 EC_API void ec_suggestion_free(ec_suggestion* suggestion);
 
@@ -203,7 +214,15 @@ typedef struct ec_context {
   const ec_phrase_set* phrases;
   int32_t only_phrases;
   int32_t field;
+  /* The writer's name. */
+  ec_text sender;
 } ec_context;
+
+enum {
+  EC_STYLE_DEFAULT = 0,  /* cautious for a draft, and phrases for a session */
+  EC_STYLE_CAUTIOUS = 1, /* all of a suggestion is likely right */
+  EC_STYLE_PHRASE = 2    /* its first word is, and the rest is plausible */
+};
 
 typedef struct ec_options {
   size_t struct_size;
@@ -211,15 +230,18 @@ typedef struct ec_options {
   ec_text after;
   /* Default: 3. Candidates ignore it. */
   size_t min_chars;
-  /* Default: 8, and 1 for candidates. */
+  /* Default: 8, 12 for a phrase, and 1 for candidates. */
   size_t max_words;
   /* These two count only with their flags, since 0 is a value for both.
-   * The least confidence, from 0 to 1. Default: the bundle's. Candidates ignore it. */
+   * The least confidence, from 0 to 1; of a phrase, that of its first word. Default: the
+   * bundle's. Candidates ignore it. */
   double threshold;
   /* Past it the result is the best so far, and the work done is kept. */
   double deadline_ms;
   int32_t has_threshold;
   int32_t has_deadline;
+  /* Candidates ignore it. */
+  int32_t style;
 } ec_options;
 
 /* Counters, never text. The manual says what each counts. */
@@ -269,6 +291,71 @@ EC_API ec_status ec_draft_stats(ec_draft* draft, ec_stats* stats);
 EC_API void ec_draft_close(ec_draft* draft);
 /* Closes it first. */
 EC_API void ec_draft_free(ec_draft* draft);
+
+/* ---- Sessions: one text field each, which keeps its own ghost text ---- */
+
+typedef struct ec_session ec_session;
+
+/* What to draw for the latest text. Its suggestions belong to it. */
+typedef struct ec_view {
+  size_t struct_size;
+  const ec_suggestion* ghost;      /* or NULL */
+  const ec_suggestion* candidates; /* linked by `next`, or NULL */
+  int32_t pending;                 /* an answer is still to come */
+} ec_view;
+
+/* Delete `replaces` bytes before the cursor, then insert `text`. */
+typedef struct ec_edit {
+  size_t struct_size;
+  size_t replaces;
+  ec_text text;
+} ec_edit;
+
+typedef struct ec_session_options {
+  size_t struct_size;
+  /* Runs after the view has changed, on the thread of ec_callback. `view` lasts until it returns.
+   * To draw on another thread, wake that one and call ec_session_view there: the text may have
+   * changed on the way. */
+  void (*on_change)(void* user, const ec_view* view);
+  void* user;
+  /* The size of a candidate bar, up to 12. Default: none. */
+  size_t candidates;
+  /* Of the ghost text, as in ec_options. */
+  size_t min_chars;
+  size_t max_words;
+  double threshold;
+  int32_t has_threshold;
+  int32_t style;
+} ec_session_options;
+
+EC_API ec_status ec_session_open(ec_composer* composer, const ec_context* context,
+                                 const ec_session_options* options, ec_session** session);
+/* Replaces the whole context. If that changes it, the view is made anew. */
+EC_API ec_status ec_session_update(ec_session* session, const ec_context* context);
+/* Call it after every change of the text or the cursor. It never blocks. If the writer typed along
+ * the ghost text, that shrinks before it returns. Otherwise it goes at once, and an answer follows.
+ */
+EC_API ec_status ec_session_edit(ec_session* session, ec_text before, ec_text after);
+EC_API ec_status ec_session_view(ec_session* session, ec_view** view);
+/* The view once nothing is pending, or as it is after the timeout. A negative one never ends. It
+ * fails if the model failed on the latest text. */
+EC_API ec_status ec_session_wait(ec_session* session, double timeout_ms, ec_view** view);
+/* The edit that writes the first `words` pieces of the ghost text (0 for all), or a candidate; NULL
+ * if there is none. Both count as feedback. Apply the edit, then call ec_session_edit. */
+EC_API ec_status ec_session_take(ec_session* session, size_t words, ec_edit** edit);
+EC_API ec_status ec_session_pick(ec_session* session, size_t index, ec_edit** edit);
+/* Hides the ghost text. Its first word is not offered again in that place. */
+EC_API ec_status ec_session_dismiss(ec_session* session);
+/* Hides everything until the next edit: for lost focus, a selection, or a busy input method. */
+EC_API ec_status ec_session_pause(ec_session* session);
+EC_API ec_status ec_session_stats(ec_session* session, ec_stats* stats);
+/* Wipes the text and its cache. `on_change` is not called again. Outside a callback it waits for a
+ * call in progress, so hold no lock that `on_change` takes. Repeatable. */
+EC_API void ec_session_close(ec_session* session);
+/* Closes it first. */
+EC_API void ec_session_free(ec_session* session);
+EC_API void ec_view_free(ec_view* view);
+EC_API void ec_edit_free(ec_edit* edit);
 
 /* ---- The detector of private data. It needs no model. ---- */
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "memory/habits.h"
 #include "memory/keys.h"
 #include "memory/ngrams.h"
 
@@ -14,6 +15,7 @@ struct Memory {
   Ngrams ngrams;
   Passages passages;
   double caution = 0;  // by how much, in log odds, the writer's feedback raises the threshold
+  Openings openings = {};
 };
 
 }  // namespace ec

@@ -10,7 +10,6 @@ namespace ec {
 namespace {
 
 constexpr size_t kSegmentRatio = 6;
-constexpr std::string_view kMailEnd = "\x03";
 
 struct Suffix {
   uint64_t head;

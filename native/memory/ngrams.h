@@ -15,14 +15,15 @@ namespace ec {
 // Counts of every run of units in some mail, as suffix arrays: the places where a run stands are
 // adjacent, so one array serves all orders. Copies share their arrays, which never change.
 //
-// In a pattern, each whole unit is followed by kUnitEnd, and a mail starts with the unit
-// kMailStart.
+// In a pattern, each whole unit is followed by kUnitEnd, and a mail stands between the units
+// kMailStart and kMailEnd.
 class Ngrams {
   struct Segment;
 
  public:
   static constexpr char kUnitEnd = '\x01';
   static constexpr std::string_view kMailStart = "\x02";
+  static constexpr std::string_view kMailEnd = "\x03";
   static constexpr size_t kLongestPattern = 160;
 
   // The places where a pattern stands. It refers to the Ngrams.

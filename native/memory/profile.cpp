@@ -43,8 +43,9 @@ void Profile::follow_store() {
 
 void Profile::publish() {
   const JournalHeader& header = store_.header();
-  auto memory = std::make_shared<const Memory>(
-      Memory{next_serial(), store_.mails().empty() ? 0 : header.era, ngrams_, keys_.ready(), 0});
+  std::shared_ptr<const Memory> memory =
+      make_wiped<Memory>(Memory{next_serial(), store_.mails().empty() ? 0 : header.era, ngrams_,
+                                keys_.ready(), 0, read_openings(store_.mails())});
   const std::lock_guard held(published_);
   memory_.swap(memory);
   header_ = header;
@@ -60,7 +61,7 @@ std::shared_ptr<const Memory> Profile::current() {
     follow_store();
     held.lock();
   }
-  const auto memory = std::make_shared<Memory>(*memory_);
+  const auto memory = make_wiped<Memory>(*memory_);
   memory->caution = caution_of(Feedback{header_.accepted, header_.rejected}.plus(unsaved_));
   return memory;
 }

@@ -1,20 +1,45 @@
-#include "api/composer.h"
-
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
+#include <tuple>
+
+#include "api/session.h"
 #include "python/bindings.h"
 
 namespace ec::python {
 namespace {
 
+// In the order of Python's Suggestion.
+using Fields = std::tuple<Text, Text, Wiped<Text>, double, Wiped<uint64_t>, Wiped<double>, size_t>;
+
+py::tuple to_fields(const Suggestion& one) {
+  return py::make_tuple(one.text, one.fragment, py::tuple(py::cast(one.words)), one.confidence(),
+                        py::tuple(py::cast(one.keys)), py::tuple(py::cast(one.confidences)),
+                        one.sure);
+}
+
 py::list to_list(const Suggestions& suggestions) {
   py::list list;
-  for (const auto& [text, fragment, words, confidence, keys] : suggestions) {
-    list.append(py::make_tuple(text, fragment, py::tuple(py::cast(words)), confidence,
-                               py::tuple(py::cast(keys))));
-  }
+  for (const Suggestion& suggestion : suggestions) list.append(to_fields(suggestion));
   return list;
+}
+
+py::object remainder(const Fields& fields, std::string_view typed) {
+  const auto& [text, fragment, words, confidence, keys, confidences, sure] = fields;
+  const auto rest =
+      remainder_of({text, fragment, words,
+                    confidences.empty() ? Wiped<double>{confidence} : confidences, sure, keys},
+                   typed);
+  return rest ? py::object(to_fields(*rest)) : py::none();
+}
+
+py::tuple to_tuple(const View& view) {
+  return py::make_tuple(view.ghost ? py::object(to_fields(*view.ghost)) : py::none(),
+                        to_list(view.candidates), view.is_pending);
+}
+
+py::object to_tuple(const std::optional<Edit>& edit) {
+  return edit ? py::object(py::make_tuple(edit->replaces, edit->text)) : py::none();
 }
 
 py::dict to_dict(const Stats& stats) {
@@ -44,21 +69,27 @@ py::object next_answer(Composer& composer) {
   return py::make_tuple(answer->ticket, to_list(answer->suggestions));
 }
 
+Goal make_goal(bool is_phrase, std::optional<double> threshold, size_t min_chars,
+               size_t max_words) {
+  return {threshold, min_chars, max_words, 0, is_phrase ? Style::kPhrase : Style::kCautious};
+}
+
 // With a ticket it is a request, and the list is empty.
-py::list ask(Draft& draft, std::string_view typed, std::string_view after,
-             std::optional<double> threshold, size_t min_chars, size_t max_words, size_t candidates,
+py::list ask(Draft& draft, std::string_view typed, std::string_view after, const Goal& goal,
              std::optional<double> deadline_ms, uint64_t ticket) {
-  const Call call{typed, after, {threshold, min_chars, max_words, candidates}, deadline_ms};
+  const Call call{typed, after, goal, deadline_ms};
   if (ticket == 0) return to_list(without_gil([&] { return draft.ask(call); }));
   draft.request(call, ticket);
   return py::list();
 }
 
-void set_context(Draft& draft, std::string_view subject, std::string_view previous,
-                 std::string_view to, bool uses_profile, const std::shared_ptr<PhraseSet>& phrases,
-                 bool only_phrases) {
-  without_gil(
-      [&] { draft.set_context({subject, previous, to}, {uses_profile, phrases, only_phrases}); });
+template <class Field>
+void set_context(Field& field, std::string_view subject, std::string_view previous,
+                 std::string_view to, std::string_view sender, bool uses_profile,
+                 const std::shared_ptr<PhraseSet>& phrases, bool only_phrases) {
+  without_gil([&] {
+    field.set_context({subject, previous, to, sender}, {uses_profile, phrases, only_phrases});
+  });
 }
 
 template <class Class>
@@ -66,10 +97,23 @@ auto blocking(void (Class::*member)()) {
   return [member](Class& self) { without_gil([&] { (self.*member)(); }); };
 }
 
+// What a draft and a session share.
+template <class Field>
+py::class_<Field> bind_field(py::module_& module, const char* name) {
+  return py::class_<Field>(module, name)
+      .def("set_context", set_context<Field>)
+      .def("make_secret", blocking(&Field::make_secret))
+      .def("stats", [](const Field& field) { return to_dict(field.stats()); })
+      .def("close", blocking(&Field::close));
+}
+
 }  // namespace
 
 void bind_composer(py::module_& module) {
   module.def("default_threads", default_threads);
+  module.def("remainder", remainder);
+  py::class_<Goal>(module, "Goal").def(py::init(&make_goal));
+  module.def("candidates_goal", candidates_goal);
   py::class_<Composer>(module, "Composer")
       .def(py::init(
           [](const ModelOptions& options, const std::optional<std::filesystem::path>& profile) {
@@ -85,20 +129,30 @@ void bind_composer(py::module_& module) {
              without_gil([&] { composer.forget(text); });
            })
       .def("has_keys_to_write", &Composer::has_keys_to_write)
-      .def("device", [](const Composer& composer) { return to_tuple(composer.device()); })
+      .def("device", [](const Composer& composer) { return python::to_tuple(composer.device()); })
       .def("set_looks_ahead", &Composer::set_looks_ahead)
       .def("next_answer", next_answer)
       .def("trim", blocking(&Composer::trim))
       .def("close", blocking(&Composer::close));
-  py::class_<Draft>(module, "Draft")
+  bind_field<Draft>(module, "Draft")
       .def(py::init<const Composer&>())
-      .def("set_context", set_context)
-      .def("make_secret", blocking(&Draft::make_secret))
       .def("ask", ask)
       .def("accept", &Draft::accept)
-      .def("reject", &Draft::reject)
-      .def("stats", [](const Draft& draft) { return to_dict(draft.stats()); })
-      .def("close", blocking(&Draft::close));
+      .def("reject", &Draft::reject);
+  bind_field<Session>(module, "Session")
+      .def(py::init([](const Composer& composer, const Goal& goal, size_t candidates) {
+        return std::make_unique<Session>(composer, SessionOptions{goal, candidates});
+      }))
+      .def("listen", &Session::listen)
+      .def("edit", &Session::edit)
+      .def("pause", &Session::pause)
+      .def("dismiss", &Session::dismiss)
+      .def("take", [](Session& session, size_t words) { return to_tuple(session.take(words)); })
+      .def("pick", [](Session& session, size_t index) { return to_tuple(session.pick(index)); })
+      .def("view", [](const Session& session) { return to_tuple(session.view()); })
+      .def("wait", [](const Session& session, std::optional<double> timeout_ms) {
+        return to_tuple(without_gil([&] { return session.wait(timeout_ms); }));
+      });
 }
 
 }  // namespace ec::python

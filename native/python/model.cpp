@@ -98,13 +98,14 @@ void run_together(Model& model, std::deque<Search>& searches) {
 }
 
 // For each (typed text, threshold), every stop of its search as (text, probability, features,
-// recollection).
+// recollection, whether the stock phrases expect it).
 // It uses the tree's slots, so hidden_states() must start again from no past.
 py::list stops(Model& model, std::string_view subject, std::string_view previous,
-               std::string_view to, const std::vector<std::pair<std::string, double>>& calls,
+               std::string_view to, std::string_view sender,
+               const std::vector<std::pair<std::string, double>>& calls,
                const std::optional<std::filesystem::path>& profile) {
   constexpr size_t kTogether = 32;
-  const auto context = make_wiped<Context>(context_of(model, {subject, previous, to}));
+  const auto context = make_wiped<Context>(context_of(model, {subject, previous, to, sender}));
   std::shared_ptr<const Memory> memory;
   if (profile) memory = open_profile({std::shared_ptr<Model>(), &model}, *profile)->current();
   py::list results;
@@ -121,7 +122,7 @@ py::list stops(Model& model, std::string_view subject, std::string_view previous
       py::list found;
       for (const Search::Stop& stop : search.stops()) {
         found.append(py::make_tuple(stop.suggestion.text, stop.probability, stop.features,
-                                    stop.recollection));
+                                    stop.recollection, stop.is_expected));
       }
       results.append(found);
     }
@@ -134,7 +135,7 @@ ModelOptions make_options(std::filesystem::path bundle, std::filesystem::path li
                           std::string kernels, std::vector<std::string> blocked,
                           std::string_view speculation, std::string device,
                           std::vector<std::filesystem::path> plugin_folders,
-                          std::filesystem::path cache) {
+                          std::filesystem::path cache, bool stock_phrases) {
   return {.bundle = std::move(bundle),
           .backend = {std::move(library), threads, standard_operators},
           .device = {std::move(device), std::move(plugin_folders), std::move(cache)},
@@ -145,7 +146,8 @@ ModelOptions make_options(std::filesystem::path bundle, std::filesystem::path li
           .blocked = std::move(blocked),
           .speculation = speculation == "off"    ? Speculation::kOff
                          : speculation == "text" ? Speculation::kText
-                                                 : Speculation::kTextAndKeys};
+                                                 : Speculation::kTextAndKeys,
+          .stock_phrases = stock_phrases};
 }
 
 py::list survey(const ModelOptions& options) {
@@ -179,7 +181,9 @@ void bind_model(py::module_& module) {
       .def("hidden_states", hidden_states, py::arg("tokens"), py::arg("past") = 0)
       .def("encode_context",
            [](const Model& model, std::string_view subject, std::string_view previous,
-              std::string_view to) { return context_of(model, {subject, previous, to}).tokens; })
+              std::string_view to, std::string_view sender) {
+             return context_of(model, {subject, previous, to, sender}).tokens;
+           })
       .def("device", [](const Model& model) { return to_tuple(model.backend->device()); })
       .def("logits", logits)
       .def("stops", stops)

@@ -28,8 +28,10 @@ class OwningTokenizer {
   Tokens encode(std::string_view text) const { return tokenizer_.encode(text); }
 
   Tokens encode_context(std::string_view layout, std::string_view subject,
-                        std::string_view previous, std::string_view to) const {
-    return read_context(tokenizer_, parse_context_template(layout), {subject, previous, to}).tokens;
+                        std::string_view previous, std::string_view to,
+                        std::string_view sender) const {
+    const ContextFields fields{subject, previous, to, sender};
+    return read_context(tokenizer_, parse_context_template(layout), fields).tokens;
   }
 
  private:

@@ -1,12 +1,44 @@
 #include "text/recipients.h"
 
+#include <algorithm>
+
+#include "text/normalise.h"
 #include "text/words.h"
 
 namespace ec {
 namespace {
 
-Text name_of_recipient(std::string_view recipient) {
-  std::string_view name = trimmed(recipient.substr(0, recipient.find('<')));
+// The parts between separators that are not in quotes.
+Wiped<std::string_view> split_outside_quotes(std::string_view text, char separator) {
+  Wiped<std::string_view> parts;
+  bool is_quoted = false;
+  size_t begin = 0;
+  for (size_t at = 0; at <= text.size(); ++at) {
+    if (at < text.size()) {
+      is_quoted ^= text[at] == '"';
+      if (is_quoted || text[at] != separator) continue;
+    }
+    parts.push_back(text.substr(begin, at - begin));
+    begin = at + 1;
+  }
+  return parts;
+}
+
+// Whether the two make one `Baker, Susan <address>` that lacks its quotes.
+bool is_last_then_first(std::string_view last, std::string_view first) {
+  const size_t address = first.find('<');
+  const Wiped<Word> family = find_words(last), given = find_words(first.substr(0, address));
+  if (address == first.npos || family.empty() || given.empty()) return false;
+  if (last.find_first_of("<@\"") != last.npos || first.find('"') != first.npos) return false;
+  const Text family_name = fold_case(family.back().in(last));
+  return (family.size() == 1 && given.size() == 1) ||
+         fold_case(first.substr(address)).find(family_name) != Text::npos;
+}
+
+}  // namespace
+
+Text name_of(std::string_view person) {
+  std::string_view name = trimmed(person.substr(0, person.find('<')));
   if (name.size() >= 2 && name.front() == name.back() && (name[0] == '"' || name[0] == '\'')) {
     name = trimmed(name.substr(1, name.size() - 2));
   }
@@ -16,20 +48,28 @@ Text name_of_recipient(std::string_view recipient) {
   return Text(trimmed(name.substr(comma + 1))).append(" ").append(trimmed(name.substr(0, comma)));
 }
 
-}  // namespace
-
 Text names_of(std::string_view recipients) {
   Text names;
-  bool is_quoted = false;
-  size_t begin = 0;
-  for (size_t at = 0; at <= recipients.size(); ++at) {
-    if (at < recipients.size()) {
-      is_quoted ^= recipients[at] == '"';
-      if (is_quoted || (recipients[at] != ',' && recipients[at] != ';')) continue;
-    }
-    const Text name = name_of_recipient(recipients.substr(begin, at - begin));
+  const auto add = [&](std::string_view person) {
+    const Text name = name_of(person);
     if (!name.empty()) names.append(names.empty() ? "" : ", ").append(name);
-    begin = at + 1;
+  };
+  const Wiped<std::string_view> groups = split_outside_quotes(recipients, ';');
+  for (const std::string_view group : groups) {
+    const Wiped<std::string_view> parts = split_outside_quotes(group, ',');
+    // Where semicolons separate people, as in Outlook, a comma stands inside a name.
+    if (groups.size() > 1 && parts.size() == 2 && parts[0].find_first_of("<@\"") == group.npos) {
+      add(group);
+      continue;
+    }
+    for (size_t at = 0; at < parts.size(); ++at) {
+      if (at + 1 < parts.size() && is_last_then_first(parts[at], parts[at + 1])) {
+        add({parts[at].data(), parts[at].size() + 1 + parts[at + 1].size()});
+        ++at;
+      } else {
+        add(parts[at]);
+      }
+    }
   }
   return names;
 }

@@ -59,6 +59,26 @@ bool is_closing_punctuation(char32_t code) {
          std::u32string_view(U",;，、；،").find(code) != std::u32string_view::npos;
 }
 
+bool has_phrase(std::string_view text, std::string_view phrase) {
+  if (phrase.empty()) return false;
+  for (size_t at = text.find(phrase); at != text.npos; at = text.find(phrase, at + 1)) {
+    const bool starts_word = !is_word_character(character_before(text, at).code);
+    if (starts_word && !continues_word(text.substr(at + phrase.size()))) return true;
+  }
+  return false;
+}
+
+std::string_view last_line(std::string_view text) { return text.substr(text.rfind('\n') + 1); }
+
+std::string_view last_sentence(std::string_view text) {
+  size_t start = text.size();
+  for (Character last; (last = character_before(text, start)).size > 0; start -= last.size) {
+    if (last.code == '\n' || ends_sentence(last.code)) break;
+  }
+  while (start < text.size() && text[start] == ' ') ++start;
+  return text.substr(start);
+}
+
 std::string_view trimmed(std::string_view text) {
   while (is_space(character_at(text, 0).code)) text.remove_prefix(character_at(text, 0).size);
   for (Character last; is_space((last = character_before(text, text.size())).code);) {

@@ -32,6 +32,14 @@ bool ends_sentence(char32_t code);
 // A sentence's end, or a pause inside it.
 bool is_closing_punctuation(char32_t code);
 
+// Whether the phrase stands in the text as whole words.
+bool has_phrase(std::string_view text, std::string_view phrase);
+
+// What follows the last line break.
+std::string_view last_line(std::string_view text);
+// What follows the last line break or end of a sentence, and the spaces after that.
+std::string_view last_sentence(std::string_view text);
+
 std::string_view trimmed(std::string_view text);
 // Without their breaks. There is always one more line than there are breaks.
 Wiped<std::string_view> lines_of(std::string_view text);

@@ -1,7 +1,11 @@
 # Each program is built with today's header, and with the first one that was released.
 foreach(header native/include tests/fixtures/abi1)
   get_filename_component(edition ${header} NAME)
-  foreach(name calls callbacks misuse)
+  set(names calls callbacks misuse)
+  if(edition STREQUAL include)
+    list(APPEND names sessions)
+  endif()
+  foreach(name ${names})
     set(test c_${name}_${edition})
     add_executable(${test} ${name}_test.c)
     set_target_properties(${test} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF LINKER_LANGUAGE CXX)

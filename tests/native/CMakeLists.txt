@@ -25,8 +25,8 @@ endfunction()
 
 add_tests(kernel_tests kernels_test.cpp)
 if(EC_ORT_LIBRARY)
-  add_tests(runtime_tests composer_test.cpp device_test.cpp fork_test.cpp memory_test.cpp
-            tree_test.cpp)
+  add_tests(runtime_tests composer_test.cpp device_test.cpp fork_test.cpp ghost_test.cpp
+            memory_test.cpp tree_test.cpp)
   add_subdirectory(../c c)
 endif()
 if(EC_ORT_INCLUDE)
