@@ -20,4 +20,6 @@ def read_arguments(description: str | None, limit: int) -> tuple[Path, list[Mail
 
 
 def draft_for(composer: edge_compose.Composer, mail: Mail) -> Draft:
-    return composer.draft(subject=mail.subject, previous=mail.previous, to=mail.to)
+    return composer.draft(
+        subject=mail.subject, previous=mail.previous, to=mail.to, sender=mail.sender
+    )

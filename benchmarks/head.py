@@ -63,7 +63,7 @@ def compare_states(bundle: Path, mails: list[Mail]) -> None:
     models = {mode: open_model(bundle, vocabulary=mode) for mode in MODES}
     full, states = models["full"], []
     for mail in mails:
-        context = full.encode_context(mail.subject, mail.previous, mail.to)
+        context = full.encode_context(mail.subject, mail.previous, mail.to, mail.sender)
         states += list(full.hidden_states(context + full.encode(mail.body)[:60])[len(context) :])
     states = states[:MOST_STATES]
     exact = [full.scores(state) for state in states]

@@ -5,8 +5,10 @@ writer typed next and it stops at the end of a word. Any other that is shown cou
 """
 
 import re
+import threading
 import time
 from dataclasses import dataclass, field, fields
+from itertools import accumulate
 from typing import Any
 
 Mail = dict[str, str]
@@ -44,8 +46,12 @@ class Tally:
         }
 
 
+def context_of(mail: Mail) -> Mail:
+    return {name: mail.get(name, "") for name in ("subject", "previous", "to")}
+
+
 def open_draft(composer: Any, mail: Mail) -> Any:
-    return composer.draft(**{name: mail.get(name, "") for name in ("subject", "previous", "to")})
+    return composer.draft(**context_of(mail))
 
 
 def type_mail(composer: Any, mail: Mail, pace_ms: float = 0.0) -> Tally:
@@ -69,6 +75,39 @@ def type_mail(composer: Any, mail: Mail, pace_ms: float = 0.0) -> Tally:
             if (pause := asked + pace_ms / 1e3 - time.perf_counter()) > 0:
                 time.sleep(pause)
         tally.passes = draft.stats.passes
+    tally.cpu_seconds = time.process_time() - cpu_before
+    return tally
+
+
+def type_into_session(composer: Any, mail: Mail, pace_ms: float) -> Tally:
+    """A key's time is until the host hears of ghost text, or that there is none.
+
+    The typist reads the whole phrase. It takes all of it if that is right, else a right first word.
+    """
+    body, typed = mail["body"], ""
+    tally = Tally(characters=len(body))
+    cpu_before, changed = time.process_time(), threading.Event()
+    with composer.session(on_change=lambda _: changed.set(), **context_of(mail)) as session:
+        while typed != body:
+            asked = time.perf_counter()
+            session.edit(typed)
+            while (view := session.view).pending and not view.ghost:
+                changed.wait()
+                changed.clear()
+            if typed:
+                tally.latencies_ms.append((time.perf_counter() - asked) * 1e3)
+            ghost = session.wait().ghost
+            starts = accumulate(ghost.words if ghost else ())
+            right = [_is_whole_words_of(body, typed + start) for start in starts]
+            tally.keys += 1
+            tally.shown += ghost is not None
+            if right and right[0]:
+                tally.taken += right[-1]
+                typed += session.take(None if right[-1] else 1).text
+            else:
+                typed = body[: len(typed) + 1]
+            time.sleep(max(asked + pace_ms / 1e3 - time.perf_counter(), 0))
+        tally.passes = session.stats.passes
     tally.cpu_seconds = time.process_time() - cpu_before
     return tally
 

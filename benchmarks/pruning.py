@@ -85,7 +85,7 @@ def main() -> None:
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     mails = list(islice(read_mail(arguments.mail), arguments.limit))
-    training = cache(lambda: corpus.read_corpus(arguments.training))
+    training = cache(lambda: corpus.read_corpus([arguments.training]))
     bundles = [
         bundle
         for name in ("unpruned", *LEVERS)

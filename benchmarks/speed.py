@@ -6,12 +6,13 @@
 A mail record has `body`, and may have `subject`, `previous` and `to`. The rows:
 
     balanced     edge_compose with a key every 120 ms, its look-ahead counted as CPU time
+    session      the same through a session, which shows phrases; timed to their first word
     saver        edge_compose with power="saver"
     llama.cpp    prefix reuse, a healed last word, the same early stop, at least one pass per key
     genai        onnxruntime-genai, likewise
     remembering  the peer that was faster in the warm-up, keeping its distributions between keys
 
-Only `balanced` works between keys, so only it waits for them. The others type without a pause,
+Only the first two work between keys, so only they wait. The others type without a pause,
 which keeps the processor's caches warm and so favours them. The rows take turns mail by mail, so
 that drift affects all alike, and never run at once.
 """
@@ -31,7 +32,8 @@ from speed_worker import EDGE_COMPOSE, GENAI, LLAMA_CPP, Setup, Worker, WorkerEr
 
 PACE_MS = 120.0
 PEERS = {"llama.cpp": LLAMA_CPP, "genai": GENAI}
-ROWS = ("balanced", "saver", *PEERS, "remembering")
+OWN_ROWS = ("balanced", "session", "saver")
+ROWS = (*OWN_ROWS, *PEERS, "remembering")
 TEMPLATE = Path(__file__).parents[1] / "export/edge_compose_export/data/context_template.json"
 
 WARM_UP = {
@@ -89,7 +91,7 @@ def read_mail(path: Path, limit: int) -> list[Mail]:
 def common_setup(arguments: argparse.Namespace) -> Setup:
     """The peers get the bundle's template and threshold. With --threshold they need no bundle."""
     bundle, threshold = arguments.bundle, arguments.threshold
-    if bundle is None and (threshold is None or {"balanced", "saver"} & {*arguments.only}):
+    if bundle is None and (threshold is None or {*OWN_ROWS} & {*arguments.only}):
         import edge_compose
 
         bundle = edge_compose.prepare()
@@ -109,11 +111,13 @@ def start_workers(
     """Starts and warms up one at a time."""
     setups = {
         "balanced": replace(common, pace_ms=PACE_MS),
+        "session": replace(common, pace_ms=PACE_MS, has_session=True),
         "saver": replace(common, power="saver"),
         **{row: replace(common, engine=engine) for row, engine in PEERS.items()},
     }
     labels = {
         "balanced": f"edge_compose, a key every {PACE_MS:.0f} ms",
+        "session": f"edge_compose, a session, a key every {PACE_MS:.0f} ms",
         "saver": "edge_compose, saver",
         **PEERS,
     }

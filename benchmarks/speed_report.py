@@ -23,6 +23,7 @@ ENGINE = {
 }
 COLOURS = {
     "balanced": "#0072b2",
+    "session": "#009e73",
     "saver": "#56b4e9",
     "llama.cpp": "#d55e00",
     "genai": "#e69f00",

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from keystrokes import Mail, first_answer_ms, type_mail
+from keystrokes import Mail, first_answer_ms, type_into_session, type_mail
 from peers.folder import NO_TELEMETRY, PeerFolder
 
 EDGE_COMPOSE, LLAMA_CPP, GENAI = "edge_compose", "llama.cpp", "onnxruntime-genai"
@@ -36,6 +36,7 @@ class Setup:
     power: Literal["balanced", "saver"] = "balanced"
     pace_ms: float = 0.0
     remembers: bool = False
+    has_session: bool = False
 
 
 class WorkerError(Exception):
@@ -115,7 +116,8 @@ def _serve(setup: Setup) -> None:
 
     def type_one(mail: Mail) -> dict[str, Any]:
         start, inside = time.perf_counter(), row.engine_seconds()
-        tally = type_mail(row.composer, mail, setup.pace_ms)
+        typist = type_into_session if setup.has_session else type_mail
+        tally = typist(row.composer, mail, setup.pace_ms)
         if setup.engine != EDGE_COMPOSE:
             tally.driver_seconds = time.perf_counter() - start - (row.engine_seconds() - inside)
         return dataclasses.asdict(tally)

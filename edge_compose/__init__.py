@@ -7,11 +7,13 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 
 from ._composer import Composer, Device
 from ._default import suggest
-from ._draft import Draft, Stats
+from ._draft import Draft
 from ._errors import BundleError, DeviceError, EdgeComposeError, InputError, ProfileError
+from ._field import Stats
 from ._phrases import PhraseSet
 from ._pii import PiiSpan, find_pii
 from ._prepare import prepare
+from ._session import Edit, Session, View
 from ._suggestion import Suggestion
 
 __version__ = "0.1.0"
@@ -23,12 +25,15 @@ __all__ = [
     "DeviceError",
     "Draft",
     "EdgeComposeError",
+    "Edit",
     "InputError",
     "PhraseSet",
     "PiiSpan",
     "ProfileError",
+    "Session",
     "Stats",
     "Suggestion",
+    "View",
     "find_pii",
     "prepare",
     "suggest",

@@ -3,6 +3,7 @@
 import math
 import numbers
 import os
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from . import _native
 from ._errors import InputError
 
 LARGEST_INPUT = 16 << 20  # bytes of UTF-8
+_LAST_FIRST = re.compile(r'\A([^",<@]{1,80},[^",<@]{1,80}?)(?=\s*(<[^<>,]*>)?\Z)')
 
 
 def text(name: str, value: object) -> str:
@@ -38,7 +40,17 @@ def texts(name: str, values: object) -> list[str]:
 
 
 def recipients(values: object) -> str:
-    return ", ".join(texts("to", values))
+    people = texts("to", values)
+    if not isinstance(values, str):
+        # Each item is one person, so a comma in it is that of "Last, First".
+        people = [_LAST_FIRST.sub(r'"\1"', person) for person in people]
+    return ", ".join(people)
+
+
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be True or False.")
+    return value
 
 
 def count(name: str, value: object, least: int, most: int | None = None) -> int:

@@ -5,15 +5,17 @@ import logging
 import os
 import warnings
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from . import _checks, _native, _prepare, _runtime
-from ._draft import Draft, Field
+from ._draft import Draft, Style, make_goal
 from ._errors import BundleError, DeviceError, EdgeComposeError, InputError
+from ._field import ContextOptions, Field
 from ._phrases import PhraseSet
 from ._requests import Requests
+from ._session import Session, View
 
 if TYPE_CHECKING:
     from email.message import Message
@@ -48,8 +50,9 @@ class Composer:
 
     `device` is "auto", "cpu", "gpu", "npu" or a provider's name.
     `power="saver"` does no work between keys. `profile` is the folder of one writer's memory.
-    `block` is more words never to suggest. `tuning` holds hints, and one that is not understood
-    only warns. Threads may share a composer, and processes a profile.
+    `block` is more words never to suggest. `stock_phrases=False` leaves the bundle's everyday
+    phrases out. `tuning` holds hints, and one that is not understood only warns.
+    Threads may share a composer, and processes a profile.
     """
 
     def __init__(
@@ -61,6 +64,7 @@ class Composer:
         power: Power = "balanced",
         profile: str | os.PathLike[str] | None = None,
         block: Iterable[str] = (),
+        stock_phrases: bool = True,
         tuning: Mapping[str, object] | None = None,
     ) -> None:
         device = _device_name(device)
@@ -78,6 +82,7 @@ class Composer:
             blocked=_checks.texts("block", block),
             speculation=_SPECULATION[hints.get("speculate", True)],
             device=device,
+            stock_phrases=_checks.flag("stock_phrases", stock_phrases),
         )
         try:
             self._native = _native.Composer(options, self._profile)
@@ -115,32 +120,63 @@ class Composer:
         subject: str = "",
         previous: str = "",
         to: str | Iterable[str] = "",
+        sender: str = "",
         field: Field = "text",
         phrases: PhraseSet | None = None,
         only_phrases: bool = False,
     ) -> Draft:
         """Open one text field. It returns at once, and the context is read in the background.
 
-        `previous` is the mail being answered. A "private" field uses no profile, and a "secret" one
-        is silent and keeps nothing. `phrases` is a glossary; with `only_phrases`, the typed text
-        and a suggestion always make one of its entries.
+        `previous` is the mail being answered, and `sender` the writer's name. A "private" field
+        uses no profile, and a "secret" one is silent and keeps nothing. `phrases` is a glossary;
+        with `only_phrases`, the typed text and a suggestion always make one of its entries.
         """
         return Draft(
             self,
             subject=subject,
             previous=previous,
             to=to,
+            sender=sender,
             field=field,
             phrases=phrases,
             only_phrases=only_phrases,
         )
 
-    def draft_reply(self, message: "str | os.PathLike[str] | bytes | Message") -> Draft:
-        """Open a reply to a mail, given as a path, its bytes or a parsed message."""
+    def draft_reply(
+        self, message: "str | os.PathLike[str] | bytes | Message", *, sender: str | None = None
+    ) -> Draft:
+        """Open a reply to a mail, given as a path, its bytes or a parsed message.
+
+        With no `sender`, the writer is the mail's recipient, if it has only one.
+        """
         from ._mail import reply_context
 
         context = reply_context(message)
-        return self.draft(subject=context.subject, previous=context.previous, to=context.to)
+        return self.draft(
+            subject=context.subject,
+            previous=context.previous,
+            to=context.to,
+            sender=context.sender if sender is None else sender,
+        )
+
+    def session(
+        self,
+        *,
+        style: Style = "phrase",
+        min_chars: int = 3,
+        candidates: int = 0,
+        threshold: float | None = None,
+        max_words: int | None = None,
+        on_change: Callable[[View], object] | None = None,
+        **context: Unpack[ContextOptions],
+    ) -> Session:
+        """Open one text field that keeps its own ghost text. `context` is that of `draft`.
+
+        `candidates` is the size of a candidate bar. `on_change` is called with each new view, on
+        the composer's delivery thread.
+        """
+        goal = make_goal(style, threshold, min_chars, max_words)
+        return Session(self, goal, _checks.count("candidates", candidates, 0), on_change, **context)
 
     def learn(
         self, text: str, *, subject: str = "", previous: str = "", to: str | Iterable[str] = ""

@@ -7,7 +7,8 @@ from typing import Unpack
 
 from . import _checks
 from ._composer import Composer
-from ._draft import Draft, Field, SuggestOptions
+from ._draft import Draft, SuggestOptions
+from ._field import Field
 from ._phrases import PhraseSet
 from ._suggestion import Suggestion
 
@@ -32,6 +33,7 @@ def suggest(
     subject: str = "",
     previous: str = "",
     to: str | Iterable[str] = "",
+    sender: str = "",
     field: Field = "text",
     phrases: PhraseSet | None = None,
     only_phrases: bool = False,
@@ -49,6 +51,7 @@ def suggest(
             subject=subject,
             previous=previous,
             to=to,
+            sender=sender,
             field=field,
             phrases=phrases,
             only_phrases=only_phrases,

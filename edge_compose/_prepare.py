@@ -2,7 +2,6 @@
 
 import logging
 import os
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 MODEL = "HuggingFaceTB/SmolLM2-135M"
 REVISION = "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
 # Raise it when an export of the default model would differ, so that users get the new one.
-_EDITION = 2
+_EDITION = 3
 
 _log = logging.getLogger("edge_compose")
 
@@ -43,10 +42,12 @@ def default_recipe() -> "Recipe":
 
 
 def mobile_recipe() -> "Recipe":
-    from edge_compose_export import adapter
+    from edge_compose_export import adapter, export
 
     # The K/V cache is most of a process's private memory. This many slots hold two full drafts.
-    return replace(default_recipe(), pruning=adapter.MOBILE, certified=False, slots=1280)
+    return export.Recipe(
+        MODEL, REVISION, adapter.MOBILE_BASE, pruning=adapter.MOBILE, certified=False, slots=1280
+    )
 
 
 def prepare(progress: Callback | bool | None = None) -> Path:

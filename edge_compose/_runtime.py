@@ -5,6 +5,7 @@ import importlib.util
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from . import _checks, _native
 from ._errors import DeviceError
@@ -38,6 +39,7 @@ def model_options(
     blocked: Iterable[str] = (),
     speculation: str = "keys",
     device: str = "cpu",
+    stock_phrases: bool = True,
 ) -> _native.ModelOptions:
     # The runtime sets this too, but a child process gets Python's copy of the environment.
     if os.environ.get("ORT_DISABLE_TELEMETRY") != "1":
@@ -54,9 +56,10 @@ def model_options(
         device,
         [folder for name in _native.plugin_packages() for folder in _package_folders(name)],
         cache_folder() / "devices",
+        stock_phrases,
     )
 
 
-def open_model(bundle: Path, *, threads: int = 1, **choices: str) -> _native.Model:
+def open_model(bundle: Path, *, threads: int = 1, **choices: Any) -> _native.Model:
     """The model without the search, for checks and benchmarks."""
     return _native.Model(model_options(bundle, threads=threads, **choices))

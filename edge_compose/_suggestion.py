@@ -1,11 +1,8 @@
 """What a draft offers."""
 
-import re
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
-from . import _checks
-
-_WORD_GOES_ON = re.compile(r"['’]?\w")
+from . import _checks, _native
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,22 +18,22 @@ class Suggestion:
     """The chance that all of it is what the writer means to type."""
     # The runtime's name for each piece in its place, for `reject`.
     _keys: tuple[int, ...] = field(default=(), repr=False, compare=False)
+    confidences: tuple[float, ...] = ()
+    """For each of `words`, the chance that all up to it is right. The last is `confidence`."""
+    sure: int = -1
+    """How many of `words` pass the gate. A host may draw the rest fainter."""
+
+    def __post_init__(self) -> None:
+        # One that a host has made itself is sure as a whole.
+        if not self.confidences:
+            object.__setattr__(self, "confidences", (self.confidence,) * len(self.words))
+        if self.sure < 0:
+            object.__setattr__(self, "sure", len(self.words))
 
     def __str__(self) -> str:
         return self.text
 
     def remainder(self, typed: str) -> "Suggestion | None":
         """What is left once these characters of it are typed; None if they differ or use it up."""
-        typed = _checks.normalised(_checks.text("typed", typed))
-        if not self.text.startswith(typed) or typed == self.text:
-            return None
-        text, words, used = self.text[len(typed) :], list(self.words), len(typed)
-        while used >= len(words[0]):
-            used -= len(words.pop(0))
-        words[0] = words[0][used:]
-        fragment = _last_word(self.fragment + typed) if _WORD_GOES_ON.match(text) else ""
-        return Suggestion(text, fragment, tuple(words), self.confidence, self._keys[-len(words) :])
-
-
-def _last_word(text: str) -> str:
-    return re.split(r"[^\w'’]", text)[-1].lstrip("'’")
+        rest = _native.remainder(astuple(self), _checks.utf8(_checks.text("typed", typed)))
+        return rest and Suggestion(*rest)

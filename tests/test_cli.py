@@ -12,7 +12,7 @@ from prompt_toolkit.output import DummyOutput
 
 from edge_compose import _bench
 from edge_compose._cli import main
-from edge_compose._cli.ghost_text import Editor
+from edge_compose._cli.ghost_text import Editor, wrap
 from support import OPEN
 
 
@@ -30,7 +30,9 @@ def test_suggest_prints_what_the_api_gives(run, composer, tmp_path):
     message.write_text("From: Ada <ada@example.com>\nSubject: Lunch\n\nShall we meet?\n")
     expected = composer.draft_reply(message).suggest("Let me ", **OPEN)
     command = "suggest", "Let me ", "--message", str(message), "--threshold=0"
-    assert run(*command) == f"{expected.text}\n"
+    phrase = composer.draft_reply(message).suggest("Let me ", style="phrase", **OPEN)
+    assert run(*command) == f"{phrase.text}\n"
+    assert run(*command, "--style=cautious") == f"{expected.text}\n"
     assert json.loads(run(*command, "--json"))["confidence"] == expected.confidence
     assert len(run(*command, "--candidates=3").splitlines()) == 3
 
@@ -76,28 +78,45 @@ def test_an_error_is_one_line(tiny_bundle, tmp_path, arguments, cause):
     assert "private" not in line
 
 
-def test_the_editor_shortens_takes_and_dismisses_ghost_text(draft):
-    async def until(holds):
-        async with asyncio.timeout(60):
-            while not holds():
-                await asyncio.sleep(0.01)
+def test_the_editor_shortens_takes_undoes_and_dismisses_ghost_text(composer):
+    async def use(keys, editor):
+        async def press(sent, text):
+            keys.send_text(sent)
+            async with asyncio.timeout(60):
+                while editor.buffer.text != text:
+                    await asyncio.sleep(0.01)
+            return (await editor.session.settled()).ghost.text
 
-    async def use(keys):
-        editor = Editor(draft, {"threshold": 0, "min_chars": 3})
-        running = asyncio.create_task(editor.application().run_async())
-        keys.send_text("Let me ")
-        await until(lambda: editor.buffer.text == "Let me " and editor.ghost)
-        ghost = editor.ghost.text
-        keys.send_text(ghost[0])
-        await until(lambda: editor.buffer.text != "Let me ")
-        assert editor.ghost.text == ghost[1:]
-        keys.send_text("\t")
-        await until(lambda: editor.buffer.text == f"Let me {ghost}" and editor.ghost)
+        running = asyncio.create_task(editor.application.run_async())
+        ghost = await press("Let me ", "Let me ")
+        rest = await press(ghost[0], typed := f"Let me {ghost[0]}")
+        assert rest.startswith(ghost[1:])
+        await press("\t", typed + rest)
+        await press("\x1a", typed)
         keys.send_text("\x1b")
-        await until(lambda: editor.ghost is None)
+        async with asyncio.timeout(60):
+            while editor.session.view.ghost:
+                await asyncio.sleep(0.01)
         keys.send_text("\x04")
         await running
 
     with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
-        asyncio.run(use(keys))
-    assert (draft.stats.accepted, draft.stats.rejected) == (1, 1)
+        editor = Editor(composer, **OPEN)
+        asyncio.run(use(keys, editor))
+    assert (editor.session.stats.accepted, editor.session.stats.rejected) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("one two three", ["one two ", "three"]),
+        ("one three a", ["one     ", "three a"]),
+        ("Best,\nSam", ["Best,   ", "Sam"]),
+        ("a extraordinary b", ["a extrao", "rdinary ", "b"]),
+    ],
+)
+def test_the_editor_wraps_between_words(text, rows):
+    cells, places = wrap([("", letter) for letter in text], 8)
+    shown = "".join(letter for _, letter in cells)
+    assert shown == "".join(rows)
+    assert "".join(shown[place] for place in places[:-1]) == text.replace("\n", " ")

@@ -66,7 +66,7 @@ class Vocabulary:
     def encode_context(self, template: dict[str, Any], fields: dict[str, str]) -> list[int]:
         text = ""
         for part in template["parts"]:
-            value = self._cut(_normalise(fields[part["field"]]).strip(), part["tokens"])
+            value = self._cut(_normalise(fields.get(part["field"], "")).strip(), part["tokens"])
             if value or part["always"]:
                 text += part["before"] + value + part["after"]
         settled, fragment = self.split(text + template["end"])

@@ -9,7 +9,7 @@ from . import options
 
 def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("try", help="type in a terminal editor with ghost text")
-    options.add_draft_options(parser, min_chars=3)
+    options.add_draft_options(parser, min_chars=3, style="phrase")
     parser.set_defaults(run=run)
 
 
@@ -18,8 +18,6 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("`try` needs a terminal. Use `edge-compose suggest` in a script.")
     from .ghost_text import Editor
 
-    limits = options.given(arguments, "threshold", "min_chars", "max_words")
+    limits = options.given(arguments, "style", "threshold", "min_chars", "max_words")
     with options.open_composer(arguments) as composer:
-        draft = options.open_draft(composer, arguments)
-        draft.request("", **limits)  # a bad option is reported before the editor opens
-        Editor(draft, limits).application().run()
+        Editor(composer, **limits, **options.context(arguments)).application.run()

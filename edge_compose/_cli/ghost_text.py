@@ -1,36 +1,53 @@
 """A terminal editor with ghost text, built on the public API as any host would be."""
 
-import asyncio
+import re
 import time
 from typing import Any
 
-from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import BufferControl, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
-from prompt_toolkit.layout.utils import explode_text_fragments
+from prompt_toolkit.utils import get_cwidth
 
-from .._draft import Draft
+from .._composer import Composer
+from .._session import View
 from .._suggestion import Suggestion
 
-_HELP = "Tab: all   Right: one word   Esc: dismiss   Ctrl-D: quit"
+_HELP = "Tab: all   Right: one word   Esc: dismiss   Ctrl-Z: undo   Ctrl-D: quit"
+_SURE, _UNSURE = "fg:#909090", "fg:#909090 dim italic"
 
 
 class Editor(Processor):
-    def __init__(self, draft: Draft, limits: dict[str, Any]) -> None:
-        self._draft = draft
-        self._limits = limits
-        self._seen = Document()
-        self._latency = ""
-        self.ghost: Suggestion | None = None
+    def __init__(self, composer: Composer, **options: Any) -> None:
         self.buffer = Buffer(
             on_text_changed=self._changed, on_cursor_position_changed=self._changed
         )
+        self._seen = Document()
+        self._edited_at: float | None = None
+        self._latency = ""
+        self.application = self._application()
+        self.session = composer.session(on_change=self._redraw, **options)
+        self.session.edit("")
 
-    def application(self) -> Application[None]:
+    def apply_transformation(self, line: TransformationInput) -> Transformation:
+        cells = [("", letter) for letter in line.document.lines[line.lineno]]
+        column, ghost = line.document.cursor_position_col, []
+        if line.lineno == line.document.cursor_position_row:
+            ghost = _cells_of(self.session.view.ghost)
+        shown, places = wrap(cells[:column] + ghost + cells[column:], line.width)
+        own = places[: column + 1] + places[column + 1 + len(ghost) :]
+        return Transformation(
+            shown,
+            source_to_display=lambda at: own[min(at, len(own) - 1)],
+            display_to_source=lambda at: max(sum(place <= at for place in own) - 1, 0),
+        )
+
+    def _application(self) -> Application[None]:
         text = Window(
             BufferControl(self.buffer, input_processors=[self]),
             wrap_lines=True,
@@ -42,61 +59,60 @@ class Editor(Processor):
         application.ttimeoutlen = 0.05  # or Esc waits half a second for an escape sequence
         return application
 
-    def apply_transformation(self, line: TransformationInput) -> Transformation:
-        document = line.document
-        if self.ghost is None or line.lineno != document.cursor_position_row:
-            return Transformation(line.fragments)
-        column, size = document.cursor_position_col, len(self.ghost.text)
-        cells = list(explode_text_fragments(line.fragments))
-        return Transformation(
-            [*cells[:column], ("fg:ansibrightblack", self.ghost.text), *cells[column:]],
-            source_to_display=lambda at: at + size if at > column else at,
-            display_to_source=lambda at: max(at - size, min(at, column)),
-        )
-
     def _keys(self) -> KeyBindings:
-        keys, shown = KeyBindings(), Condition(lambda: self.ghost is not None)
-        keys.add("tab")(lambda _: self._accept(None))
-        keys.add("right", filter=shown)(lambda _: self._accept(1))
-        keys.add("escape", filter=shown, eager=True)(lambda _: self._reject())
+        keys, shown = KeyBindings(), Condition(lambda: self.session.view.ghost is not None)
+        keys.add("tab")(lambda _: self._take(None))
+        keys.add("right", filter=shown)(lambda _: self._take(1))
+        keys.add("escape", filter=shown, eager=True)(lambda _: self.session.dismiss())
         keys.add("enter")(lambda _: self.buffer.insert_text("\n"))
+        keys.add("c-z", save_before=lambda _: False)(lambda _: self.buffer.undo())
         for key in ("c-d", "c-c"):
             keys.add(key)(lambda event: event.app.exit())
         return keys
 
-    def _accept(self, words: int | None) -> None:
-        if ghost := self.ghost:
-            self._draft.accept(ghost, words)
-            self.buffer.insert_text("".join(ghost.words[:words]))
-
-    def _reject(self) -> None:
-        if self.ghost:
-            self._draft.reject(self.ghost)
-        self.ghost = None
+    def _take(self, words: int | None) -> None:
+        if edit := self.session.take(words):
+            self.buffer.delete_before_cursor(edit.replaces)
+            self.buffer.insert_text(edit.text)
 
     def _changed(self, buffer: Buffer) -> None:
         old, new = self._seen, buffer.document
-        if new == old:
-            return
         self._seen = new
-        before = old.text_before_cursor
-        typed_on = new.text_before_cursor.startswith(before) and (
-            new.text_after_cursor == old.text_after_cursor
-        )
-        # Typing through ghost text only shortens it, so it never flickers.
-        added = new.text_before_cursor[len(before) :]
-        self.ghost = self.ghost.remainder(added) if self.ghost and typed_on else None
-        get_app().create_background_task(self._ask(new))
+        if new.text != old.text:
+            self._edited_at = time.perf_counter()
+            self.session.edit(new.text_before_cursor, new.text_after_cursor)
+        elif new.cursor_position != old.cursor_position:
+            self.session.pause()  # or Right would take a word instead of moving on
 
-    async def _ask(self, document: Document) -> None:
-        start = time.perf_counter()
-        request = self._draft.request(
-            document.text_before_cursor, after=document.text_after_cursor, **self._limits
-        )
-        done: list[float] = []  # timed there, since this loop may be busy drawing
-        request.add_done_callback(lambda _: done.append(time.perf_counter()))
-        suggestion = await asyncio.wrap_future(request)
-        if document is self._seen:
-            self.ghost = self.ghost or suggestion
-            self._latency = f"{(done[0] - start) * 1e3:.1f} ms"
-            get_app().invalidate()
+    def _redraw(self, view: View) -> None:
+        if (start := self._edited_at) and (view.ghost or not view.pending):
+            self._edited_at, self._latency = None, f"{(time.perf_counter() - start) * 1e3:.1f} ms"
+        self.application.invalidate()
+
+
+def _cells_of(ghost: Suggestion | None) -> list[tuple[str, str]]:
+    if ghost is None:
+        return []
+    styles = [_SURE] * ghost.sure + [_UNSURE] * (len(ghost.words) - ghost.sure)
+    return [(style, c) for style, word in zip(styles, ghost.words, strict=True) for c in word]
+
+
+def wrap(cells: list[tuple[str, str]], width: int) -> tuple[StyleAndTextTuples, list[int]]:
+    """Pads with spaces, so that a window that wraps anywhere does so between words.
+
+    Also returns where each cell now is, and then the end.
+    """
+    shown: StyleAndTextTuples = []
+    places, column = [], 0
+    for run in re.finditer(r"\S+|\s", "".join(letter for _, letter in cells)):
+        size = get_cwidth(run[0])
+        if run[0] == "\n":
+            places.append(len(shown))
+        if run[0] == "\n" or (column + size > width >= size and not run[0].isspace()):
+            shown += [("", " ")] * (width - column)
+            column = 0
+        if run[0] != "\n":
+            places += range(len(shown), len(shown) + len(run[0]))
+            shown += cells[run.start() : run.end()]
+            column = (column + size - 1) % max(width, 1) + 1
+    return shown, [*places, len(shown)]

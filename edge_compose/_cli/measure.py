@@ -18,7 +18,7 @@ def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("eval", help="replay a mailbox key by key, and print the figures")
     parser.add_argument("mail", metavar="MAIL", help="mbox, Maildir, .eml or JSON Lines")
     options.add_composer_options(parser)
-    options.add_gate_options(parser, min_chars=3)
+    options.add_gate_options(parser, min_chars=3, style="cautious")
     parser.add_argument("--limit", type=int, metavar="N", help="type only the first N mails")
     parser.add_argument("--compare", metavar="DIR", help="a second bundle, for the same mail")
     parser.add_argument(
@@ -55,7 +55,8 @@ def run_eval(arguments: argparse.Namespace) -> None:
         threads=arguments.threads,
         power=arguments.power or ("balanced" if arguments.pace_ms else "saver"),
         pace_ms=_checks.amount("--pace-ms", arguments.pace_ms, most=60_000) or 0,
-        limits=options.given(arguments, "threshold", "min_chars", "max_words"),
+        limits=options.given(arguments, "style", "threshold", "min_chars", "max_words"),
+        stock_phrases=not arguments.no_stock_phrases,
         draws_curve=arguments.report is not None,
         examples=_checks.count("--examples", arguments.examples, 0),
     )

@@ -1,12 +1,12 @@
 """Options that several commands share."""
 
 import argparse
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .. import _checks
 from .._composer import Composer
-from .._draft import Draft
 from .._phrases import PhraseSet
 from .._prepare import chosen_home, prepare
 
@@ -44,25 +44,30 @@ def profile_folder(arguments: argparse.Namespace) -> Path:
     return (chosen_home() or user_data_path("edge_compose", appauthor=False)) / "profile"
 
 
-def add_draft_options(parser: argparse.ArgumentParser, min_chars: int) -> None:
+def add_draft_options(parser: argparse.ArgumentParser, min_chars: int, style: str) -> None:
     add_composer_options(parser)
     parser.add_argument("--message", metavar="FILE", help="the mail being answered, as .eml")
     parser.add_argument("--subject", metavar="TEXT")
     parser.add_argument("--previous", metavar="TEXT", help="the text being answered")
     parser.add_argument("--to", metavar="NAME", help="the recipients")
+    parser.add_argument("--sender", metavar="NAME", help="the writer")
     add_profile_option(parser)
     parser.add_argument("--private", action="store_true", help="use no profile")
     parser.add_argument("--phrases", metavar="SET", help="a glossary")
     parser.add_argument("--only-phrases", action="store_true", help="suggest only its entries")
-    add_gate_options(parser, min_chars)
+    add_gate_options(parser, min_chars, style)
 
 
-def add_gate_options(parser: argparse.ArgumentParser, min_chars: int) -> None:
+def add_gate_options(parser: argparse.ArgumentParser, min_chars: int, style: str) -> None:
+    parser.add_argument("--style", choices=("cautious", "phrase"), help=f"default: {style}")
+    parser.add_argument(
+        "--no-stock-phrases", action="store_true", help="leave the bundle's everyday phrases out"
+    )
     parser.add_argument("--threshold", type=float, metavar="P", help="least confidence, 0 to 1")
     parser.add_argument(
         "--min-chars", type=int, default=min_chars, metavar="N", help="default: %(default)s"
     )
-    parser.add_argument("--max-words", type=int, metavar="N", help="default: 8")
+    parser.add_argument("--max-words", type=int, metavar="N", help="default: 8, or 12 in a phrase")
 
 
 def add_json_option(parser: argparse.ArgumentParser) -> None:
@@ -75,18 +80,22 @@ def open_composer(arguments: argparse.Namespace) -> Composer:
     is_used = not arguments.private and (arguments.profile is not None or folder.is_dir())
     profile = folder if is_used else None
     return Composer(
-        arguments.bundle, device=arguments.device, threads=arguments.threads, profile=profile
+        arguments.bundle,
+        device=arguments.device,
+        threads=arguments.threads,
+        profile=profile,
+        stock_phrases=not arguments.no_stock_phrases,
     )
 
 
-def open_draft(composer: Composer, arguments: argparse.Namespace) -> Draft:
+def context(arguments: argparse.Namespace) -> dict[str, Any]:
     """Context given as text replaces that of --message."""
-    message = arguments.message
-    draft = composer.draft() if message is None else composer.draft_reply(message)
-    draft.update(**given(arguments, "subject", "previous", "to"))
+    from .._mail import reply_context
+
+    reply = {} if arguments.message is None else asdict(reply_context(arguments.message))
     phrases = None if arguments.phrases is None else PhraseSet(arguments.phrases)
-    draft.update(phrases=phrases, only_phrases=arguments.only_phrases)
-    return draft
+    own = given(arguments, "subject", "previous", "to", "sender")
+    return reply | own | {"phrases": phrases, "only_phrases": arguments.only_phrases}
 
 
 def adapter_folder(arguments: argparse.Namespace) -> Path | None:

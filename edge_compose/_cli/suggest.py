@@ -14,7 +14,7 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("--after", default="", metavar="TEXT", help="what stands behind it")
     parser.add_argument("--candidates", type=int, metavar="N", help="list N alternatives, ungated")
     # Whoever asks for one completion wants to see even a short one.
-    options.add_draft_options(parser, min_chars=1)
+    options.add_draft_options(parser, min_chars=1, style="phrase, or cautious with --json")
     options.add_json_option(parser)
     parser.set_defaults(run=run)
 
@@ -22,11 +22,12 @@ def add_parser(commands: options.Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     limits = options.given(arguments, "after", "max_words")
     with options.open_composer(arguments) as composer:
-        draft = options.open_draft(composer, arguments)
+        draft = composer.draft(**options.context(arguments))
         if arguments.candidates is not None:
             found = draft.candidates(arguments.text, arguments.candidates, **limits)
         else:
             gate = options.given(arguments, "threshold", "min_chars")
+            gate["style"] = arguments.style or ("cautious" if arguments.json else "phrase")
             found = list(filter(None, [draft.suggest(arguments.text, **limits, **gate)]))
 
     if arguments.json:
@@ -36,10 +37,18 @@ def run(arguments: argparse.Namespace) -> None:
         print(*found, sep="\n", end="\n" if found else "")
     elif found:
         for suggestion in found:
-            print(f"{arguments.text}\x1b[1m{suggestion}\x1b[0m  ({suggestion.confidence:.0%})")
+            print(arguments.text + _styled(suggestion))
     else:
         print("No suggestion is likely enough. --threshold 0 shows the best.", file=sys.stderr)
 
 
+def _styled(suggestion: Suggestion) -> str:
+    """The sure words in bold, with their confidence, and the rest faint."""
+    sure = "".join(suggestion.words[: suggestion.sure])
+    chance = suggestion.confidences[suggestion.sure - 1]
+    return f"\x1b[1m{sure}\x1b[0;2m{suggestion.text[len(sure) :]}\x1b[0m  ({chance:.0%})"
+
+
 def _record(suggestion: Suggestion) -> dict[str, object]:
-    return {name: getattr(suggestion, name) for name in ("text", "fragment", "words", "confidence")}
+    names = "text", "fragment", "words", "confidence", "confidences", "sure"
+    return {name: getattr(suggestion, name) for name in names}

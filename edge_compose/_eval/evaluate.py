@@ -27,6 +27,7 @@ class Settings:
     power: Power = "saver"
     pace_ms: float = 0
     limits: dict[str, Any] = field(default_factory=dict)  # options of suggest()
+    stock_phrases: bool = True
     draws_curve: bool = False
     examples: int = 0
 
@@ -93,11 +94,17 @@ def _replay(
         gate: [] for gate in CURVE_THRESHOLDS if settings.draws_curve
     }
     with Composer(
-        bundle, device=settings.device, threads=settings.threads, power=settings.power
+        bundle,
+        device=settings.device,
+        threads=settings.threads,
+        power=settings.power,
+        stock_phrases=settings.stock_phrases,
     ) as composer:
         for mail in progress.track("Typing", mails):
             body = _checks.normalised(mail.body)
-            with composer.draft(subject=mail.subject, previous=mail.previous, to=mail.to) as draft:
+            with composer.draft(
+                subject=mail.subject, previous=mail.previous, to=mail.to, sender=mail.sender
+            ) as draft:
                 typed.append(type_mail(draft, body, settings.pace_ms, **settings.limits))
                 # These are not timed, so they may profit from the draft's cache.
                 for gate, records in others.items():
@@ -107,7 +114,9 @@ def _replay(
 
 def _point(threshold: float, typed: Sequence[Typed]) -> Point | None:
     shown = [one.is_right for mail in typed for one in mail.shown]
-    saved = 1 - sum(len(mail.keys) for mail in typed) / sum(len(mail.body) for mail in typed)
+    saved = sum(one.keys_saved for mail in typed for one in mail.shown) / sum(
+        len(mail.body) for mail in typed
+    )
     return Point(threshold, saved, sum(shown) / len(shown)) if shown else None
 
 
@@ -118,7 +127,8 @@ def _perplexity(
     model = _runtime.open_model(bundle)
     losses, counts = [], []
     for mail in progress.track("Scoring", mails):
-        context = model.encode_context(*map(_checks.utf8, (mail.subject, mail.previous, mail.to)))
+        fields = mail.subject, mail.previous, mail.to, mail.sender
+        context = model.encode_context(*map(_checks.utf8, fields))
         body, loss = model.encode(_checks.normalised(mail.body)), 0.0
         for start in range(0, len(body), WINDOW_TOKENS):
             window = body[start : start + WINDOW_TOKENS]

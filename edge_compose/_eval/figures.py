@@ -1,7 +1,7 @@
 """The figures of a replay, each with a 95% interval from resampling whole mails."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 import numpy as np
@@ -99,19 +99,26 @@ def typing_figures(typed: Sequence[Typed], resampler: Resampler) -> dict[str, Fi
     characters, keys = [len(mail.body) for mail in typed], [len(mail.keys) for mail in typed]
     shown, taken = total(lambda _: 1), total(lambda one: one.is_right)
     latencies = [mail.latencies_ms[1:] for mail in typed]
+    first_words = [
+        [replace(one, confidence=one.first_confidence, is_right=one.is_first_right) for one in row]
+        for row in (mail.shown for mail in typed)
+    ]
     return {
-        "saved": resampler.ratio(total(lambda one: one.is_right * (len(one.text) - 1)), characters),
+        "saved": resampler.ratio(total(lambda one: one.keys_saved), characters),
         "precision": resampler.ratio(taken, shown),
+        "first_word": resampler.ratio(total(lambda one: one.is_first_right), shown),
         "coverage": resampler.ratio(shown, keys),
         **{f"exact_match_{words}": exact_match(words) for words in range(1, MOST_WORDS + 1)},
         "chars_per_accepted": resampler.ratio(
             total(lambda one: one.is_right * len(one.text)), taken
         ),
         "multi_word_share": resampler.ratio(total(lambda one: len(one.text.split()) > 1), shown),
+        "long_share": resampler.ratio(total(lambda one: len(one.text.split()) > 2), shown),
         "wrong_per_100_chars": resampler.ratio(
             total(lambda one: 100 * (not one.is_right)), characters
         ),
         "calibration_error": resampler.calibration_error([mail.shown for mail in typed]),
+        "first_word_calibration_error": resampler.calibration_error(first_words),
         **{f"p{rank}_ms": resampler.quantile(latencies, rank / 100) for rank in (50, 90, 99)},
         "first_ms": resampler.quantile([mail.latencies_ms[:1] for mail in typed], 0.5),
     }

@@ -8,6 +8,7 @@ from .figures import Figure
 _ROWS = {
     "saved": ("Keystrokes saved", ".1%"),
     "precision": ("Precision", ".1%"),
+    "first_word": ("First word right", ".1%"),
     "coverage": ("Coverage", ".1%"),
     "exact_match_1": ("ExactMatch@1", ".1%"),
     "exact_match_2": ("ExactMatch@2", ".1%"),
@@ -15,8 +16,10 @@ _ROWS = {
     "exact_match_4": ("ExactMatch@4 and longer", ".1%"),
     "chars_per_accepted": ("Characters per accepted suggestion", ".2f"),
     "multi_word_share": ("Suggestions of several words", ".1%"),
+    "long_share": ("Suggestions of three words or more", ".1%"),
     "wrong_per_100_chars": ("Wrong suggestions per 100 characters", ".2f"),
     "calibration_error": ("Expected calibration error", ".3f"),
+    "first_word_calibration_error": ("The same, of the first word", ".3f"),
     "perplexity": ("Perplexity", ".1f"),
     "p50_ms": ("Latency, median (ms)", ".2f"),
     "p90_ms": ("Latency, p90 (ms)", ".2f"),

@@ -1,12 +1,14 @@
 """Types a mail key by key, asking for a suggestion before every key.
 
 A suggestion is taken, for one key, if all of it is what the writer typed next and it stops at the
-end of a word. Any other that is shown is wrong, at every key where it is shown.
+end of a word. Any other that is shown is wrong, at every key where it is shown. Of a phrase, a
+right start is taken too, for one key a piece.
 """
 
 import re
 import time
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 from .._draft import Draft
@@ -26,6 +28,9 @@ class Shown:
     text: str
     confidence: float
     is_right: bool
+    first_confidence: float
+    is_first_right: bool
+    keys_saved: int
 
 
 @dataclass(repr=False)
@@ -33,7 +38,7 @@ class Typed:
     """The record of one mail."""
 
     body: str
-    keys: list[int] = field(default_factory=list)  # the place of each
+    keys: list[int] = field(default_factory=list)  # the place of each that was asked at
     shown: list[Shown] = field(default_factory=list)
     latencies_ms: list[float] = field(default_factory=list)  # the first includes the context
 
@@ -48,11 +53,16 @@ def type_mail(draft: Draft, body: str, pace_ms: float = 0, **options: Any) -> Ty
         typed.keys.append(at)
         written = 1
         if suggestion is not None:
-            right = is_right(body, at, suggestion.text)
-            typed.shown.append(Shown(at, suggestion.text, suggestion.confidence, right))
-            if right:
-                draft.accept(suggestion)
-                written = len(suggestion.text)
+            starts = list(accumulate(suggestion.words))
+            right = max((n for n, s in enumerate(starts, 1) if is_right(body, at, s)), default=0)
+            is_whole, keys = right == len(starts), 1
+            if is_whole or (right and options.get("style") == "phrase"):
+                draft.accept(suggestion, right)
+                written, keys = len(starts[right - 1]), 1 if is_whole else right
+            whole, first = suggestion.confidence, suggestion.confidences[0]
+            typed.shown.append(
+                Shown(at, suggestion.text, whole, is_whole, first, right > 0, written - keys)
+            )
         at += written
         if taken_ms < pace_ms:
             time.sleep((pace_ms - taken_ms) / 1e3)

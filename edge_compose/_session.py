@@ -1,0 +1,126 @@
+"""One text field that keeps its own ghost text. The state machine is the runtime's."""
+
+import contextlib
+from collections.abc import Callable
+from concurrent.futures import InvalidStateError
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Unpack
+
+from . import _checks, _native
+from ._errors import InputError
+from ._field import ContextOptions, TextField, around_cursor
+from ._requests import Request
+from ._suggestion import Suggestion
+
+if TYPE_CHECKING:
+    from ._composer import Composer
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """What to draw for the latest text."""
+
+    ghost: Suggestion | None
+    candidates: tuple[Suggestion, ...]
+    pending: bool
+    """An answer is still to come."""
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """Delete `replaces` characters before the cursor, then insert `text`."""
+
+    replaces: int
+    text: str
+
+
+class Session(TextField):
+    """Made by `Composer.session`. Any thread may call it."""
+
+    def __init__(
+        self,
+        composer: "Composer",
+        goal: _native.Goal,
+        candidates: int,
+        on_change: Callable[[View], object] | None,
+        **context: Unpack[ContextOptions],
+    ) -> None:
+        if on_change is not None and not callable(on_change):
+            raise InputError("on_change must be a function that takes the view.")
+        self._composer = composer
+        self._native = _native.Session(composer._native, goal, candidates)
+        self._on_change = on_change
+        self._waiters: list[Request[None]] = []
+        self._is_listening = False
+        super().__init__(self._native, context)
+        if on_change is not None:
+            self._listen()
+
+    @property
+    def view(self) -> View:
+        return _view(self._native.view())
+
+    def edit(self, before: str, after: str = "") -> None:
+        """Report the text around the cursor, after every change of either. It never blocks.
+
+        If the writer typed along the ghost text, that shrinks before this returns. Otherwise it
+        goes at once, and an answer follows.
+        """
+        self._native.edit(*around_cursor("before", before, after))
+
+    def take(self, words: int | None = None) -> Edit | None:
+        """The edit that writes the ghost text, or its first pieces. Apply it, then call `edit`."""
+        taken = self._native.take(0 if words is None else _checks.count("words", words, 1))
+        return taken and Edit(*taken)
+
+    def pick(self, index: int) -> Edit | None:
+        """The edit that writes this one of the view's candidates. Apply it, then call `edit`."""
+        picked = self._native.pick(_checks.count("index", index, 0))
+        return picked and Edit(*picked)
+
+    def dismiss(self) -> None:
+        """Hide the ghost text. Its first word is not offered again in that place."""
+        self._native.dismiss()
+
+    def pause(self) -> None:
+        """Hide everything until the next `edit`: for lost focus, a selection, or a busy IME."""
+        self._native.pause()
+
+    def wait(self, timeout: float | None = None) -> View:
+        """The view once nothing is pending, or as it is after `timeout` seconds."""
+        seconds = _checks.amount("timeout", timeout)
+        return _view(self._native.wait(None if seconds is None else seconds * 1e3))
+
+    async def settled(self) -> View:
+        """`wait` for asyncio."""
+        while self.view.pending:
+            self._listen()
+            self._waiters.append(changed := Request[None]())
+            if self.view.pending:  # or the change came before there was a waiter
+                await changed
+        return self.wait(0)
+
+    def close(self) -> None:
+        """Wipe the text and its cache. `on_change` is not called again."""
+        self._on_change = None
+        super().close()
+
+    def _listen(self) -> None:
+        with self._updating:
+            if not self._is_listening:
+                self._native.listen(self._composer._requests.add_listener(self))
+                self._is_listening = True
+
+    def _view_changed(self) -> None:
+        while self._waiters:
+            with contextlib.suppress(InvalidStateError):  # its task was cancelled
+                self._waiters.pop().set_result(None)
+        if on_change := self._on_change:
+            on_change(self.view)
+
+
+def _view(fields: "_native._View") -> View:
+    ghost, candidates, pending = fields
+    return View(
+        ghost and Suggestion(*ghost), tuple(Suggestion(*one) for one in candidates), pending
+    )
