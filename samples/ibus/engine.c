@@ -5,15 +5,13 @@
 #include "completer.h"
 #include "field.h"
 
-enum { kGrey = 0x808080, kLongestPage = 9 };
+enum { kSureGrey = 0x707070, kUnsureGrey = 0xA8A8A8, kLongestPage = 9 };
 
 typedef struct {
   IBusEngineSimple parent;
   Field field;
-  ec_suggestion* ghost;
-  ec_suggestion* candidates;
-  gboolean has_bar; /* it stays up, out of date, until the next candidates come */
-  gboolean is_typing;
+  ec_view* view;         /* as it is drawn, or NULL */
+  gboolean has_bar;      /* it stays up, out of date, until the next candidates come */
   gboolean is_composing; /* the parent took the last key */
 } ComposeEngine;
 
@@ -21,6 +19,9 @@ typedef IBusEngineSimpleClass ComposeEngineClass;
 
 /* NOLINTNEXTLINE(performance-no-int-to-ptr,bugprone-casting-through-void) */
 G_DEFINE_TYPE(ComposeEngine, compose_engine, IBUS_TYPE_ENGINE_SIMPLE)
+
+/* The one whose text the session has. A process may have an engine for each application. */
+static ComposeEngine* typing;
 
 static IBusEngineClass* parent(void) { return compose_engine_parent_class; }
 static IBusEngine* base(ComposeEngine* self) { return (IBusEngine*)self; }
@@ -32,20 +33,32 @@ static gboolean is_prose(ComposeEngine* self) {
   return purpose == IBUS_INPUT_PURPOSE_FREE_FORM || purpose == IBUS_INPUT_PURPOSE_ALPHA;
 }
 
-static void show_ghost(ComposeEngine* self, ec_suggestion* ghost) {
-  if (ghost == NULL && self->ghost == NULL) return;
-  ec_suggestion_free(self->ghost);
-  self->ghost = ghost;
-  IBusText* text = ibus_text_new_from_string(ghost != NULL ? ghost->text.data : "");
-  if (ghost != NULL) ibus_text_append_attribute(text, IBUS_ATTR_TYPE_FOREGROUND, kGrey, 0, -1);
+static const ec_suggestion* ghost_of(ComposeEngine* self, const ec_view* view) {
+  const gboolean can_draw = (base(self)->client_capabilities & IBUS_CAP_PREEDIT_TEXT) != 0;
+  return view != NULL && can_draw ? view->ghost : NULL;
+}
+
+static gboolean looks_the_same(const ec_suggestion* one, const ec_suggestion* other) {
+  if (one == NULL || other == NULL) return one == other;
+  return one->sure == other->sure && g_str_equal(one->text.data, other->text.data);
+}
+
+static void show_ghost(ComposeEngine* self, const ec_suggestion* ghost) {
+  g_autoptr(GString) line = g_string_new(ghost != NULL ? ghost->text.data : "");
+  g_string_replace(line, "\n", "↵", 0); /* a preedit has one line */
+  IBusText* text = ibus_text_new_from_string(line->str);
+  if (ghost != NULL) {
+    glong sure = 0;
+    for (size_t at = 0; at < ghost->sure; ++at) sure += g_utf8_strlen(ghost->words[at].data, -1);
+    ibus_text_append_attribute(text, IBUS_ATTR_TYPE_FOREGROUND, kSureGrey, 0, (gint)sure);
+    ibus_text_append_attribute(text, IBUS_ATTR_TYPE_FOREGROUND, kUnsureGrey, (guint)sure, -1);
+  }
   /* In this mode, losing the focus drops the text instead of committing it. */
   ibus_engine_update_preedit_text_with_mode(base(self), text, 0, ghost != NULL,
                                             IBUS_ENGINE_PREEDIT_CLEAR);
 }
 
-static void show_candidates(ComposeEngine* self, ec_suggestion* candidates) {
-  ec_suggestion_free(self->candidates);
-  self->candidates = candidates;
+static void show_candidates(ComposeEngine* self, const ec_suggestion* candidates) {
   if (candidates == NULL && self->has_bar) ibus_engine_hide_lookup_table(base(self));
   self->has_bar = candidates != NULL;
   if (candidates == NULL) return;
@@ -60,12 +73,23 @@ static void show_candidates(ComposeEngine* self, ec_suggestion* candidates) {
   ibus_engine_update_lookup_table(base(self), table, TRUE);
 }
 
+/* It takes the view over. NULL shows nothing. */
+static void show(ComposeEngine* self, ec_view* view) {
+  const ec_suggestion* ghost = ghost_of(self, view);
+  if (!looks_the_same(ghost, ghost_of(self, self->view))) show_ghost(self, ghost);
+  if (view == NULL || view->candidates != NULL || !view->pending) {
+    show_candidates(self, view != NULL ? view->candidates : NULL);
+  }
+  ec_view_free(self->view);
+  self->view = view;
+}
+
 static void fall_silent(ComposeEngine* self) {
-  /* Another engine of this process may have the focus, and a question of its own. */
-  if (self->is_typing) completer_cancel();
-  self->is_typing = FALSE;
-  show_ghost(self, NULL);
-  show_candidates(self, NULL);
+  if (typing == self) {
+    ec_session_pause(completer_session());
+    typing = NULL;
+  }
+  show(self, NULL);
 }
 
 static void lose_place(ComposeEngine* self) {
@@ -78,59 +102,51 @@ static void leave_field(ComposeEngine* self) {
   completer_wipe();
 }
 
-static void on_answer(gpointer engine, AnswerKind kind, ec_suggestion* found) {
-  ComposeEngine* self = engine;
-  const guint abilities = base(self)->client_capabilities;
-  if (kind == ANSWER_CANDIDATES) {
-    show_candidates(self, found);
-  } else if (self->ghost == NULL && (abilities & IBUS_CAP_PREEDIT_TEXT) != 0) {
-    show_ghost(self, found);
-  } else {
-    ec_suggestion_free(found); /* what the writer is typing through stays */
-  }
-}
-
-static void ask(ComposeEngine* self) {
+/* Reporting the same text again changes nothing. */
+static void report(ComposeEngine* self) {
   if (!self->field.is_known) {
     fall_silent(self);
     return;
   }
-  self->is_typing = TRUE;
-  ec_suggestion_free(g_steal_pointer(&self->candidates));
-  completer_ask(self->field.before->str, self->field.after->str, on_answer, self);
+  typing = self;
+  ec_session* session = completer_session();
+  ec_session_edit(session, ec_string(self->field.before->str), ec_string(self->field.after->str));
+  ec_view* view = NULL;
+  ec_session_view(session, &view);
+  show(self, view);
 }
 
-static void insert(ComposeEngine* self, ec_text inserted, gboolean commits) {
-  g_autofree char* text = g_strndup(inserted.data, inserted.size);
-  ec_suggestion* rest = NULL;
-  if (self->ghost != NULL) ec_suggestion_remainder(self->ghost, inserted, &rest);
-  if (commits) {
-    show_ghost(self, NULL); /* applications differ in what a commit does to a preedit */
-    ibus_engine_commit_text(base(self), ibus_text_new_from_string(text));
-  }
-  show_ghost(self, rest);
-  field_insert(&self->field, text);
-  ask(self);
+gboolean compose_engine_redraw(G_GNUC_UNUSED gpointer unused) {
+  if (typing != NULL) report(typing);
+  return G_SOURCE_REMOVE;
 }
 
-static gboolean take_candidate(ComposeEngine* self, guint index) {
-  const ec_suggestion* one = self->candidates;
-  for (; one != NULL && index > 0; --index) one = one->next;
-  if (one != NULL) insert(self, one->text, TRUE);
-  return one != NULL;
+/* With ec_session_take or ec_session_pick. Returns whether there was something to write. */
+static gboolean write_with(ComposeEngine* self, ec_status (*take)(ec_session*, size_t, ec_edit**),
+                           size_t number) {
+  ec_edit* edit = NULL;
+  if (typing == self) take(completer_session(), number, &edit);
+  if (edit == NULL) return FALSE;
+  /* Applications differ in what a commit does to a preedit. */
+  if (ghost_of(self, self->view) != NULL) show_ghost(self, NULL);
+  ec_view_free(g_steal_pointer(&self->view));
+  ibus_engine_commit_text(base(self), ibus_text_new_from_string(edit->text.data));
+  field_insert(&self->field, edit->text.data);
+  ec_edit_free(edit);
+  report(self);
+  return TRUE;
 }
 
 static gboolean take_own_key(ComposeEngine* self, guint key, guint held) {
+  const ec_suggestion* ghost = ghost_of(self, self->view);
   if (self->has_bar && held == IBUS_MOD1_MASK && key >= IBUS_KEY_1 && key <= IBUS_KEY_3) {
-    take_candidate(self, key - IBUS_KEY_1);
-  } else if (self->ghost != NULL && held == 0 && key == IBUS_KEY_Tab) {
-    insert(self, self->ghost->text, TRUE);
-  } else if (self->ghost != NULL && held == IBUS_CONTROL_MASK && key == IBUS_KEY_Right) {
-    insert(self, self->ghost->words[0], TRUE);
-  } else if (self->ghost != NULL && held == 0 && key == IBUS_KEY_Escape) {
-    ec_suggestion* copy = NULL;
-    ec_suggestion_remainder(self->ghost, ec_string(""), &copy);
-    completer_reject(copy);
+    write_with(self, ec_session_pick, key - IBUS_KEY_1);
+  } else if (ghost != NULL && held == 0 && key == IBUS_KEY_Tab) {
+    write_with(self, ec_session_take, ghost->word_count);
+  } else if (ghost != NULL && held == IBUS_CONTROL_MASK && key == IBUS_KEY_Right) {
+    write_with(self, ec_session_take, 1);
+  } else if (ghost != NULL && held == 0 && key == IBUS_KEY_Escape) {
+    ec_session_dismiss(completer_session());
     fall_silent(self);
   } else {
     return FALSE;
@@ -165,10 +181,13 @@ static gboolean process_key_event(IBusEngine* engine, guint key, guint code, gui
     return TRUE;
   }
   if (is_text) {
-    char bytes[6];
-    insert(self, (ec_text){bytes, (size_t)g_unichar_to_utf8(character, bytes)}, FALSE);
+    char bytes[8] = {0};
+    g_unichar_to_utf8(character, bytes);
+    field_insert(&self->field, bytes);
+    report(self);
   } else if (is_plain && key == IBUS_KEY_BackSpace) {
     field_backspace(&self->field);
+    report(self);
   } else {
     field_lose(&self->field);
     if (is_plain && key == IBUS_KEY_Return) field_insert(&self->field, "\n");
@@ -180,9 +199,8 @@ static void set_surrounding_text(IBusEngine* engine, IBusText* text, guint curso
   ComposeEngine* self = (ComposeEngine*)engine;
   if (cursor != anchor || !is_prose(self)) {
     lose_place(self);
-  } else if (field_tell(&self->field, ibus_text_get_text(text), cursor) && self->is_typing) {
-    show_ghost(self, NULL);
-    ask(self);
+  } else if (field_tell(&self->field, ibus_text_get_text(text), cursor) && typing == self) {
+    report(self);
   }
 }
 
@@ -217,15 +235,17 @@ static void reset(IBusEngine* engine) {
 }
 
 static void candidate_clicked(IBusEngine* engine, guint index, guint button, guint state) {
-  if (take_candidate((ComposeEngine*)engine, index)) return;
+  if (write_with((ComposeEngine*)engine, ec_session_pick, index)) return;
   if (!((ComposeEngine*)engine)->has_bar) parent()->candidate_clicked(engine, index, button, state);
 }
 
 static void finalize(GObject* object) {
   ComposeEngine* self = (ComposeEngine*)object;
-  if (self->is_typing) completer_wipe();
-  ec_suggestion_free(self->ghost);
-  ec_suggestion_free(self->candidates);
+  if (typing == self) {
+    typing = NULL;
+    completer_wipe();
+  }
+  ec_view_free(self->view);
   field_clear(&self->field);
   ((GObjectClass*)parent())->finalize(object);
 }

@@ -5,4 +5,7 @@
 
 GType compose_engine_get_type(void);
 
+/* Draws the session's view in the field that is being typed in. */
+gboolean compose_engine_redraw(gpointer unused);
+
 #endif

@@ -10,7 +10,7 @@ int main(void) {
     return 1;
   }
   g_signal_connect(bus, "disconnected", G_CALLBACK(ibus_quit), NULL);
-  completer_start();
+  completer_start(compose_engine_redraw);
   IBusFactory* factory = ibus_factory_new(ibus_bus_get_connection(bus));
   ibus_factory_add_engine(factory, "edge-compose", compose_engine_get_type());
   ibus_bus_request_name(bus, "org.freedesktop.IBus.EdgeCompose", 0);

@@ -20,7 +20,7 @@ else()
   add_jar(keyboard keyboard/Keyboard.java keyboard/Demo.java INCLUDE_JARS edge-compose)
 endif()
 
-add_library(edge_compose_jni SHARED jni/calls.cpp jni/values.cpp)
+add_library(edge_compose_jni SHARED jni/calls.cpp jni/sessions.cpp jni/values.cpp)
 set_target_properties(edge_compose_jni PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
 target_compile_options(edge_compose_jni PRIVATE -Wall -Wextra)
 target_link_libraries(edge_compose_jni PRIVATE edge_compose::edge_compose)

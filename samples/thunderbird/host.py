@@ -3,10 +3,11 @@
 A message is its size as a 32-bit number, then JSON with a `type`:
 
     start    learns                          once, first
-    context  draft, subject, previous, to
-    suggest  draft, id, text, after          answered with draft, id, words
-    accept   draft, id, typed, words         `typed` is what the writer typed of it first
-    reject   draft, id, typed
+    context  draft, subject, previous, to, sender
+    edit     draft, id, before, after        each new view is sent as draft, id, words, sure
+    take     draft, words                    only as feedback: the add-on inserts them itself
+    dismiss  draft
+    pause    draft
     close    draft
     learn    text, subject, previous, to
     forget                                   answered with forgot; needs no start
@@ -17,13 +18,11 @@ import struct
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import edge_compose as ec
 
-MIN_CHARS = 5  # reading a shorter suggestion takes longer than typing it
 SIZE = struct.Struct("=I")
 
 Message = dict[str, Any]
@@ -37,10 +36,11 @@ def read_messages(stream: BinaryIO) -> Iterator[bytes]:
 class Host:
     def __init__(self, bundle: Path, profile: Path, output: BinaryIO) -> None:
         self._bundle, self._profile, self._output = bundle, profile, output
-        self._writing = threading.Lock()
+        # It keeps a view together with the id of its text, and a message in one piece.
+        self._lock = threading.RLock()
         self._composer: ec.Composer | None = None
-        self._drafts: dict[int, ec.Draft] = {}
-        self._offers: dict[tuple[int, int], ec.Suggestion] = {}
+        self._sessions: dict[int, ec.Session] = {}
+        self._edit_ids: dict[int, int] = {}
 
     def handle(self, message: Message) -> None:
         getattr(self, f"_on_{message.pop('type')}")(**message)
@@ -51,7 +51,7 @@ class Host:
 
     def _send(self, **message: object) -> None:
         body = json.dumps(message).encode()
-        with self._writing:
+        with self._lock:
             self._output.write(SIZE.pack(len(body)) + body)
             self._output.flush()
 
@@ -60,10 +60,17 @@ class Host:
             raise SystemExit("edge_compose: the host has no composer. Run the installer again.")
         return self._composer
 
-    def _draft(self, number: int) -> ec.Draft:
-        if number not in self._drafts:
-            self._drafts[number] = self._started().draft()
-        return self._drafts[number]
+    def _session(self, draft: int) -> ec.Session:
+        if draft not in self._sessions:
+            self._sessions[draft] = self._started().session(on_change=lambda _: self._show(draft))
+        return self._sessions[draft]
+
+    def _show(self, draft: int) -> None:
+        with self._lock:
+            if draft in self._edit_ids:
+                ghost = self._sessions[draft].view.ghost
+                words, sure = (ghost.words, ghost.sure) if ghost else ((), 0)
+                self._send(draft=draft, id=self._edit_ids[draft], words=words, sure=sure)
 
     def _on_start(self, learns: bool) -> None:
         try:
@@ -72,40 +79,28 @@ class Host:
             self._composer = ec.Composer(self._bundle)  # suggestions go on without it
             raise
 
-    def _on_context(self, draft: int, subject: str, previous: str, to: list[str]) -> None:
-        self._draft(draft).update(subject=subject, previous=previous, to=to)
+    def _on_context(self, draft: int, **context: Any) -> None:
+        self._session(draft).update(**context)
 
-    def _on_suggest(self, draft: int, id: int, text: str, after: str) -> None:
-        def answer(future: Future[ec.Suggestion | None]) -> None:
-            found = None if future.exception() else future.result()
-            if found and draft in self._drafts:
-                self._offers[draft, id] = found
-            self._send(draft=draft, id=id, words=found.words if found else [])
+    def _on_edit(self, draft: int, id: int, before: str, after: str) -> None:
+        with self._lock:
+            self._session(draft).edit(before, after)
+            self._edit_ids[draft] = id
 
-        self._drop_offers(draft)
-        self._draft(draft).request(text, after=after, min_chars=MIN_CHARS).add_done_callback(answer)
+    def _on_take(self, draft: int, words: int) -> None:
+        self._session(draft).take(words)
 
-    def _drop_offers(self, draft: int) -> None:
-        for key in list(self._offers):
-            if key[0] == draft:
-                del self._offers[key]
+    def _on_dismiss(self, draft: int) -> None:
+        self._session(draft).dismiss()
 
-    def _rest(self, draft: int, id: int, typed: str) -> ec.Suggestion | None:
-        offer = self._offers.get((draft, id))
-        return offer and offer.remainder(typed)
-
-    def _on_accept(self, draft: int, id: int, typed: str, words: int) -> None:
-        if rest := self._rest(draft, id, typed):
-            self._draft(draft).accept(rest, words)
-
-    def _on_reject(self, draft: int, id: int, typed: str) -> None:
-        if rest := self._rest(draft, id, typed):
-            self._draft(draft).reject(rest)
+    def _on_pause(self, draft: int) -> None:
+        self._session(draft).pause()
 
     def _on_close(self, draft: int) -> None:
-        if closing := self._drafts.pop(draft, None):
+        with self._lock:
+            self._edit_ids.pop(draft, None)
+        if closing := self._sessions.pop(draft, None):
             closing.close()
-        self._drop_offers(draft)
 
     def _on_learn(self, text: str, subject: str, previous: str, to: list[str]) -> None:
         self._started().learn(text, subject=subject, previous=previous, to=to)

@@ -3,13 +3,11 @@ import edgecompose.Draft;
 import edgecompose.Suggestion;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Scanner;
 
 /** Answers the cases of parity.py, which come as UTF-16. */
 public final class Replay {
-  private static String field(Scanner input) {
+  static String field(Scanner input) {
     String digits = input.nextLine();
     StringBuilder text = new StringBuilder();
     for (int at = 0; at < digits.length(); at += 4) {
@@ -18,19 +16,24 @@ public final class Replay {
     return text.toString();
   }
 
-  private static void print(Suggestion suggestion) {
+  static void printText(String text) {
+    for (byte one : text.getBytes(StandardCharsets.UTF_8)) {
+      System.out.printf("%02x", one);
+    }
+    System.out.print(',');
+  }
+
+  static void print(Suggestion suggestion) {
     if (suggestion == null) {
       return;
     }
-    List<String> parts = new ArrayList<>(List.of(suggestion.text, suggestion.fragment));
-    parts.addAll(suggestion.words);
-    for (String part : parts) {
-      for (byte one : part.getBytes(StandardCharsets.UTF_8)) {
-        System.out.printf("%02x", one);
-      }
-      System.out.print(',');
+    printText(suggestion.text);
+    printText(suggestion.fragment);
+    for (int i = 0; i < suggestion.words.size(); i++) {
+      printText(suggestion.words.get(i));
+      System.out.printf("%016x,", Double.doubleToLongBits(suggestion.confidences.get(i)));
     }
-    System.out.printf("%016x;", Double.doubleToLongBits(suggestion.confidence));
+    System.out.print(suggestion.sure + ";");
   }
 
   private static void answer(Composer composer, Scanner input) {
@@ -45,6 +48,7 @@ public final class Replay {
       print(draft.suggest(text, options).join());
       options.threshold = 0.0;
       options.minChars = 1;
+      options.style = Draft.Style.PHRASE;
       Suggestion best = draft.suggest(text, options).join();
       print(best);
       if (best != null) {

@@ -1,41 +1,10 @@
 /* Answers the cases of parity.py, with the bundle and the runtime beside the library. */
-#include <edge_compose.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "replay.h"
 
-enum { kFields = 5, kLongest = 8192 };
-
-static void must(ec_status status) {
-  if (status == EC_OK) return;
-  fprintf(stderr, "%s\n", ec_last_error());
-  abort();
-}
-
-static int read_field(char* bytes, ec_text* field) {
-  if (fgets(bytes, kLongest, stdin) == NULL) return 0;
-  *field = (ec_text){bytes, strcspn(bytes, "\r\n") / 2};
-  for (size_t i = 0; i < field->size; ++i) {
-    const char digits[] = {bytes[2 * i], bytes[2 * i + 1], '\0'};
-    bytes[i] = (char)strtol(digits, NULL, 16);
-  }
-  return 1;
-}
-
-static void print_text(ec_text text) {
-  for (size_t i = 0; i < text.size; ++i) printf("%02x", (unsigned char)text.data[i]);
-  putchar(',');
-}
+enum { kFields = 5 };
 
 static void print_and_free(ec_suggestion* list) {
-  for (const ec_suggestion* one = list; one != NULL; one = one->next) {
-    print_text(one->text);
-    print_text(one->fragment);
-    for (size_t i = 0; i < one->word_count; ++i) print_text(one->words[i]);
-    uint64_t bits;
-    memcpy(&bits, &one->confidence, sizeof bits);
-    printf("%016" PRIx64 ";", bits);
-  }
+  print_suggestions(list);
   ec_suggestion_free(list);
 }
 
@@ -50,7 +19,7 @@ static void answer(ec_composer* composer, const ec_text* fields) {
   must(ec_draft_suggest(draft, fields[3], &options, &found));
   print_and_free(found);
 
-  options.has_threshold = 1, options.min_chars = 1;
+  options.has_threshold = 1, options.min_chars = 1, options.style = EC_STYLE_PHRASE;
   must(ec_draft_suggest(draft, fields[3], &options, &found));
   if (found != NULL) {
     ec_text first = {found->text.data, 1};

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import edge_compose as ec
-from parity import cases_in, expected_lines
+from parity import cases_in, encoded, expected_lines, session_moves
 from support import REPOSITORY, needs, output_of
 
 pytestmark = [pytest.mark.real, pytest.mark.host]
@@ -50,6 +50,11 @@ def test_it_answers_as_python_does(java):
     assert java("Replay", input=cases_in("utf-16-be")).splitlines() == expected_lines()
 
 
+def test_its_session_shows_what_python_s_does(java):
+    moves, lines = session_moves()
+    assert java("ReplaySession", input=encoded(moves, "utf-16-be")).splitlines() == lines
+
+
 @pytest.mark.parametrize(
     "check",
     [
@@ -71,8 +76,10 @@ def test_the_library(java, tmp_path, check):
 
 def test_the_keyboard_fills_its_bar(java):
     *_, before_picking, picked = java("Demo", "See you next w").splitlines()
-    assert re.fullmatch(r"See you next w\| \[week, w\w+, w\w+\]", before_picking)
+    assert re.fullmatch(r"See you next w\| \[week, w\w+, w\w+(, week.+)?\]", before_picking)
     assert picked == "See you next week | []"
+    with_phrase = java("Demo", "Thanks for your help. Please let me kn").splitlines()[-2]
+    assert re.search(r"\[know, .*, know if you have any questions.?\]", with_phrase)
 
 
 def test_it_uses_only_what_android_has(build):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from edge_compose._cli import main
-from parity import cases_in, expected_lines
+from parity import cases_in, encoded, expected_lines, session_moves
 from support import REPOSITORY, needs, output_of
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses the flags of Linux's tools")
@@ -35,9 +35,15 @@ def test_c_answers_as_python_does(sdk, tmp_path):
     (tmp_path / "sdk").symlink_to(sdk)
     described = tmp_path / "sdk/lib/pkgconfig/edge_compose.pc"
     flags = shlex.split(output_of("pkg-config", "--cflags", "--libs", described))
-    source, program = Path(__file__).with_name("replay.c"), tmp_path / "replay"
-    output_of("cc", source, *flags, f"-Wl,-rpath,{sdk}/lib", "-o", program)
-    assert output_of(program, input=cases_in("utf-8"), env={}).splitlines() == expected_lines()
+
+    def replay(name, given):
+        source, program = Path(__file__).with_name(f"{name}.c"), tmp_path / name
+        output_of("cc", source, *flags, f"-Wl,-rpath,{sdk}/lib", "-o", program)
+        return output_of(program, input=given, env={}).splitlines()
+
+    assert replay("replay", cases_in("utf-8")) == expected_lines()
+    moves, lines = session_moves()
+    assert replay("replay_session", encoded(moves, "utf-8")) == lines
 
 
 @on_linux

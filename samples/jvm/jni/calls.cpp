@@ -1,37 +1,15 @@
 // The methods of Native.java, which says what their arrays hold.
-#include <array>
-#include <cmath>
-#include <memory>
-#include <new>
-
-#include "values.h"
+#include "calls.h"
 
 namespace binding {
 namespace {
 
 JavaVM* machine;
 
-template <class T>
-T* pointer(jlong handle) {
-  return reinterpret_cast<T*>(static_cast<intptr_t>(handle));  // NOLINT(performance-no-int-to-ptr)
-}
-
-template <class T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
-
-// `call` returns a status. No C++ exception may reach the virtual machine.
-template <class Call>
-bool checked(JNIEnv* env, const Call& call) {
-  try {
-    return succeeded(env, call());
-  } catch (const std::bad_alloc&) {
-    return succeeded(env, EC_ERROR_MEMORY);
-  }
-}
-
 int32_t power_of(jboolean saves) { return saves == JNI_TRUE ? EC_POWER_SAVER : EC_POWER_BALANCED; }
 
-jlong open_composer(JNIEnv* env, jclass, jobjectArray arrays, jint threads, jboolean saves_power) {
+jlong open_composer(JNIEnv* env, jclass, jobjectArray arrays, jint threads, jboolean saves_power,
+                    jboolean stock_phrases) {
   ec_composer* composer = nullptr;
   checked(env, [&] {
     const Texts texts(env, arrays);
@@ -45,6 +23,7 @@ jlong open_composer(JNIEnv* env, jclass, jobjectArray arrays, jint threads, jboo
     options.block_count = texts.size() - 5;
     options.threads = threads;
     options.power = power_of(saves_power);
+    options.no_stock_phrases = stock_phrases == JNI_TRUE ? 0 : 1;
     return ec_composer_open(&options, &composer);
   });
   return reinterpret_cast<intptr_t>(composer);
@@ -95,13 +74,8 @@ jlong open_draft(JNIEnv* env, jclass, jlong composer) {
 }
 
 void update(JNIEnv* env, jclass, jlong draft, jobjectArray arrays, jint field, jboolean only) {
-  checked(env, [&] {
-    const Texts texts(env, arrays);
-    ec_phrase_set* set = nullptr;
-    const ec_status status = texts[3].size > 0 ? ec_phrase_set_open(texts[3], &set) : EC_OK;
-    const Owned<ec_phrase_set> owned(set, ec_phrase_set_free);
-    const ec_context context{sizeof context, texts[0], texts[1], texts[2], set, only, field};
-    return status != EC_OK ? status : ec_draft_update(pointer<ec_draft>(draft), &context);
+  with_context(env, arrays, field, only, [&](const ec_context* context) {
+    return ec_draft_update(pointer<ec_draft>(draft), context);
   });
 }
 
@@ -111,17 +85,16 @@ bool attach(jint (JavaVM::*call)(Env**, void*), JNIEnv** env) {
   return (machine->*call)(reinterpret_cast<Env**>(env), nullptr) == JNI_OK;
 }
 
-// Android aborts if a thread ends while it is attached, so it is attached only for the call.
 void deliver(void* answer, ec_status status, ec_suggestion* found) {
-  JNIEnv* env = nullptr;
-  if (!attach(&JavaVM::AttachCurrentThreadAsDaemon, &env)) return ec_suggestion_free(found);
+  const Owned<ec_suggestion> owned(found, ec_suggestion_free);
+  JNIEnv* env = attach_thread();
+  if (env == nullptr) return;
   finish(env, static_cast<jobject>(answer), status, found);
-  env->ExceptionClear();
   env->DeleteGlobalRef(static_cast<jobject>(answer));
-  machine->DetachCurrentThread();
+  detach_thread(env);
 }
 
-void request(JNIEnv* env, jclass, jlong handle, jobjectArray arrays, jint candidates,
+void request(JNIEnv* env, jclass, jlong handle, jobjectArray arrays, jint candidates, jint style,
              jdouble threshold, jint min_chars, jint max_words, jdouble deadline_ms,
              jobject answer) {
   jobject kept = env->NewGlobalRef(answer);
@@ -130,6 +103,7 @@ void request(JNIEnv* env, jclass, jlong handle, jobjectArray arrays, jint candid
     const Texts texts(env, arrays);
     EC_INIT(ec_options, options);
     options.after = texts[1];
+    options.style = style;
     options.min_chars = min_chars;
     options.max_words = max_words;
     options.threshold = threshold;
@@ -146,19 +120,20 @@ void request(JNIEnv* env, jclass, jlong handle, jobjectArray arrays, jint candid
 
 void feedback(JNIEnv* env, jclass, jlong draft, jobjectArray texts, jlongArray keys, jint words) {
   checked(env, [&] {
-    const Given given(env, texts, keys, 0);
+    const Given given(env, texts, keys, nullptr, 0);
     return words < 0 ? ec_draft_reject(pointer<ec_draft>(draft), given.get())
                      : ec_draft_accept(pointer<ec_draft>(draft), given.get(), words);
   });
 }
 
-void remainder(JNIEnv* env, jclass, jobjectArray texts, jlongArray keys, jdouble confidence,
-               jobjectArray typed, jobject answer) {
+void remainder(JNIEnv* env, jclass, jobjectArray texts, jlongArray keys, jdoubleArray confidences,
+               jint sure, jobjectArray typed, jobject answer) {
   ec_suggestion* rest = nullptr;
   const bool is_known = checked(env, [&] {
-    const Given given(env, texts, keys, confidence);
+    const Given given(env, texts, keys, confidences, sure);
     return ec_suggestion_remainder(given.get(), Texts(env, typed)[0], &rest);
   });
+  const Owned<ec_suggestion> owned(rest, ec_suggestion_free);
   if (is_known) finish(env, answer, EC_OK, rest);
 }
 
@@ -167,14 +142,9 @@ void end(JNIEnv*, jclass, jlong handle) {
   kEnd(pointer<T>(handle));
 }
 
-template <class Function>
-JNINativeMethod method(const char* name, const char* signature, Function* function) {
-  return {const_cast<char*>(name), const_cast<char*>(signature), reinterpret_cast<void*>(function)};
-}
-
 bool register_methods(JNIEnv* env) {
-  const std::array methods = {
-      method("openComposer", "([[BIZ)J", open_composer),
+  std::vector methods = {
+      method("openComposer", "([[BIZZ)J", open_composer),
       method("device", "(J)[[B", device),
       method("setSavesPower", "(JZ)V", set_saves_power),
       method("learn", "(J[[B)V", learn),
@@ -184,17 +154,43 @@ bool register_methods(JNIEnv* env) {
       method("freeComposer", "(J)V", end<ec_composer, ec_composer_free>),
       method("openDraft", "(J)J", open_draft),
       method("update", "(J[[BIZ)V", update),
-      method("request", "(J[[BIDIIDLedgecompose/Answer;)V", request),
+      method("request", "(J[[BIIDIIDLedgecompose/Answer;)V", request),
       method("feedback", "(J[[B[JI)V", feedback),
-      method("remainder", "([[B[JD[[BLedgecompose/Answer;)V", remainder),
+      method("remainder", "([[B[J[DI[[BLedgecompose/Answer;)V", remainder),
       method("closeDraft", "(J)V", end<ec_draft, ec_draft_close>),
       method("freeDraft", "(J)V", end<ec_draft, ec_draft_free>),
   };
+  for (const JNINativeMethod& more : session_methods()) methods.push_back(more);
   jclass native = env->FindClass("edgecompose/Native");
-  return native != nullptr && env->RegisterNatives(native, methods.data(), methods.size()) == 0;
+  return native != nullptr &&
+         env->RegisterNatives(native, methods.data(), static_cast<jint>(methods.size())) == 0;
 }
 
 }  // namespace
+
+void with_context(JNIEnv* env, jobjectArray arrays, jint field, jboolean only,
+                  const std::function<ec_status(const ec_context*)>& update) {
+  checked(env, [&] {
+    const Texts texts(env, arrays);
+    ec_phrase_set* set = nullptr;
+    const ec_status status = texts[4].size > 0 ? ec_phrase_set_open(texts[4], &set) : EC_OK;
+    const Owned<ec_phrase_set> owned(set, ec_phrase_set_free);
+    const ec_context context{sizeof context, texts[0], texts[1], texts[2], set,
+                             only,           field,    texts[3]};
+    return status != EC_OK ? status : update(&context);
+  });
+}
+
+JNIEnv* attach_thread() {
+  JNIEnv* env = nullptr;
+  return attach(&JavaVM::AttachCurrentThreadAsDaemon, &env) ? env : nullptr;
+}
+
+void detach_thread(JNIEnv* env) {
+  env->ExceptionClear();
+  machine->DetachCurrentThread();
+}
+
 }  // namespace binding
 
 extern "C" JNIEXPORT jint JNI_OnLoad(JavaVM* machine, void*) {

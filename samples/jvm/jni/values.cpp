@@ -6,7 +6,7 @@ namespace binding {
 namespace {
 
 jclass bytes_class, exception_class;
-jmethodID new_exception, add_to_answer, finish_answer;
+jmethodID new_exception, add_to_answer, finish_answer, run_runnable;
 
 jclass global_class(JNIEnv* env, const char* name) {
   jclass found = env->FindClass(name);
@@ -28,11 +28,15 @@ bool add(JNIEnv* env, jobject answer, const ec_suggestion& suggestion) {
   const auto count = static_cast<jsize>(suggestion.word_count);
   jobjectArray texts = binding::to_java(env, parts);
   jlongArray keys = texts != nullptr ? env->NewLongArray(count) : nullptr;
-  if (keys == nullptr) return false;
+  jdoubleArray confidences = keys != nullptr ? env->NewDoubleArray(count) : nullptr;
+  if (confidences == nullptr) return false;
+  env->SetDoubleArrayRegion(confidences, 0, count, suggestion.confidences);
   env->SetLongArrayRegion(keys, 0, count, reinterpret_cast<const jlong*>(suggestion.word_keys));
-  env->CallVoidMethod(answer, add_to_answer, texts, keys, suggestion.confidence);
+  env->CallVoidMethod(answer, add_to_answer, texts, keys, confidences,
+                      static_cast<jint>(suggestion.sure));
   env->DeleteLocalRef(texts);
   env->DeleteLocalRef(keys);
+  env->DeleteLocalRef(confidences);
   return env->ExceptionCheck() == JNI_FALSE;
 }
 
@@ -46,10 +50,13 @@ bool find_classes(JNIEnv* env) {
   new_exception = env->GetMethodID(exception_class, "<init>", "(I[B)V");
   jclass answer = new_exception != nullptr ? global_class(env, "edgecompose/Answer") : nullptr;
   if (answer == nullptr) return false;
-  add_to_answer = env->GetMethodID(answer, "add", "([[B[JD)V");
+  add_to_answer = env->GetMethodID(answer, "add", "([[B[J[DI)V");
   if (add_to_answer == nullptr) return false;
   finish_answer = env->GetMethodID(answer, "finish", "(Ljava/lang/Throwable;)V");
-  return finish_answer != nullptr;
+  jclass runnable = finish_answer != nullptr ? env->FindClass("java/lang/Runnable") : nullptr;
+  if (runnable == nullptr) return false;
+  run_runnable = env->GetMethodID(runnable, "run", "()V");
+  return run_runnable != nullptr;
 }
 
 Texts::Texts(JNIEnv* env, jobjectArray arrays) : bytes_(env->GetArrayLength(arrays)) {
@@ -70,12 +77,19 @@ Texts::~Texts() {
   }
 }
 
-Given::Given(JNIEnv* env, jobjectArray texts, jlongArray keys, double confidence)
-    : texts_(env, texts), keys_(env->GetArrayLength(keys)) {
+Given::Given(JNIEnv* env, jobjectArray texts, jlongArray keys, jdoubleArray confidences, jint sure)
+    : texts_(env, texts), keys_(env->GetArrayLength(keys)), confidences_(keys_.size()) {
+  if (confidences != nullptr) {
+    env->GetDoubleArrayRegion(confidences, 0, static_cast<jsize>(keys_.size()),
+                              confidences_.data());
+  }
   env->GetLongArrayRegion(keys, 0, static_cast<jsize>(keys_.size()),
                           reinterpret_cast<jlong*>(keys_.data()));
-  suggestion_ = {sizeof suggestion_, nullptr,      texts_[0],    texts_[1],
-                 texts_.from(2),     keys_.data(), keys_.size(), confidence};
+  suggestion_ = {sizeof suggestion_,  nullptr,
+                 texts_[0],           texts_[1],
+                 texts_.from(2),      keys_.data(),
+                 keys_.size(),        confidences_.back(),
+                 confidences_.data(), static_cast<size_t>(sure)};
 }
 
 jobjectArray to_java(JNIEnv* env, const std::vector<ec_text>& texts) {
@@ -99,17 +113,18 @@ bool succeeded(JNIEnv* env, ec_status status) {
   return false;
 }
 
-void finish(JNIEnv* env, jobject answer, ec_status status, ec_suggestion* found) {
+void finish(JNIEnv* env, jobject answer, ec_status status, const ec_suggestion* found) {
   try {
     const ec_suggestion* one = succeeded(env, status) ? found : nullptr;
     while (one != nullptr && add(env, answer, *one)) one = one->next;
   } catch (const std::bad_alloc&) {
     succeeded(env, EC_ERROR_MEMORY);
   }
-  ec_suggestion_free(found);
   jthrowable failure = env->ExceptionOccurred();
   env->ExceptionClear();
   env->CallVoidMethod(answer, finish_answer, failure);
 }
+
+void run(JNIEnv* env, jobject runnable) { env->CallVoidMethod(runnable, run_runnable); }
 
 }  // namespace binding

@@ -30,22 +30,24 @@ class Texts {
   std::vector<ec_text> views_;
 };
 
-// A Java Suggestion as the C ABI reads it.
+// A Java Suggestion as the C ABI reads it. Feedback needs no confidences, so they may be null.
 class Given {
  public:
-  Given(JNIEnv* env, jobjectArray texts, jlongArray keys, double confidence);
+  Given(JNIEnv* env, jobjectArray texts, jlongArray keys, jdoubleArray confidences, jint sure);
   const ec_suggestion* get() const { return &suggestion_; }
 
  private:
   Texts texts_;
   std::vector<uint64_t> keys_;
+  std::vector<double> confidences_;
   ec_suggestion suggestion_{};
 };
 
 jobjectArray to_java(JNIEnv* env, const std::vector<ec_text>& texts);
 // Throws a ComposeException in Java unless the status is EC_OK.
 bool succeeded(JNIEnv* env, ec_status status);
-// Completes a Java Answer, whatever happens, and frees `found`.
-void finish(JNIEnv* env, jobject answer, ec_status status, ec_suggestion* found);
+// Completes a Java Answer, whatever happens.
+void finish(JNIEnv* env, jobject answer, ec_status status, const ec_suggestion* found);
+void run(JNIEnv* env, jobject runnable);
 
 }  // namespace binding

@@ -2,12 +2,15 @@ import edgecompose.ComposeException;
 import edgecompose.Composer;
 import edgecompose.Draft;
 import java.io.File;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /** Types TEXT key by key and prints the bar after each, then picks the first candidate. */
 public final class Demo implements Keyboard.Editor {
   private final StringBuilder text = new StringBuilder();
+  private final BlockingQueue<Runnable> looper = new LinkedBlockingQueue<>();
+  private List<String> bar;
 
   @Override
   public CharSequence getTextBeforeCursor(int length) {
@@ -25,18 +28,19 @@ public final class Demo implements Keyboard.Editor {
   }
 
   private void type(Composer composer, String keys) throws InterruptedException {
-    BlockingQueue<Runnable> looper = new LinkedBlockingQueue<>();
-    Keyboard keyboard =
-        new Keyboard(composer, looper::add, bar -> System.out.println(text + "| " + bar));
+    Keyboard keyboard = new Keyboard(composer, looper::add, labels -> bar = labels);
     keyboard.startInput(this, Draft.Field.TEXT);
-    looper.take().run();
     for (int key : keys.codePoints().toArray()) {
       text.appendCodePoint(key);
       keyboard.textChanged();
-      looper.take().run();
+      while (keyboard.isBusy()) {
+        looper.take().run();
+      }
+      System.out.println(text + "| " + bar);
     }
     keyboard.pick(0);
     keyboard.finishInput();
+    System.out.println(text + "| " + bar);
   }
 
   public static void main(String[] arguments) throws InterruptedException {

@@ -1,13 +1,16 @@
 import edgecompose.Composer;
 import edgecompose.Draft;
+import edgecompose.Session;
 import edgecompose.Suggestion;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
-/** The candidate bar of a soft keyboard. Call it on the thread of the user interface. */
+/**
+ * The candidate bar of a soft keyboard: three words, and after them the whole phrase where there is
+ * one. Call it on the thread of the user interface.
+ */
 public final class Keyboard {
   /** The part of Android's InputConnection that a candidate bar needs. */
   public interface Editor {
@@ -22,15 +25,13 @@ public final class Keyboard {
   private static final int BEFORE = 1000;
   private static final int AFTER = 100;
   private static final int SLOTS = 3;
-  private static final double DEADLINE_MS = 1000;
 
   private final Composer composer;
   private final Executor userInterface;
   private final Consumer<List<String>> bar;
   private Editor editor;
-  private Draft draft;
-  private List<Suggestion> candidates = Collections.emptyList();
-  private long turn;
+  private Session session;
+  private Session.View shown;
 
   public Keyboard(Composer composer, Executor userInterface, Consumer<List<String>> bar) {
     this.composer = composer;
@@ -46,56 +47,79 @@ public final class Keyboard {
     }
     Draft.Context context = new Draft.Context();
     context.field = field;
+    Session.Options options = new Session.Options();
+    options.candidates = SLOTS;
+    options.onChange = view -> userInterface.execute(this::draw);
     editor = newEditor;
-    draft = composer.draft(context);
+    session = composer.session(context, options);
     textChanged();
   }
 
-  /** From onUpdateSelection. The bar keeps its words until the next come, but they are inert. */
+  /** From onUpdateSelection. */
   public void textChanged() {
-    long asked = ++turn;
-    candidates = Collections.emptyList();
-    CharSequence before = draft == null ? null : editor.getTextBeforeCursor(BEFORE);
-    CharSequence after = before == null ? null : editor.getTextAfterCursor(AFTER);
-    if (after == null) {
-      show(candidates);
+    if (session == null) {
       return;
     }
-    Draft.Options options = new Draft.Options();
-    options.after = after;
-    options.deadlineMs = DEADLINE_MS;
-    draft.candidates(before, SLOTS, options).whenCompleteAsync((found, failure) -> {
-      if (asked == turn) {
-        show(failure == null ? found : Collections.emptyList());
-      }
-    }, userInterface);
+    CharSequence before = editor.getTextBeforeCursor(BEFORE);
+    CharSequence after = editor.getTextAfterCursor(AFTER);
+    if (before == null || after == null) {
+      session.pause();
+    } else {
+      session.edit(before, after);
+    }
+    draw();
   }
 
   public void pick(int slot) {
-    if (slot < 0 || slot >= candidates.size()) {
+    if (shown == null || slot < 0) {
       return;
     }
-    Suggestion picked = candidates.get(slot);
-    draft.accept(picked);
-    editor.commitText(picked.text + " ");
-    textChanged();
-  }
-
-  /** From onFinishInput. */
-  public void finishInput() {
-    if (draft != null) {
-      draft.close();
-      draft = null;
-      editor = null;
+    boolean isPhrase = slot == shown.candidates.size() && hasPhrase(shown);
+    Session.Edit edit = isPhrase ? session.take(shown.ghost.words.size()) : session.pick(slot);
+    if (edit != null) {
+      editor.commitText(edit.text + " "); // as soft keyboards do
       textChanged();
     }
   }
 
-  private void show(List<Suggestion> found) {
-    candidates = found;
+  /** Whether the bar is yet to be brought up to date. */
+  public boolean isBusy() {
+    return shown != null && shown.pending;
+  }
+
+  /** From onFinishInput. */
+  public void finishInput() {
+    if (session != null) {
+      session.close();
+      session = null;
+      editor = null;
+      shown = null;
+      bar.accept(new ArrayList<>());
+    }
+  }
+
+  private static boolean hasPhrase(Session.View view) {
+    return view.ghost != null && view.ghost.words.size() > 1 && !view.candidates.isEmpty();
+  }
+
+  private static String label(Suggestion one) {
+    return (one.fragment + one.text).trim().replace('\n', '↵');
+  }
+
+  private void draw() {
+    if (session == null) {
+      return;
+    }
+    shown = session.view();
+    if (shown.pending && shown.candidates.isEmpty()) {
+      return; // the bar keeps its words until the next come, but they are inert
+    }
     List<String> labels = new ArrayList<>();
-    for (Suggestion one : found) {
-      labels.add((one.fragment + one.text).trim());
+    for (Suggestion one : shown.candidates) {
+      labels.add(label(one));
+    }
+    if (hasPhrase(shown)) {
+      labels.add(label(shown.ghost));
     }
     bar.accept(labels);
   }

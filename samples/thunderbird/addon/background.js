@@ -31,7 +31,8 @@ function headersOf({ subject, to }) {
 async function updateContext(draft, previous) {
   const [details] = await Promise.all([browser.compose.getComposeDetails(draft), settingsRead]);
   if (!drafts.has(draft)) return;
-  const context = { type: "context", draft, previous, ...headersOf(details) };
+  const sender = typeof details.from === "string" ? details.from : "";
+  const context = { type: "context", draft, previous, sender, ...headersOf(details) };
   drafts.get(draft).context = context;
   host.send(context);
 }

@@ -9,14 +9,16 @@ class Ghost {
   constructor() {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(`@media screen { html::after {
-      position: absolute; white-space: pre; opacity: 0.45; pointer-events: none;
+      position: absolute; white-space: pre; opacity: 0.55; pointer-events: none;
     } }`);
     document.adoptedStyleSheets.push(sheet);
     this.#style = sheet.cssRules[0].cssRules[0].style;
   }
 
-  // Draws as many of `words` as fit on the caret's line, and returns how many that is.
-  show(words) {
+  // Draws as many of `words` as fit on the caret's line, and returns how many that is. Those after
+  // the first `sure` are fainter.
+  show(words, sure) {
+    if (words.length === 0) return this.#hide();
     const { focusNode } = getSelection();
     const element = focusNode.nodeType === Node.ELEMENT_NODE ? focusNode : focusNode.parentElement;
     const look = getComputedStyle(element);
@@ -24,12 +26,11 @@ class Ghost {
     const font = `${look.fontStyle} ${look.fontWeight} ${look.fontSize} ${look.fontFamily}`;
     this.#ruler.font = font;
     const room = place && look.direction === "ltr" ? document.documentElement.clientWidth - place.right : 0;
-    const shown = [...words];
+    // A second line would lie over the quoted mail.
+    const shown = words.map((word) => word.replace(/\n+/, " \u21B5 "));
     while (shown.length > 0 && this.#ruler.measureText(shown.join("")).width > room) shown.pop();
-    if (shown.length === 0) {
-      this.hide();
-      return 0;
-    }
+    if (shown.length === 0) return this.#hide();
+    const sureWidth = this.#ruler.measureText(shown.slice(0, Math.max(sure, 0)).join("")).width;
     // Every character is escaped, so that none can end the string.
     const escaped = [...shown.join("")].map((letter) => `\\${letter.codePointAt(0).toString(16)} `);
     Object.assign(this.#style, {
@@ -39,12 +40,14 @@ class Ghost {
       font,
       lineHeight: `${place.height}px`,
       color: look.color,
+      maskImage: `linear-gradient(to right, black ${sureWidth}px, rgb(0 0 0 / 55%) 0)`,
     });
     return shown.length;
   }
 
-  hide() {
+  #hide() {
     this.#style.content = "none";
+    return 0;
   }
 }
 

@@ -14,8 +14,8 @@ final class Answer {
     return suggestions.isEmpty() ? null : suggestions.get(0);
   }
 
-  void add(byte[][] texts, long[] keys, double confidence) {
-    found.add(new Suggestion(texts, keys, confidence));
+  void add(byte[][] texts, long[] keys, double[] confidences, int sure) {
+    found.add(new Suggestion(texts, keys, confidences, sure));
   }
 
   /** {@code failure} is null on success. */

@@ -19,6 +19,7 @@ public final class Composer implements AutoCloseable {
     public String device = "";
     public int threads;
     public boolean savesPower;
+    public boolean stockPhrases = true;
     public List<String> block = Collections.emptyList();
   }
 
@@ -46,7 +47,8 @@ public final class Composer implements AutoCloseable {
         settings.device, pathOf(settings.profile), pathOf(settings.deviceCache)));
     texts.addAll(settings.block);
     byte[][] encoded = Native.utf8(texts.toArray(new String[0]));
-    long pointer = Native.openComposer(encoded, settings.threads, settings.savesPower);
+    long pointer =
+        Native.openComposer(encoded, settings.threads, settings.savesPower, settings.stockPhrases);
     handle = new Handle(pointer, Native::closeComposer, Native::freeComposer);
   }
 
@@ -68,6 +70,18 @@ public final class Composer implements AutoCloseable {
       throw failure;
     }
     return draft;
+  }
+
+  /** Opens one text field that keeps its own ghost text. */
+  public Session session(Draft.Context context, Session.Options options) {
+    Session session = handle.call(composer -> new Session(composer, options));
+    try {
+      session.update(context);
+    } catch (RuntimeException failure) {
+      session.close();
+      throw failure;
+    }
+    return session;
   }
 
   public Device device() {

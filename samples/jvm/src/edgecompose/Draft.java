@@ -20,6 +20,18 @@ public final class Draft implements AutoCloseable {
     SECRET
   }
 
+  public enum Style {
+    /** All of a suggestion is likely right. */
+    CAUTIOUS,
+    /** Its first word is, and the rest is plausible. */
+    PHRASE;
+
+    /** The C constant. */
+    int code() {
+      return ordinal() + 1;
+    }
+  }
+
   public static final class Context {
     public String subject = "";
 
@@ -29,6 +41,9 @@ public final class Draft implements AutoCloseable {
     /** Separated by commas. */
     public String to = "";
 
+    /** The writer's name. */
+    public String sender = "";
+
     public Field field = Field.TEXT;
 
     /** A phrase set's file, as a glossary. */
@@ -36,6 +51,10 @@ public final class Draft implements AutoCloseable {
 
     /** Typed text and suggestion always make one of its entries. */
     public boolean onlyPhrases;
+
+    byte[][] texts() {
+      return Native.utf8(subject, previous, to, sender, Composer.pathOf(phrases));
+    }
   }
 
   /** A null or a zero means the default of edge_compose.h. */
@@ -43,6 +62,7 @@ public final class Draft implements AutoCloseable {
     /** What stands behind the cursor. */
     public CharSequence after = "";
 
+    public Style style = Style.CAUTIOUS;
     public Double threshold;
     public int minChars;
     public int maxWords;
@@ -59,8 +79,7 @@ public final class Draft implements AutoCloseable {
 
   /** Replaces the whole context. */
   public void update(Context context) {
-    byte[][] texts = Native.utf8(
-        context.subject, context.previous, context.to, Composer.pathOf(context.phrases));
+    byte[][] texts = context.texts();
     handle.run(draft -> Native.update(draft, texts, context.field.ordinal(), context.onlyPhrases));
   }
 
@@ -108,16 +127,16 @@ public final class Draft implements AutoCloseable {
     byte[][] texts = {Native.utf8(text), Native.utf8(options.after)};
     Answer answer = new Answer();
     handle.run(draft
-        -> Native.request(draft, texts, count, orDefault(options.threshold), options.minChars,
-            options.maxWords, orDefault(options.deadlineMs), answer));
+        -> Native.request(draft, texts, count, options.style.code(), orDefault(options.threshold),
+            options.minChars, options.maxWords, orDefault(options.deadlineMs), answer));
     return answer.future;
   }
 
-  private static double orDefault(Double value) {
+  static double orDefault(Double value) {
     return value == null ? Double.NaN : value;
   }
 
-  private static void require(boolean holds, String message) {
+  static void require(boolean holds, String message) {
     if (!holds) {
       throw new ComposeException(ComposeException.Kind.INPUT, message);
     }

@@ -46,7 +46,8 @@ final class Native {
   /**
    * {@code texts} are the bundle, runtime, device, profile and device cache, then blocked words.
    */
-  static native long openComposer(byte[][] texts, int threads, boolean savesPower);
+  static native long openComposer(
+      byte[][] texts, int threads, boolean savesPower, boolean stockPhrases);
 
   static native byte[][] device(long composer);
 
@@ -66,20 +67,45 @@ final class Native {
 
   static native long openDraft(long composer);
 
-  /** {@code texts} are the subject, previous mail, recipients and the phrase set's path. */
+  /** {@code texts} are the subject, previous mail, recipients, sender and phrase set's path. */
   static native void update(long draft, byte[][] texts, int field, boolean onlyPhrases);
 
   /** {@code texts} are those before and after the cursor. A NaN stands for the default. */
-  static native void request(long draft, byte[][] texts, int candidates, double threshold,
-      int minChars, int maxWords, double deadlineMs, Answer answer);
+  static native void request(long draft, byte[][] texts, int candidates, int style,
+      double threshold, int minChars, int maxWords, double deadlineMs, Answer answer);
 
   /** {@code texts} are the suggestion, its fragment, then its words. */
   static native void feedback(long draft, byte[][] texts, long[] keys, int acceptedWords);
 
   static native void remainder(
-      byte[][] texts, long[] keys, double confidence, byte[][] typed, Answer answer);
+      byte[][] texts, long[] keys, double[] confidences, int sure, byte[][] typed, Answer answer);
 
   static native void closeDraft(long draft);
 
   static native void freeDraft(long draft);
+
+  /** {@code onChange} may be null. */
+  static native long openSession(long composer, int style, double threshold, int minChars,
+      int maxWords, int candidates, Runnable onChange);
+
+  /** As {@link #update}. */
+  static native void updateSession(long session, byte[][] texts, int field, boolean onlyPhrases);
+
+  /** {@code texts} are those before and after the cursor. */
+  static native void edit(long session, byte[][] texts);
+
+  /** Returns whether an answer is pending. */
+  static native boolean view(
+      long session, boolean waits, double timeoutMs, Answer ghost, Answer candidates);
+
+  /** {@code number} is of words, or a candidate's index. Returns the text to insert, or null. */
+  static native byte[][] take(long session, boolean isCandidate, int number);
+
+  static native void dismiss(long session);
+
+  static native void pause(long session);
+
+  static native void closeSession(long session);
+
+  static native void freeSession(long session);
 }

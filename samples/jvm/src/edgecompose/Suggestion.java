@@ -18,26 +18,38 @@ public final class Suggestion {
   /** The chance that all of it is what the writer means to type. */
   public final double confidence;
 
+  /** For each of the words, the chance that all up to it is right. */
+  public final List<Double> confidences;
+
+  /** How many of the words pass the gate. A host may draw the rest fainter. */
+  public final int sure;
+
   final byte[][] texts;
+  private final double[] chances;
   final long[] keys;
 
-  Suggestion(byte[][] texts, long[] keys, double confidence) {
+  Suggestion(byte[][] texts, long[] keys, double[] chances, int sure) {
     this.texts = texts;
     this.keys = keys;
-    this.confidence = confidence;
+    this.chances = chances;
+    this.sure = sure;
+    confidence = chances[chances.length - 1];
     text = Native.string(texts[0]);
     fragment = Native.string(texts[1]);
     List<String> pieces = new ArrayList<>();
+    List<Double> boxed = new ArrayList<>();
     for (int i = 2; i < texts.length; i++) {
       pieces.add(Native.string(texts[i]));
+      boxed.add(chances[i - 2]);
     }
     words = Collections.unmodifiableList(pieces);
+    confidences = Collections.unmodifiableList(boxed);
   }
 
   /** What is left once these characters of it are typed; null if they differ or use it up. */
   public Suggestion remainder(CharSequence typed) {
     Answer answer = new Answer();
-    Native.remainder(texts, keys, confidence, new byte[][] {Native.utf8(typed)}, answer);
+    Native.remainder(texts, keys, chances, sure, new byte[][] {Native.utf8(typed)}, answer);
     return Answer.first(answer.future.join());
   }
 

@@ -1,0 +1,48 @@
+// What the files of native methods share.
+#pragma once
+
+#include <cmath>
+#include <functional>
+#include <memory>
+#include <new>
+#include <vector>
+
+#include "values.h"
+
+namespace binding {
+
+template <class T>
+T* pointer(jlong handle) {
+  return reinterpret_cast<T*>(static_cast<intptr_t>(handle));  // NOLINT(performance-no-int-to-ptr)
+}
+
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+// `call` returns a status. No C++ exception may reach the virtual machine.
+template <class Call>
+bool checked(JNIEnv* env, const Call& call) {
+  try {
+    return succeeded(env, call());
+  } catch (const std::bad_alloc&) {
+    return succeeded(env, EC_ERROR_MEMORY);
+  }
+}
+
+// Has `update` called with the context that Native.update() is given.
+void with_context(JNIEnv* env, jobjectArray arrays, jint field, jboolean only,
+                  const std::function<ec_status(const ec_context*)>& update);
+
+// For a thread of the composer; null once the virtual machine has ended. Android aborts if a thread
+// ends while it is attached, so it is attached only for one call.
+JNIEnv* attach_thread();
+void detach_thread(JNIEnv* env);
+
+template <class Function>
+JNINativeMethod method(const char* name, const char* signature, Function* function) {
+  return {const_cast<char*>(name), const_cast<char*>(signature), reinterpret_cast<void*>(function)};
+}
+
+std::vector<JNINativeMethod> session_methods();
+
+}  // namespace binding

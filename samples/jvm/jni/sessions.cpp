@@ -1,0 +1,112 @@
+// The methods of Native.java that serve Session.java.
+#include "calls.h"
+
+namespace binding {
+namespace {
+
+struct Listened {
+  ec_session* session;
+  jobject listener;  // a Runnable, or null
+};
+
+ec_session* session_of(jlong handle) { return pointer<Listened>(handle)->session; }
+
+void tell_listener(void* listener, const ec_view*) {
+  JNIEnv* env = attach_thread();
+  if (env == nullptr) return;
+  run(env, static_cast<jobject>(listener));
+  detach_thread(env);
+}
+
+void free_session(JNIEnv* env, jclass, jlong handle) {
+  const std::unique_ptr<Listened> own(pointer<Listened>(handle));
+  ec_session_free(own->session);
+  if (own->listener != nullptr) env->DeleteGlobalRef(own->listener);
+}
+
+jlong open_session(JNIEnv* env, jclass, jlong composer, jint style, jdouble threshold,
+                   jint min_chars, jint max_words, jint candidates, jobject listener) {
+  jlong handle = 0;
+  const bool is_open = checked(env, [&] {
+    auto* own = new Listened{nullptr, listener != nullptr ? env->NewGlobalRef(listener) : nullptr};
+    handle = reinterpret_cast<intptr_t>(own);
+    EC_INIT(ec_context, context);
+    context.field = EC_FIELD_PRIVATE;  // until its own context comes
+    EC_INIT(ec_session_options, options);
+    options.on_change = own->listener != nullptr ? tell_listener : nullptr;
+    options.user = own->listener;
+    options.candidates = candidates;
+    options.min_chars = min_chars;
+    options.max_words = max_words;
+    options.threshold = threshold;
+    options.has_threshold = std::isnan(threshold) ? 0 : 1;
+    options.style = style;
+    return ec_session_open(pointer<ec_composer>(composer), &context, &options, &own->session);
+  });
+  if (!is_open && handle != 0) free_session(env, nullptr, handle);
+  return is_open ? handle : 0;
+}
+
+void update(JNIEnv* env, jclass, jlong handle, jobjectArray arrays, jint field, jboolean only) {
+  with_context(env, arrays, field, only, [&](const ec_context* context) {
+    return ec_session_update(session_of(handle), context);
+  });
+}
+
+void edit(JNIEnv* env, jclass, jlong handle, jobjectArray arrays) {
+  checked(env, [&] {
+    const Texts texts(env, arrays);
+    return ec_session_edit(session_of(handle), texts[0], texts[1]);
+  });
+}
+
+jboolean view(JNIEnv* env, jclass, jlong handle, jboolean waits, jdouble timeout_ms, jobject ghost,
+              jobject candidates) {
+  ec_view* found = nullptr;
+  const ec_status status = waits == JNI_TRUE
+                               ? ec_session_wait(session_of(handle), timeout_ms, &found)
+                               : ec_session_view(session_of(handle), &found);
+  const Owned<ec_view> owned(found, ec_view_free);
+  if (!succeeded(env, status)) return JNI_FALSE;
+  finish(env, ghost, EC_OK, found->ghost);
+  if (env->ExceptionCheck() == JNI_FALSE) finish(env, candidates, EC_OK, found->candidates);
+  return found->pending != 0 ? JNI_TRUE : JNI_FALSE;
+}
+
+jobjectArray take(JNIEnv* env, jclass, jlong handle, jboolean is_candidate, jint number) {
+  jobjectArray text = nullptr;
+  checked(env, [&] {
+    ec_edit* found = nullptr;
+    const auto call = is_candidate == JNI_TRUE ? ec_session_pick : ec_session_take;
+    const ec_status status = call(session_of(handle), number, &found);
+    const Owned<ec_edit> owned(found, ec_edit_free);
+    if (owned) text = to_java(env, {found->text});
+    return status;
+  });
+  return text;
+}
+
+template <ec_status (*kCall)(ec_session*)>
+void tell(JNIEnv* env, jclass, jlong handle) {
+  succeeded(env, kCall(session_of(handle)));
+}
+
+void close_session(JNIEnv*, jclass, jlong handle) { ec_session_close(session_of(handle)); }
+
+}  // namespace
+
+std::vector<JNINativeMethod> session_methods() {
+  return {
+      method("openSession", "(JIDIIILjava/lang/Runnable;)J", open_session),
+      method("updateSession", "(J[[BIZ)V", update),
+      method("edit", "(J[[B)V", edit),
+      method("view", "(JZDLedgecompose/Answer;Ledgecompose/Answer;)Z", view),
+      method("take", "(JZI)[[B", take),
+      method("dismiss", "(J)V", tell<ec_session_dismiss>),
+      method("pause", "(J)V", tell<ec_session_pause>),
+      method("closeSession", "(J)V", close_session),
+      method("freeSession", "(J)V", free_session),
+  };
+}
+
+}  // namespace binding
