@@ -17,11 +17,11 @@ class Scripted:
     def __init__(self, answers):
         self._answers = answers
 
-    def suggest(self, typed):
+    def suggest(self, typed, style=None):
         text = self._answers.get(typed)
-        return text and ec.Suggestion(text, "", (text,), 0.9)
+        return text and ec.Suggestion(text, "", tuple(re.findall(r" ?\S+", text)), 0.9)
 
-    def accept(self, suggestion):
+    def accept(self, suggestion, words):
         pass
 
 
@@ -49,6 +49,7 @@ def test_figures():
         {
             "saved": 5 / 20,
             "precision": 1 / 3,
+            "first_word": 1 / 3,
             "coverage": 3 / 15,
             "exact_match_1": 0,
             "exact_match_2": 1,
@@ -56,11 +57,21 @@ def test_figures():
             "exact_match_4": None,
             "chars_per_accepted": 6,
             "multi_word_share": 1 / 3,
+            "long_share": 0,
             "wrong_per_100_chars": 10,
             "calibration_error": 0.9 - 1 / 3,
+            "first_word_calibration_error": 0.9 - 1 / 3,
         }
     )
     assert (figures["saved"].low, figures["saved"].high) == (0, 0.5)
+
+
+@pytest.mark.parametrize(("style", "keys_saved"), [("phrase", 6), ("cautious", 0)])
+def test_the_right_start_of_a_phrase_is_taken_for_a_key_a_word(style, keys_saved):
+    draft = Scripted({"t": "hank you so much"})
+    figures = typing_figures([type_mail(draft, "thank you all", style=style)], Resampler(1))
+    assert figures["saved"].value == pytest.approx(keys_saved / 13)
+    assert (figures["first_word"].value, figures["precision"].value) == (1, 0)
 
 
 @pytest.fixture

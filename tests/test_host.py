@@ -135,9 +135,9 @@ for call in (draft.suggest, ec.find_pii, lambda text: draft.update(previous=text
 @pytest.mark.parametrize(
     ("learns", "ending"),
     [
-        (False, "draft.close()"),
-        (False, "draft.update(field='secret')"),
-        (True, "draft.close(); composer.forget()"),
+        (False, "draft.close(); session.close()"),
+        (False, "draft.update(field='secret'); session.update(field='secret')"),
+        (True, "draft.close(); session.close(); composer.forget()"),
     ],
 )
 def test_no_copy_of_the_text_is_left_in_memory(tiny_bundle, tmp_path, learns, ending):
@@ -154,10 +154,12 @@ if sys.argv[4]:
         composer._native.learn(text, text, b"", b"")
     while composer._native.has_keys_to_write():
         time.sleep(0.02)
-draft = composer.draft()
-draft._native.set_context(b"", text, b"", True, None, False)
+draft, session = composer.draft(), composer.session(threshold=0, min_chars=1, candidates=2)
+for field in (draft, session):
+    field._native.set_context(b"", text, text, text, True, None, False)
 for size in (21, 23, 99):
-    draft._native.ask(text[:size], text[-4:], 0, 1, 8, 0, None, 0)
+    draft._native.ask(text[:size], text[-4:], ec._native.Goal(False, 0, 1, 8), None, 0)
+    session._native.edit(text[:size], text[-4:])
     time.sleep(0.02)
 ctypes.memset(text, 0, len(text))
 for step in ("", sys.argv[3]):

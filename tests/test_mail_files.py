@@ -39,6 +39,7 @@ MAIL = Mail(
     writer="ann@example.com",
     date="2024-05-03T10:00:00+02:00",
     signature="Example Ltd",
+    sender="Ann Lee",
 )
 ENVELOPE = "From ann@example.com Fri May  3 10:00:00 2024\n"
 ROW = json.dumps(vars(MAIL) | {"id": 1}, ensure_ascii=False) + "\n"

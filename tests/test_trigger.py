@@ -13,7 +13,7 @@ from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
 from edge_compose_export.manifest import read_manifest, write_manifest
 from edge_compose_export.trigger.fitting import fit_trigger
-from edge_compose_export.trigger.network import Trigger, sigmoid
+from edge_compose_export.trigger.network import LOG_ODDS, Trigger, sigmoid
 from edge_compose_export.trigger.stops import Stops, find_stops
 from support import PROSE
 
@@ -28,7 +28,8 @@ def overconfident_stops(count):
     features = np.stack([np.ones(count), odds, is_known], axis=1)
     ones = np.ones(count, np.int64)
     ends = np.arange(1, count // 20 + 1) * 100
-    return Stops(ends, np.arange(count) * 5, 4 * ones, ones, is_right, sigmoid(odds), features)
+    places, is_expected = np.arange(count) * 5, np.zeros(count, np.bool_)
+    return Stops(ends, places, 4 * ones, ones, is_right, is_expected, sigmoid(odds), features)
 
 
 def test_the_fit_finds_the_true_chance_and_reaches_the_precision():
@@ -50,13 +51,15 @@ def test_too_little_mail_or_too_high_a_precision_is_explained(count, precision):
 
 
 def test_the_runtime_computes_the_same_confidence(bundle_copy):
-    stops = open_model(bundle_copy).stops("Lunch", "", "", [("Thanks for th", 0)], None)[0]
-    weights = np.random.default_rng(0).normal(0, 0.2, (3, len(stops[0][2]))).tolist()
+    stops = open_model(bundle_copy).stops("Lunch", "", "", "", [("Thanks for th", 0)], None)[0]
+    noise = np.random.default_rng(0).normal(0, 0.05, (3, len(stops[0][2])))
+    noise[0, LOG_ODDS] += 1  # so that the search goes the same way
+    weights = noise.tolist()
     trigger = Trigger(direct=weights[0], units=[{"weights": w, "gain": 0.7} for w in weights[1:]])
     write_manifest(bundle_copy, read_manifest(bundle_copy) | {"trigger": asdict(trigger)})
     with ec.Composer(bundle_copy) as composer:
         found = composer.draft(subject="Lunch").suggest("Thanks for th", threshold=0, min_chars=1)
-    _, probability, features, _ = next(stop for stop in stops if stop[0] == found.text)
+    _, probability, features, *_ = next(stop for stop in stops if stop[0] == found.text)
     assert found.confidence == pytest.approx(
         trigger.confidence(probability, np.array([features]))[0]
     )

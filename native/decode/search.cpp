@@ -93,8 +93,10 @@ void Search::branch(const Flow& flow, const Path& from, Wiped<Path>& paths) {
     const std::string_view piece = model_.tokenizer.pieces()[token];
     if (piece.empty()) continue;
     Text text = Text(from.text).append(piece.substr(flow.typed_size));
-    // A space that is a token alone is followed by a digit or a symbol, unless a name is on its way.
-    if ((text.ends_with(' ') && routes.recalled.empty()) || count_words(text) > most_words_) continue;
+    // A space that is a token alone is followed by a digit or a symbol, unless a name is on its
+    // way.
+    if ((text.ends_with(' ') && routes.recalled.empty()) || count_words(text) > most_words_)
+      continue;
     const bool wants_no_mark = query_.goal.candidates > 0 || is_one_piece_;
     if (wants_no_mark && is_closing_punctuation(last_of(text)) &&
         !(follows_word_ && is_lone_mark(text)))
@@ -155,8 +157,10 @@ void Search::extend(Path path, Wiped<Path>& next) {
     // A refused word may be the start of an innocent one.
     const std::string_view added = std::string_view(child.text).substr(path.text.size());
     const bool may_become_letter = unfinished_size(added) > 0 || is_apostrophe(last_of(added));
-    const bool goes_on = continues_word(added) || (may_become_letter && !child.routes.recalled.empty());
-    if (!is_refused || (goes_on && !is_unspaced(last_of(path.text)))) next.push_back(std::move(child));
+    const bool goes_on =
+        continues_word(added) || (may_become_letter && !child.routes.recalled.empty());
+    if (!is_refused || (goes_on && !is_unspaced(last_of(path.text))))
+      next.push_back(std::move(child));
   }
 }
 

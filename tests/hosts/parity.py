@@ -6,6 +6,7 @@ is three: a letter for its kind, and two texts. The length of the first stands f
 """
 
 import functools
+import itertools
 import random
 import struct
 
@@ -80,6 +81,7 @@ SESSION_MAIL = (
 def session_moves():
     """A seeded writer's moves on a mail, and the lines that Python's session gives for them."""
     chance, moves, lines, text = random.Random(0), [], [], ""
+    endings = itertools.cycle("dp")
 
     def edit(before, after=""):
         moves.append(("e", before, after))
@@ -105,10 +107,10 @@ def session_moves():
                 edit(f"{text} and as soon as po")  # its answer comes late, or never
             edit(text, " soon." if 0.1 < move < 0.2 else "")
             look()
-            if 0.2 < move < 0.4:
+            if 0.2 < move < 0.5:
                 taken = take(chance.choice("ttc"), chance.randrange(3))
-            elif move > 0.93:
-                moves.append((kind := chance.choice("dp"), "", ""))
+            elif move > 0.8 and session.view.ghost:
+                moves.append((kind := next(endings), "", ""))
                 session.dismiss() if kind == "d" else session.pause()
                 look()
             text += taken or SESSION_MAIL[len(text)]

@@ -82,7 +82,8 @@ def test_tab_takes_the_suggestion(app, tells):
     app("type", OPENING + "x")
     app("press", "BackSpace")
     app("type", "e")
-    ghost = app.shown("ghost")
+    app.shown("ghost")
+    ghost = app.settled()["ghost"]
     assert ghost.startswith("stions")
     state = app("press", "Tab")
     assert (state["text"], state["taken"]) == (OPENING + "e" + ghost, ["Tab"])
@@ -100,10 +101,11 @@ def test_it_reads_text_that_it_did_not_see_typed(app):
 def test_typing_through_a_suggestion_only_shortens_it(app):
     app("open", before=LONG[:-1])
     app("type", "s")
-    ghost = app.shown("ghost")
-    assert ghost.startswith("itate to")
+    app.shown("ghost")
+    *growing, ghost = app.settled()["ghosts"]
+    assert ghost.startswith("itate to") and all(map(ghost.startswith, growing))
     app("type", "ita")
-    assert app.settled()["ghosts"] == [ghost[size:] for size in range(4)]
+    assert app.settled()["ghosts"] == [*growing, *(ghost[size:] for size in range(4))]
     state = app("press", "Right", "CONTROL")
     assert (state["text"], state["ghost"]) == (LONG + "itate", ghost.removeprefix("itate"))
 

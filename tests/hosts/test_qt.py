@@ -76,7 +76,7 @@ def test_a_mail_is_greeted_and_signed_by_tab_and_saved_without_ghost_text(window
     saved = email.message_from_bytes(
         (tmp_path / "draft.eml").read_bytes(), policy=email.policy.default
     )
-    assert saved.get_content().endswith("Best re\n") and saved["To"].startswith("Zoë")
+    assert saved.get_content().endswith("Best re\n") and "Zoë Ek" in saved["To"]
     window.press("Tab")
     assert window.text() == "Hi Zoë,\n\nHere they are.\n\nBest regards,\nSam"
 

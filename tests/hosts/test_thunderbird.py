@@ -3,6 +3,7 @@
 import email
 import email.policy
 import os
+import re
 import signal
 import time
 
@@ -51,11 +52,13 @@ def mail(running):
 
 
 def ghost_after(mail, text):
-    """Of the whole text. An earlier key's would stay if it came in time, so deleting drops it."""
+    """Of the whole text. An earlier key's would stay if it came in time, so moving drops it."""
     mail.type(text)
     whole = mail.text()
     mail.press("BackSpace")
-    wait_for(lambda: mail.text() != whole and not mail.ghost())
+    wait_for(lambda: mail.text() != whole)
+    mail.press("Left", "Right")
+    wait_for(lambda: not mail.ghost())
     mail.type(text[-1])
     return mail.wait_for_ghost()
 
@@ -87,8 +90,10 @@ def test_typing_through_never_flickers_and_a_key_takes_one_word(mail, is_html):
     mail.type("itate ")
     mail.press("ctrl+Right")
     wait_for(lambda: mail.text() == LONG + "itate to")
-    frames = [frame for frame in mail.frames() if len(ghost) > len("itate to") or frame != "none"]
-    assert len(frames) > 1 and all(ghost.endswith(frame) for frame in frames)
+    frames = mail.frames()
+    rests = [ghost[size:] for size in range(len("itate to") + 1)]
+    assert len(frames) > 1 and all(frame.startswith(tuple(rests)) for frame in frames)
+    assert all(rests)
 
 
 def test_escape_rejects_it_for_that_word(mail):
@@ -118,6 +123,17 @@ def test_it_reads_the_recipient_and_the_quoted_mail(mail, is_html):
     mail.type("ephanie,")
     mail.press("Return")
     assert ghost_after(mail, "Here is the Quil").startswith("lfeather")
+
+
+def test_it_greets_on_an_empty_reply_and_signs_with_the_identity(mail):
+    mail.open(True, answering=RECEIVED.replace("\n\nCould", "\n\nHi Sam,\n\nCould"))
+    assert mail.wait_for_ghost().endswith(" Stephanie,")
+    mail.press("Tab", "Return")
+    mail.type("Here it is.")
+    mail.press("Return")
+    assert ghost_after(mail, "Best re") == "gards, ↵ Sam"
+    mail.press("Tab")
+    wait_for(lambda: re.search("Best regards,\n+Sam\n", mail.text()))
 
 
 def test_it_reads_a_changed_subject(mail):

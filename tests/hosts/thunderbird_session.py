@@ -157,8 +157,13 @@ class Thunderbird:
         return "" if content == "none" else json.loads(content)
 
     def wait_for_ghost(self):
+        """Until its tail has stopped growing."""
         wait_for(self.ghost)
-        return self.ghost()
+        earlier = None
+        while earlier != (ghost := self.ghost()):
+            earlier = ghost
+            time.sleep(1)
+        return ghost
 
     def record_frames(self):
         """From now on, `frames` gives each different ghost text that a frame was painted with."""
