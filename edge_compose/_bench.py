@@ -8,8 +8,8 @@ from pathlib import Path
 
 from . import _native, _runtime
 from ._composer import Composer
-from ._draft import ContextOptions
 from ._eval.typist import type_mail
+from ._field import ContextOptions
 from ._native import default_threads
 from ._progress import Progress
 

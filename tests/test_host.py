@@ -97,6 +97,7 @@ print("leaving")
 
 
 @linux
+@pytest.mark.slow
 def test_memory_stays_flat_over_a_hundred_thousand_keys(tiny_bundle):
     script = """
 composer = ec.Composer(sys.argv[1], threads=1)

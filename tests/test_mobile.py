@@ -28,6 +28,7 @@ def test_export_needs_a_model_or_the_preset(tmp_path, capsys):
 
 
 @pytest.mark.real
+@pytest.mark.slow
 def test_it_fits_a_phone_and_suggests(tmp_path):
     assert main(["export", "--preset", "mobile", "-o", str(tmp_path / "b")]) == 0
     assert size_of(tmp_path / "b") <= 100_000_000

@@ -23,6 +23,8 @@ from edge_compose_export.source import find_model
 from support import OPEN, PROSE
 from tiny_model import write_tiny_model
 
+pytestmark = pytest.mark.slow
+
 QUIET = Progress(False)
 ALL = Amounts(vocabulary=0.3, channels=0.25, groups=0.15, layers=0.25, rank=0.1)
 WEAK_LAYER, WEAK_CHANNELS = 2, slice(0, 256, 4)

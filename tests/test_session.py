@@ -29,6 +29,8 @@ def settle(session, before, after=""):
 class Writer:
     """Edits, takes and dismisses at random, mostly without waiting, and checks every view."""
 
+    PASTES = (" ", "e", " th", "é", ". Please let me kn", ". Thank you for your pa", ". I look fo")
+
     def __init__(self, composer, seed, **options):
         self.chance, self.options = random.Random(seed), options
         self.session = composer.session(candidates=2, **options)
@@ -87,8 +89,7 @@ class Writer:
         elif move < 0.8:
             self.look(self.session.wait())
         else:
-            start = self.chance.randrange(len(PROSE))
-            self.write(self.text[-60:] + PROSE[start : start + self.chance.randint(1, 6)])
+            self.write(self.text[-60:] + self.chance.choice(self.PASTES))
 
     def dismiss(self, ghost):
         self.session.dismiss()

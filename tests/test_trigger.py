@@ -113,8 +113,8 @@ def test_the_fit_raises_the_threshold_where_long_suggestions_are_less_sure():
     ],
 )
 def test_presence_in_the_thread(previous, typed, expected):
-    stops = open_model(ec.prepare()).stops("", previous, "", [(typed, 0.001)], None)[0]
-    features = next(features for text, _, features, _ in stops if text == "eet")
+    stops = open_model(ec.prepare()).stops("", previous, "", "", [(typed, 0.001)], None)[0]
+    features = next(features for text, _, features, *_ in stops if text == "eet")
     assert features[THREAD_FEATURES] == expected
 
 

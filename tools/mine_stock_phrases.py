@@ -7,6 +7,7 @@ A stock phrase is a run of ordinary words in one sentence that many writers use.
 """
 
 import argparse
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -102,7 +103,7 @@ def choose(counts: Counter[Units], writers: Counter[Units], trade: set[str]) -> 
     def worth(phrase: Units) -> float:
         starts = (phrase[:size] for size in range(2, len(phrase) + 1))
         keys = sum(len(start[-1]) for start in starts if start not in known and is_likely(start))
-        return keys * writers[phrase] ** 0.7
+        return keys * math.pow(writers[phrase], 0.7)
 
     known: set[Units] = set()
     left = [

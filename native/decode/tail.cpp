@@ -1,6 +1,7 @@
 #include "decode/tail.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <utility>
 
@@ -33,32 +34,47 @@ constexpr size_t kLongestOwnClosing = 4;  // words
 // Room for the pieces of one more search, and for the text behind the cursor.
 constexpr size_t kSparePositions = kMostSteps + 8;
 
-// The writer's name under a closing that ends the text.
-std::optional<Habit> signature_after(const Query& query, std::string_view typed) {
+// Empty on the first line, where "Thanks," opens the mail.
+std::string_view later_line(std::string_view typed) {
   const std::string_view line = last_line(typed);
-  if (line.empty() || trimmed(typed).size() == trimmed(line).size()) return std::nullopt;
+  return trimmed(typed).size() > trimmed(line).size() ? line : std::string_view();
+}
+
+bool awaits_signature(std::string_view typed) {
+  const std::string_view line = later_line(typed);
+  return line.ends_with(',') && ends_in_closing(line);
+}
+
+Text typed_with(const Search& first, std::string_view text) {
+  return Text(tail_of(first.query().typed, kWindowBytes)).append(text);
+}
+
+// The writer's name under a closing that ends the typed text and `text`.
+std::optional<Habit> signature_after(const Search& first, std::string_view text) {
+  if (!first.fit().can_punctuate()) return std::nullopt;
+  const Query& query = first.query();
+  const Text whole = typed_with(first, text);
+  const std::string_view typed = whole, line = later_line(typed);
   std::optional<Habit> signature;
-  if (query.recalls() && (ends_in_closing(line) || count_words(line) <= kLongestOwnClosing)) {
+  if (query.recalls() && !line.empty() &&
+      (ends_in_closing(line) || count_words(line) <= kLongestOwnClosing)) {
     signature = usual_signature(query.memory->ngrams, typed);
   }
-  const People& people = query.context->people;
-  const std::string_view name = people.writer.given_name();
-  if (!signature && !name.empty() && line.ends_with(',') && ends_in_closing(line)) {
-    signature = Habit{Text("\n").append(name), kSignsBelow};
+  const std::string_view name = query.context->people.writer.given_name();
+  const bool is_below = typed.ends_with('\n');
+  if (!signature && !name.empty() && awaits_signature(typed.substr(0, typed.size() - is_below))) {
+    signature = Habit{Text(is_below ? "" : "\n").append(name), kSignsBelow};
   }
   // The host may have put it there already.
   if (signature && trimmed(query.after).starts_with(trimmed(signature->text))) return std::nullopt;
   return signature;
 }
 
-// What follows `text` by custom, if it fits there. The guard has yet to judge it.
-std::optional<Habit> customary_piece(const Search& first, std::string_view text) {
+// What follows `text` by the writer's habit, if it fits there. The guard has yet to judge it.
+std::optional<Habit> habit_after(const Search& first, std::string_view text) {
   const Query& query = first.query();
   const Fit& fit = first.fit();
-  const Text typed = Text(tail_of(query.typed, kWindowBytes)).append(text);
-  if (auto signature = fit.can_punctuate() ? signature_after(query, typed) : std::nullopt) {
-    return signature;
-  }
+  const Text typed = typed_with(first, text);
   // A greeting names this mail's recipient, whoever it named before.
   if (!query.recalls() || name_place_after(typed) == NamePlace::kGreeting) return std::nullopt;
   std::optional<Habit> habit = usual_continuation(query.memory->ngrams, typed);
@@ -101,7 +117,9 @@ std::vector<Want> Tail::grow() {
       if (!outcome.wants.empty()) return std::move(outcome.wants);
       if (!outcome.best.empty()) piece = plausible(outcome.best.front());
       next_.reset();
-    } else if (auto habit = customary_piece(first_, text_)) {
+    } else if (auto signature = signature_after(first_, text_)) {
+      piece = {std::move(signature->text), signature->chance, true, true};
+    } else if (auto habit = habit_after(first_, text_)) {
       piece = {std::move(habit->text), habit->chance, true, true};
     } else if (start_search(query_.typed + text_)) {
       continue;
@@ -112,7 +130,9 @@ std::vector<Want> Tail::grow() {
 }
 
 bool Tail::start_search(const Text& typed) {
-  if (ends_sentence(character_before(text_, text_.size()).code)) return false;
+  if (ends_sentence(character_before(text_, text_.size()).code) || awaits_signature(typed)) {
+    return false;
+  }
   Tokens tokens = tokens_with(model_.tokenizer, first_.prompt(), query_.typed, text_);
   const size_t depth = query_.context->tokens.size() + tokens.size();
   if (depth + kSparePositions > model_.bundle.shape().positions) return false;
@@ -144,6 +164,7 @@ bool Tail::add(const Piece& piece) {
     return false;
   }
   if (!first_.guard().allows_words(longer)) return false;
+  if (const char* log = std::getenv("K_LOG")) { static FILE* f = std::fopen(log, "a"); std::fprintf(f, "%zu %d %d\n", count_characters(longer), piece.is_formula, piece.ends_formula); std::fflush(f); }
   text_ = longer;
   milestones_.push_back({text_.size(), confidence});
   if (confidence >= kPlausiblePhrase || piece.ends_formula) shown_size_ = text_.size();
@@ -157,10 +178,11 @@ std::optional<Suggestion> Tail::phrase() const {
 
 std::optional<Suggestion> customary_start(Search& first) {
   const Query& query = first.query();
-  const std::optional<Habit> piece = customary_piece(first, {});
+  const std::optional<Habit> signature = signature_after(first, {});
+  const std::optional<Habit> piece = signature ? signature : habit_after(first, {});
   if (!piece) return std::nullopt;
   // The name under a closing is what everyone expects there, though its line breaks may differ.
-  const bool has_own_gate = piece->text.starts_with('\n') && !query.goal.threshold;
+  const bool has_own_gate = signature && !query.goal.threshold;
   if (!has_own_gate && piece->chance < first.gate().least_confidence(piece->text))
     return std::nullopt;
   if (!first.is_allowed(piece->text)) return std::nullopt;

@@ -1,7 +1,7 @@
 /* Prints the completion of TEXT, or nothing if none is likely enough.
  *
  *     cc example.c -Iinclude -Llib -ledge_compose -Wl,-rpath,'$ORIGIN/lib' -o example
- *     ./example bundle "Please let me kn"
+ *     ./example bundle "Thanks for your help. Please let me kn"
  */
 #include <edge_compose.h>
 #include <stdio.h>

@@ -12,7 +12,7 @@ import pytest
 import edge_compose as ec
 from support import REPOSITORY, needs, wait_for
 
-pytestmark = [pytest.mark.real, pytest.mark.host]
+pytestmark = [pytest.mark.real, pytest.mark.host, pytest.mark.slow]
 
 SYSTEM_PYTHON = "/usr/bin/python3"  # the one that has PyGObject
 OPENING = "Please let me know if you have any qu"

@@ -10,7 +10,7 @@ import edge_compose as ec
 from parity import cases_in, encoded, expected_lines, session_moves
 from support import REPOSITORY, needs, output_of
 
-pytestmark = [pytest.mark.real, pytest.mark.host]
+pytestmark = [pytest.mark.real, pytest.mark.host, pytest.mark.slow]
 
 # All of Android's since API level 24.
 ANDROID = r"""java\.(io\.(File|Serializable)

@@ -3,16 +3,15 @@
 import email
 import email.policy
 import os
+import sys
 
 import pytest
 
-from support import wait_for
+from support import needs, wait_for
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
-if not os.environ.get("EDGE_COMPOSE_TEST_EVERYTHING"):
-    pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
 
-pytestmark = [pytest.mark.real, pytest.mark.host]
+pytestmark = [pytest.mark.real, pytest.mark.host, pytest.mark.slow]
 
 OPENING = "Thanks for your help. Please let me kn"
 
@@ -62,6 +61,7 @@ class Window:
 
 @pytest.fixture
 def window(real_composer):
+    needs([sys.executable, "-c", "import PySide6.QtWidgets"])
     opened = Window(real_composer)
     yield opened
     opened.mail.close()

@@ -13,7 +13,7 @@ import edge_compose as ec
 from support import NAME, NAMED, needs, wait_for
 from thunderbird_session import make_home, run_installer, thunderbird
 
-pytestmark = [pytest.mark.real, pytest.mark.host]
+pytestmark = [pytest.mark.real, pytest.mark.host, pytest.mark.slow]
 both_formats = pytest.mark.parametrize("is_html", [True, False], ids=["html", "plain"])
 
 OPENING = "Please let me know if you have any qu"
