@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 #include <span>
 
 #include "memory/scrub.h"
@@ -133,7 +132,8 @@ bool Openings::is_habit() const { return greeted >= kSeveralMails && 2 * greeted
 Openings read_openings(const Mails& mails) {
   Openings openings;
   Wiped<Text> leads, marks;
-  for (const auto& mail : mails | std::views::reverse | std::views::take(kNewestMails)) {
+  for (size_t age = 0; age < std::min(mails.size(), kNewestMails); ++age) {
+    const auto& mail = mails[mails.size() - 1 - age];
     const People people = read_people(mail->to, {}, {});
     if (people.recipients.empty()) continue;
     ++openings.mails;

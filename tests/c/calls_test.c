@@ -41,6 +41,14 @@ static void suggestions_and_feedback(Opened tiny) {
   OK(ec_suggestion_remainder(found, first, &rest));
   CHECK(same(rest->text, ec_string(found->text.data + 1)) && same(rest->fragment, first));
 
+  /* With an older header, a copy is shorter than its struct_size says. */
+  ec_suggestion* copy = malloc(sizeof *copy);
+  *copy = *found;
+  OK(ec_suggestion_remainder(copy, first, &again));
+  CHECK(same(again->text, rest->text) && again->confidence == rest->confidence);
+  ec_suggestion_free(again);
+  free(copy);
+
   OK(ec_draft_accept(tiny.draft, found, 1));
   OK(ec_draft_reject(tiny.draft, rest));
   OK(ec_draft_suggest(tiny.draft, TYPED, &options, &again));

@@ -168,7 +168,7 @@ static void other_struct_sizes(Opened tiny) {
 
   struct {
     ec_context known;
-    size_t later;
+    size_t later[32]; /* the last is beyond what any header has today */
   } newer;
   memset(&newer, 0, sizeof newer);
   REFUSED(ec_draft_update(tiny.draft, &newer.known));
@@ -176,7 +176,7 @@ static void other_struct_sizes(Opened tiny) {
   REFUSED(ec_draft_update(tiny.draft, &newer.known));
   newer.known.struct_size = sizeof newer;
   OK(ec_draft_update(tiny.draft, &newer.known));
-  newer.later = 1;
+  newer.later[31] = 1;
   REFUSED(ec_draft_update(tiny.draft, &newer.known));
 }
 
