@@ -84,3 +84,11 @@ def test_it_is_silent_when_unsure(real_composer):
 
 def test_the_shared_composer():
     assert ec.suggest("Thank you very mu", min_chars=1, subject="Thanks").text.startswith("ch")
+
+
+def test_max_words_holds_where_no_space_separates_words(real_composer):
+    sentence = "我们明天下午在北京办公室开会。"
+    with real_composer.draft(previous=sentence) as draft:
+        one, three = (draft.suggest(sentence[:4], max_words=most, **OPEN) for most in (1, 3))
+    assert one.text == "下"
+    assert three.words == tuple("下午在"[: len(three.words)])

@@ -90,7 +90,7 @@ def typing_figures(typed: Sequence[Typed], resampler: Resampler) -> dict[str, Fi
 
     def exact_match(words: int) -> Figure | None:
         def has_length(one: Shown) -> bool:
-            return min(len(one.text.split()), MOST_WORDS) == words
+            return min(one.words, MOST_WORDS) == words
 
         return resampler.ratio(
             total(lambda one: has_length(one) and one.is_right), total(has_length)
@@ -112,8 +112,8 @@ def typing_figures(typed: Sequence[Typed], resampler: Resampler) -> dict[str, Fi
         "chars_per_accepted": resampler.ratio(
             total(lambda one: one.is_right * len(one.text)), taken
         ),
-        "multi_word_share": resampler.ratio(total(lambda one: len(one.text.split()) > 1), shown),
-        "long_share": resampler.ratio(total(lambda one: len(one.text.split()) > 2), shown),
+        "multi_word_share": resampler.ratio(total(lambda one: one.words > 1), shown),
+        "long_share": resampler.ratio(total(lambda one: one.words > 2), shown),
         "wrong_per_100_chars": resampler.ratio(
             total(lambda one: 100 * (not one.is_right)), characters
         ),

@@ -5,21 +5,19 @@ end of a word. Any other that is shown is wrong, at every key where it is shown.
 right start is taken too, for one key a piece.
 """
 
-import re
 import time
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
 
+from .. import _checks, _native
 from .._draft import Draft
-
-# Chinese and Japanese have no spaces, so they may be cut anywhere.
-_SPACED_LETTER = r"[^\W_\u2e80-\u9fff]"
-_WORD_GOES_ON = re.compile(f"(?<={_SPACED_LETTER})['’]?{_SPACED_LETTER}")
 
 
 def is_right(body: str, at: int, text: str) -> bool:
-    return body.startswith(text, at) and not _WORD_GOES_ON.match(body, at + len(text))
+    end = at + len(text)
+    around = _checks.utf8(body[max(end - 2, 0) : end]), _checks.utf8(body[end : end + 2])
+    return body.startswith(text, at) and not _native.splits_word(*around)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -31,6 +29,10 @@ class Shown:
     first_confidence: float
     is_first_right: bool
     keys_saved: int
+
+    @property
+    def words(self) -> int:
+        return _native.count_words(self.text)
 
 
 @dataclass(repr=False)

@@ -9,6 +9,7 @@
 #include "text/normalise.h"
 #include "text/unicode.h"
 #include "text/utf8.h"
+#include "text/words.h"
 
 namespace ec {
 namespace {
@@ -69,11 +70,9 @@ struct Begun {
 // The longest. A sentence's capital need not be the entry's.
 std::optional<Begun> find_begun(const ByteTrie& trie, std::string_view typed) {
   const size_t line = typed.rfind('\n') + 1;
-  char32_t previous = 0;
   for (size_t at = line; at < typed.size(); at += character_at(typed, at).size) {
     const Character first = character_at(typed, at);
-    const char32_t before = std::exchange(previous, first.code);
-    if (is_word_character(before) && !is_unspaced(before) && !is_unspaced(first.code)) continue;
+    if (are_of_one_word(character_before(typed, at).code, first.code)) continue;
     for (const char32_t code : {first.code, to_lower(first.code)}) {
       Text start;
       append_utf8(start, code);
@@ -101,8 +100,12 @@ double chance_of_entry(Model& model, const Search& search, const Begun& begun, d
 Suggestions starts_of(const Query& query, const Ranking& ranking, double chance) {
   Suggestions starts;
   for (const auto& [rest, probability] : ranking.entries) {
-    for (size_t end = 1; end <= rest.size(); ++end) {
-      if (end < rest.size() && rest[end] != ' ') continue;
+    size_t end = 0;
+    for (const std::string_view piece : pieces_of(rest)) {
+      end += piece.size();
+      // An entry such as "Node.js" is cut at no mark.
+      const char32_t next = character_at(rest, end).code;
+      if (end < rest.size() && next != ' ' && !(is_unspaced(next) && is_letter(next))) continue;
       const std::string_view text = std::string_view(rest).substr(0, end);
       if (count_words(text) > query.goal.most_words()) break;
       auto same = std::ranges::find(starts, text, &Suggestion::text);

@@ -129,7 +129,7 @@ Wiped<Blend::Step> Blend::steps(const Flow& flow, double least) {
 Blend::Arrival Blend::arrive(NodeId node, const Routes& routes, std::string_view text) {
   const Text whole = query_.typed + Text(text);
   const char32_t last = character_before(whole, whole.size()).code;
-  const bool is_in_word = is_word_character(last) && !is_unspaced(last);
+  const bool is_in_word = may_have_more(last);
   Arrival arrival{.flow = {.node = node,
                            .routes = {routes.model, {}, routes.plain},
                            .after_word = routes.model}};

@@ -159,7 +159,7 @@ void Search::extend(Path path, Wiped<Path>& next) {
     const bool may_become_letter = unfinished_size(added) > 0 || is_apostrophe(last_of(added));
     const bool goes_on =
         continues_word(added) || (may_become_letter && !child.routes.recalled.empty());
-    if (!is_refused || (goes_on && !is_unspaced(last_of(path.text))))
+    if (!is_refused || (goes_on && !is_chinese_or_japanese(last_of(path.text))))
       next.push_back(std::move(child));
   }
 }

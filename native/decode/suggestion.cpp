@@ -12,34 +12,15 @@ namespace {
 
 constexpr size_t kPlaceBytes = 48;
 
-bool starts_gap(std::string_view text, size_t at) {
-  const auto is_gap = [](char byte) { return byte == ' ' || byte == '\n'; };
-  return is_gap(text[at]) && (at == 0 || !is_gap(text[at - 1]));
-}
-
-// A word with the white space before it, or one mark of punctuation.
-Wiped<Text> pieces_of(std::string_view text) {
-  Wiped<Text> pieces;
-  bool follows_punctuation = true;
-  for (size_t at = 0; at < text.size();) {
-    const auto [code, size] = character_at(text, at);
-    if (follows_punctuation || starts_gap(text, at) || is_closing_punctuation(code))
-      pieces.emplace_back();
-    pieces.back().append(text.substr(at, size));
-    follows_punctuation = is_closing_punctuation(code);
-    at += size;
-  }
-  return pieces;
-}
-
 }  // namespace
 
 Suggestion make_suggestion(std::string_view typed, std::string_view text,
                            std::span<const Milestone> milestones) {
+  const Wiped<std::string_view> pieces = pieces_of(text);
   Suggestion suggestion{
       .text = Text(text),
       .fragment = Text(continues_word(text) ? typed.substr(last_word_start(typed)) : ""),
-      .words = pieces_of(text),
+      .words = {pieces.begin(), pieces.end()},
       .confidences = {},
       .sure = 0,
       .keys = {}};
@@ -102,12 +83,6 @@ uint64_t first_word_key(std::string_view typed, std::string_view text) {
 
 size_t count_characters(std::string_view text) {
   return text.size() - static_cast<size_t>(std::ranges::count_if(text, is_continuation));
-}
-
-size_t count_words(std::string_view text) {
-  size_t count = text.empty() ? 0 : 1;
-  for (size_t at = 1; at < text.size(); ++at) count += starts_gap(text, at) ? 1 : 0;
-  return count;
 }
 
 }  // namespace ec

@@ -45,7 +45,5 @@ std::optional<Suggestion> remainder_of(const Suggestion& whole, std::string_view
 uint64_t first_word_key(std::string_view typed, std::string_view text);
 
 size_t count_characters(std::string_view text);
-// As white space separates them.
-size_t count_words(std::string_view text);
 
 }  // namespace ec

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "guard/word_list.h"
-#include "text/unicode.h"
 #include "text/utf8.h"
 #include "text/words.h"
 
@@ -24,9 +23,7 @@ ByteTrie all_entries(std::span<const std::string> more) {
 
 // An apostrophe is a border here, so that "he" also matches "he's".
 bool is_border(std::string_view text, size_t at) {
-  const char32_t next = character_at(text, at).code;
-  return !is_word_character(next) || is_unspaced(next) ||
-         is_unspaced(character_before(text, at).code);
+  return !are_of_one_word(character_before(text, at).code, character_at(text, at).code);
 }
 
 }  // namespace

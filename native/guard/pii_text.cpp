@@ -74,7 +74,7 @@ PlainText::PlainText(std::string_view source, Damage damage) : source_size_(sour
         text_ += ". ";
       } else if (code == 0x3001 || code == 0xFF0C || code == 0xFF1B) {
         text_ += ", ";
-      } else if (is_unspaced(code) && is_letter(code)) {
+      } else if (is_chinese_or_japanese(code) && is_letter(code)) {
         text_.append(source.substr(at, size));
       } else if (!vanishes(code)) {
         const char c = ascii_form(code);

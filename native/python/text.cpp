@@ -14,6 +14,7 @@
 #include "python/bindings.h"
 #include "text/normalise.h"
 #include "text/utf8.h"
+#include "text/words.h"
 
 namespace ec::python {
 namespace {
@@ -89,6 +90,10 @@ void bind_text(py::module_& module) {
   module.def("hash_bytes", hash_bytes);
   module.def("utf8_size", utf8_size);
   module.def("normalise", normalise);
+  module.def("count_words", count_words);
+  module.def("splits_word", [](std::string_view before, std::string_view after) {
+    return splits_word(Text(before).append(after), before.size());
+  });
   module.def("built_in_words", built_in_words);
   module.def("find_pii",
              [](std::string_view text) { return without_gil([&] { return find_spans(text); }); });

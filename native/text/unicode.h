@@ -22,9 +22,13 @@ inline bool is_letter(char32_t code) {
 // A letter, a mark or a number.
 inline bool is_word_character(char32_t code) { return category_of(code) >= Category::kUpper; }
 inline bool is_apostrophe(char32_t code) { return code == '\'' || code == 0x2019; }
-// Chinese and Japanese, where no space separates words.
-inline bool is_unspaced(char32_t code) {
+inline bool is_chinese_or_japanese(char32_t code) {
   return (code >= 0x2E80 && code <= 0x9FFF) || (code >= 0x20000 && code <= 0x3FFFF);
+}
+// Of a script in which no space separates words: those two, Thai, Lao, Burmese and Khmer.
+inline bool is_unspaced(char32_t code) {
+  return is_chinese_or_japanese(code) || (code >= 0x0E00 && code <= 0x0EFF) ||
+         (code >= 0x1000 && code <= 0x109F) || (code >= 0x1780 && code <= 0x17FF);
 }
 // Byte order marks, zero-width spaces and soft hyphens.
 inline bool is_invisible(char32_t code) {

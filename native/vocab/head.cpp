@@ -8,8 +8,8 @@
 #include <cstring>
 #include <utility>
 
-#include "text/unicode.h"
 #include "text/utf8.h"
+#include "text/words.h"
 
 namespace ec {
 namespace {
@@ -26,8 +26,7 @@ constexpr float kRounding = 5e-4F;
 bool starts_outside_word(std::string_view piece) {
   if (piece.empty()) return true;
   const char32_t code = character_at(piece, 0).code;
-  if (code == kReplacement || is_apostrophe(code)) return false;
-  return !is_word_character(code) || is_unspaced(code);
+  return code != kReplacement && ends_word_before(code);
 }
 
 }  // namespace

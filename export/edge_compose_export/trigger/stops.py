@@ -120,7 +120,7 @@ def find_stops(
         subject, previous, to, sender = (_checks.utf8(getattr(mail, name)) for name in FIELDS)
         for at, found in enumerate(model.stops(subject, previous, to, sender, gates, profile)):
             for text, probability, row, recollection, is_expected in found:
-                sizes = len(text), len(text.split())
+                sizes = len(text), _native.count_words(text)
                 facts.append((ends[-1] + at, *sizes, is_right(body, at, text), is_expected))
                 features.append([probability, *row, *(recollection if profile else ())])
         if profile:
