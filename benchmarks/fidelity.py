@@ -4,10 +4,9 @@ import functools
 from dataclasses import asdict
 
 from common import read_arguments
-from edge_compose._prepare import default_recipe
 from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
-from edge_compose_export import export, fidelity, reference, sample_mail
+from edge_compose_export import export, fidelity, presets, reference, sample_mail
 from edge_compose_export.manifest import read_manifest
 from edge_compose_export.source import find_model
 
@@ -16,7 +15,7 @@ MOST_TOKENS = 256
 
 def main() -> None:
     bundle, mails = read_arguments(__doc__, limit=100)
-    recipe, progress = default_recipe(), Progress()
+    recipe, progress = presets.DEFAULT, Progress()
     adapter = recipe.adapter if "adapter" in read_manifest(bundle) else None
     llama, vocabulary = export.load(
         find_model(recipe.model, recipe.revision, progress), adapter, progress

@@ -14,7 +14,7 @@ from pathlib import Path
 from accelerate import Accelerator
 
 from edge_compose._mail import Mail, read_mail
-from edge_compose._prepare import MODEL, REVISION
+from edge_compose._paths import MODEL, REVISION
 from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
 from edge_compose_export import export, pruning, publishing

@@ -4,17 +4,16 @@ import contextlib
 import logging
 import os
 import warnings
-import weakref
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Self, Unpack
 
-from . import _checks, _native, _prepare, _runtime
+from . import _checks, _native, _paths, _prepare, _runtime
+from ._connection import Connection
 from ._draft import Draft, Style, make_goal
 from ._errors import BundleError, DeviceError, EdgeComposeError, InputError
 from ._field import ContextOptions, Field
 from ._phrases import PhraseSet
-from ._requests import Requests
 from ._session import Session, View
 
 if TYPE_CHECKING:
@@ -71,7 +70,7 @@ class Composer:
         _check_power(power)
         hints = _read_hints(tuning)
         self._profile = None if profile is None else _checks.folder("profile", profile)
-        folder = _prepare.default_bundle() if bundle is None else _checks.path("bundle", bundle)
+        folder = _paths.default_bundle() if bundle is None else _checks.path("bundle", bundle)
         options = _runtime.model_options(
             folder,
             threads=_native.default_threads()
@@ -92,9 +91,7 @@ class Composer:
             _prepare.prepare()
             self._native = _native.Composer(options, self._profile)
         self._device = Device(*self._native.device())
-        self._requests = Requests(self._native)
-        # It also runs at exit, so that no pass outlives the interpreter.
-        weakref.finalize(self, _close, self._native, self._requests)
+        self._connection = Connection(self._native)
         self.power = power
 
     @property
@@ -132,7 +129,7 @@ class Composer:
         with `only_phrases`, the typed text and a suggestion always make one of its entries.
         """
         return Draft(
-            self,
+            self._connection,
             subject=subject,
             previous=previous,
             to=to,
@@ -176,7 +173,8 @@ class Composer:
         the composer's delivery thread.
         """
         goal = make_goal(style, threshold, min_chars, max_words)
-        return Session(self, goal, _checks.count("candidates", candidates, 0), on_change, **context)
+        bar = _checks.count("candidates", candidates, 0)
+        return Session(self._connection, goal, bar, on_change, **context)
 
     def learn(
         self, text: str, *, subject: str = "", previous: str = "", to: str | Iterable[str] = ""
@@ -209,18 +207,13 @@ class Composer:
 
     def close(self) -> None:
         """Wipe all drafts and unload the bundle. Calls in progress end in silence."""
-        _close(self._native, self._requests)
+        self._connection.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
-
-
-def _close(composer: _native.Composer, requests: Requests) -> None:
-    composer.close()
-    requests.finish()
 
 
 def _check_power(power: object) -> None:

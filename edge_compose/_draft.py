@@ -1,15 +1,13 @@
 """One text field, asked call by call."""
 
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+from typing import Literal, TypedDict, Unpack
 
 from . import _checks, _native
+from ._connection import Connection
 from ._errors import InputError
 from ._field import ContextOptions, TextField, around_cursor
 from ._requests import Request
 from ._suggestion import Suggestion
-
-if TYPE_CHECKING:
-    from ._composer import Composer
 
 Style = Literal["cautious", "phrase"]
 
@@ -40,9 +38,9 @@ def make_goal(
 class Draft(TextField):
     """Made by `Composer.draft`. Any thread may call it."""
 
-    def __init__(self, composer: "Composer", **context: Unpack[ContextOptions]) -> None:
-        self._composer = composer
-        self._native = _native.Draft(composer._native)
+    def __init__(self, connection: Connection, **context: Unpack[ContextOptions]) -> None:
+        self._connection = connection
+        self._native = _native.Draft(connection.native)
         super().__init__(self._native, context)
 
     def suggest(
@@ -80,7 +78,7 @@ class Draft(TextField):
             options.get("max_words"),
         )
         after, deadline_ms = options.get("after", ""), options.get("deadline_ms")
-        return self._composer._requests.submit(
+        return self._connection.requests.submit(
             lambda ticket: self._ask(text, after, goal, deadline_ms, ticket), _first
         )
 
@@ -107,7 +105,7 @@ class Draft(TextField):
     ) -> Request[list[Suggestion]]:
         """`candidates` as a future, which may be awaited. A newer call completes it with []."""
         goal = _candidates_goal(n, max_words)
-        return self._composer._requests.submit(
+        return self._connection.requests.submit(
             lambda ticket: self._ask(text, after, goal, deadline_ms, ticket), list
         )
 

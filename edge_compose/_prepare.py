@@ -1,53 +1,14 @@
 """The default bundle, built once in the user's cache folder."""
 
 import logging
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from . import _checks, _native
+from . import _native
 from ._errors import BundleError
+from ._paths import MODEL, default_bundle
 from ._progress import Callback, Progress
 
-if TYPE_CHECKING:
-    from edge_compose_export.export import Recipe
-
-MODEL = "HuggingFaceTB/SmolLM2-135M"
-REVISION = "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
-# Raise it when an export of the default model would differ, so that users get the new one.
-_EDITION = 3
-
 _log = logging.getLogger("edge_compose")
-
-
-def chosen_home() -> Path | None:
-    home = os.environ.get("EDGE_COMPOSE_HOME")
-    return _checks.path("EDGE_COMPOSE_HOME", home).absolute() if home else None
-
-
-def cache_folder() -> Path:
-    from platformdirs import user_cache_path
-
-    return chosen_home() or user_cache_path("edge_compose", appauthor=False)
-
-
-def default_bundle() -> Path:
-    return cache_folder() / f"default-{_EDITION}"
-
-
-def default_recipe() -> "Recipe":
-    from edge_compose_export import adapter, export
-
-    return export.Recipe(MODEL, REVISION, adapter.DEFAULT)
-
-
-def mobile_recipe() -> "Recipe":
-    from edge_compose_export import adapter, export
-
-    # The K/V cache is most of a process's private memory. This many slots hold two full drafts.
-    return export.Recipe(
-        MODEL, REVISION, adapter.MOBILE_BASE, pruning=adapter.MOBILE, certified=False, slots=1280
-    )
 
 
 def prepare(progress: Callback | bool | None = None) -> Path:
@@ -61,12 +22,12 @@ def prepare(progress: Callback | bool | None = None) -> Path:
     if _is_sound(bundle):
         return bundle
 
-    from edge_compose_export import export, publishing
+    from edge_compose_export import export, presets, publishing
 
     with publishing.locked(bundle):
         if not _is_sound(bundle):  # another process may have built it meanwhile
             _log.warning("Downloading %s and building the default bundle in %s.", MODEL, bundle)
-            export.export_locked(default_recipe(), bundle, reporter)
+            export.export_locked(presets.DEFAULT, bundle, reporter)
     return bundle
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from . import _checks, _native
 from ._errors import DeviceError
-from ._prepare import cache_folder
+from ._paths import cache_folder
 
 _LIBRARY_NAMES = ("libonnxruntime.so*", "libonnxruntime.*dylib", "onnxruntime.dll")
 

@@ -4,16 +4,14 @@ import contextlib
 from collections.abc import Callable
 from concurrent.futures import InvalidStateError
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from . import _checks, _native
+from ._connection import Connection
 from ._errors import InputError
 from ._field import ContextOptions, TextField, around_cursor
 from ._requests import Request
 from ._suggestion import Suggestion
-
-if TYPE_CHECKING:
-    from ._composer import Composer
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +37,7 @@ class Session(TextField):
 
     def __init__(
         self,
-        composer: "Composer",
+        connection: Connection,
         goal: _native.Goal,
         candidates: int,
         on_change: Callable[[View], object] | None,
@@ -47,8 +45,8 @@ class Session(TextField):
     ) -> None:
         if on_change is not None and not callable(on_change):
             raise InputError("on_change must be a function that takes the view.")
-        self._composer = composer
-        self._native = _native.Session(composer._native, goal, candidates)
+        self._connection = connection
+        self._native = _native.Session(connection.native, goal, candidates)
         self._on_change = on_change
         self._waiters: list[Request[None]] = []
         self._is_listening = False
@@ -108,7 +106,7 @@ class Session(TextField):
     def _listen(self) -> None:
         with self._updating:
             if not self._is_listening:
-                self._native.listen(self._composer._requests.add_listener(self))
+                self._native.listen(self._connection.requests.add_listener(self))
                 self._is_listening = True
 
     def _view_changed(self) -> None:

@@ -58,13 +58,13 @@ def test_candidates_are_distinct_and_best_first(draft):
     assert found == sorted(found, key=lambda suggestion: -suggestion.confidence)
 
 
-def test_a_rejected_word_stays_away_while_it_is_typed_but_only_there(draft):
+def test_a_rejected_word_stays_away_while_it_is_typed_but_only_there(composer, draft):
     rejected = draft.candidates("Let me ", 1)[0]
     draft.reject(rejected)
     for size in range(len(rejected.text)):
         others = draft.candidates("Let me " + rejected.text[:size], 5)
         assert rejected.text[size:] not in [other.text for other in others]
-    with draft._composer.draft(subject="Lunch", previous="Shall we meet?", to="Ada") as other:
+    with composer.draft(subject="Lunch", previous="Shall we meet?", to="Ada") as other:
         assert other.candidates("Let me ", 1) == [rejected]
 
 
@@ -140,12 +140,12 @@ def test_a_callback_may_call_back_and_close(tiny_bundle):
     assert done.wait(60)
 
 
-def test_work_past_a_deadline_goes_on_and_is_kept(draft):
+def test_work_past_a_deadline_goes_on_and_is_kept(composer, draft):
     draft.suggest(PROSE[:800], deadline_ms=0, **OPEN)
     wait_for(lambda: draft.stats.tokens_computed > 100)
     answer = draft.suggest(PROSE[:800], **OPEN)
     with_deadline = draft.stats.tokens_computed
-    draft._composer.trim()
+    composer.trim()
     assert draft.suggest(PROSE[:800], **OPEN) == answer
     assert draft.stats.tokens_computed == 2 * with_deadline
 

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import edge_compose as ec
-from edge_compose import _native, _prepare
+from edge_compose import _native
 from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
-from edge_compose_export import export, fused, reference
+from edge_compose_export import export, fused, presets, reference
 from edge_compose_export.manifest import read_manifest
 from edge_compose_export.source import find_model
 from support import OPEN, PROSE, run_python
@@ -119,7 +119,7 @@ def test_prepare_builds_once_however_many_ask_and_mends_damage(
     tiny_source, tmp_path, monkeypatch, caplog
 ):
     monkeypatch.setenv("EDGE_COMPOSE_HOME", str(tmp_path))
-    monkeypatch.setattr(_prepare, "default_recipe", lambda: export.Recipe(str(tiny_source)))
+    monkeypatch.setattr(presets, "DEFAULT", export.Recipe(str(tiny_source)))
     with ThreadPoolExecutor(3) as pool:
         (bundle,) = set(pool.map(ec.prepare, [False] * 3))
     assert len(caplog.records) == 1

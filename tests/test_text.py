@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edge_compose import _native
-from edge_compose._prepare import MODEL, REVISION
+from edge_compose._paths import MODEL, REVISION
 from edge_compose._progress import Progress
 from edge_compose_export.source import find_model
 from edge_compose_export.vocabulary import read_vocabulary

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from .._errors import EdgeComposeError, InputError, needing_export_extra
-from .._prepare import MODEL, REVISION
+from .._paths import MODEL, REVISION
 from .._progress import Progress
 from . import options
 

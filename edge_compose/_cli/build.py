@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from .. import _checks
 from .._errors import InputError
-from .._prepare import MODEL, REVISION, mobile_recipe, prepare
+from .._paths import MODEL, REVISION
+from .._prepare import prepare
 from .._progress import Progress
 from . import options
 
@@ -86,6 +87,7 @@ def run_export(arguments: argparse.Namespace) -> None:
 
 
 def _model_recipe(arguments: argparse.Namespace) -> "Recipe":
+    from edge_compose_export import presets
     from edge_compose_export.export import Recipe
     from edge_compose_export.pruning import Amounts
 
@@ -95,7 +97,7 @@ def _model_recipe(arguments: argparse.Namespace) -> "Recipe":
             raise InputError(
                 f"The preset is for {MODEL} with the default adapter. Use --prune for another."
             )
-        return mobile_recipe()
+        return presets.MOBILE
     if arguments.model is None:
         raise InputError("Give a MODEL, or --preset. See `edge-compose export --help`.")
     recipe = Recipe(arguments.model, arguments.revision, options.adapter_folder(arguments))

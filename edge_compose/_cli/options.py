@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .. import _checks
 from .._composer import Composer
+from .._paths import chosen_home
 from .._phrases import PhraseSet
-from .._prepare import chosen_home, prepare
+from .._prepare import prepare
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]

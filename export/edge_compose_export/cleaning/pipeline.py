@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from edge_compose import _checks, find_pii
+from edge_compose import _checks
 from edge_compose._mail import Mail
 from edge_compose._mail.quotes import lines_of, split_quotes
 from edge_compose._mail.signatures import split_signature
+from edge_compose._pii import find_pii
 
 from .filters import reason_to_drop
 from .repeats import Boilerplate, near_duplicates

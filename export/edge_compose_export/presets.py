@@ -1,0 +1,12 @@
+"""The recipes of the bundles that the project ships."""
+
+from edge_compose._paths import MODEL, REVISION
+
+from . import adapter
+from .export import Recipe
+
+DEFAULT = Recipe(MODEL, REVISION, adapter.DEFAULT)
+# The K/V cache is most of a process's private memory. This many slots hold two full drafts.
+MOBILE = Recipe(
+    MODEL, REVISION, adapter.MOBILE_BASE, pruning=adapter.MOBILE, certified=False, slots=1280
+)
