@@ -92,8 +92,10 @@ std::optional<Habit> usual_continuation(const Ngrams& ngrams, std::string_view t
   if (step && !step->rest.empty()) {
     return Habit{step->rest, chance_of(step->places.count(), begun.count())};
   }
+  if (typed.ends_with(' ')) return std::nullopt;
   const Places whole = places_of(ngrams, last_sentence(typed));
-  if (typed.ends_with(' ') || !(step = usual_step(whole))) return std::nullopt;
+  step = usual_step(whole);
+  if (!step) return std::nullopt;
   return Habit{step->rest, chance_of(step->places.count(), whole.count())};
 }
 
