@@ -43,7 +43,7 @@ find_path(EC_JSON_INCLUDE nlohmann/json.hpp HINTS "${json_package}/include"
 file(COPY "${EC_JSON_INCLUDE}/nlohmann" DESTINATION json)
 
 include(native/embed_words.cmake)
-embed_words("${PROJECT_SOURCE_DIR}/native/guard/words" "${PROJECT_BINARY_DIR}/words/word_files.inc")
+embed_words("${PROJECT_SOURCE_DIR}/native/words" "${PROJECT_BINARY_DIR}/words/word_files.inc")
 
 file(GLOB core_sources CONFIGURE_DEPENDS native/*/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/native/(c|python|kernels)/[^/]*$")

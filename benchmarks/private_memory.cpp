@@ -7,7 +7,7 @@
 #include <iterator>
 #include <string>
 
-#include "api/composer.h"
+#include "session/composer.h"
 
 namespace {
 

@@ -1,4 +1,4 @@
-"""Fits the weights with which native/decode/trigger.cpp corrects a confidence under a profile.
+"""Fits the weights with which native/policy/trigger.cpp corrects a confidence under a profile.
 
     python tools/fit_recollection.py MAIL.jsonl
 

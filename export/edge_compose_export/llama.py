@@ -13,7 +13,7 @@ from edge_compose._errors import BundleError
 
 from .arrays import Floats, Tokens
 
-POSITIONS = 640  # the context, the window and a search together; see native/decode/limits.h
+POSITIONS = 640  # the context, the window and a search together; see native/query/limits.h
 
 
 @dataclass(frozen=True)

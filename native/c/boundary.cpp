@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/error.h"
-#include "decode/limits.h"
+#include "query/limits.h"
 #include "text/utf8.h"
 
 namespace ec::c {

@@ -71,7 +71,7 @@ bool looks_ahead(int32_t power) {
 }
 
 Composer& composer_of(ec_composer* handle) {
-  return required(handle, "The composer").courier->composer();
+  return required(handle, "The composer").dispatcher->composer();
 }
 
 }  // namespace
@@ -86,9 +86,9 @@ ec_status ec_composer_open(const ec_composer_options* options, ec_composer** com
     const bool is_balanced = looks_ahead(given.power);
     std::optional<std::filesystem::path> profile;
     if (given.profile.size > 0) profile = path_of(given.profile, "profile");
-    const std::shared_ptr<Courier> courier = Courier::open(model_options(given), profile);
-    courier->composer().set_looks_ahead(is_balanced);
-    out = new ec_composer{courier};
+    const std::shared_ptr<Dispatcher> dispatcher = Dispatcher::open(model_options(given), profile);
+    dispatcher->composer().set_looks_ahead(is_balanced);
+    out = new ec_composer{dispatcher};
   });
 }
 
@@ -132,7 +132,7 @@ ec_status ec_composer_trim(ec_composer* composer) {
 void ec_composer_close(ec_composer* composer) {
   if (composer == nullptr) return;
   // Its own reference: closing runs the last callbacks, and one may free the handle.
-  guarded([courier = composer->courier] { courier->close(); });
+  guarded([dispatcher = composer->dispatcher] { dispatcher->close(); });
 }
 
 void ec_composer_free(ec_composer* composer) {

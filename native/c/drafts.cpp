@@ -2,7 +2,7 @@
 #include "c/fields.h"
 #include "c/handles.h"
 #include "c/suggestions.h"
-#include "decode/limits.h"
+#include "query/limits.h"
 
 namespace ec::c {
 namespace {
@@ -41,8 +41,8 @@ ec_status request(ec_draft* draft, ec_text text, std::optional<size_t> candidate
                   const ec_options* options, ec_callback callback, void* user) {
   return guarded([&] {
     const ec_draft own = required(draft, "The draft");
-    own.courier->request(*own.draft, call_of(text, options, candidates),
-                         required(callback, "The callback"), user);
+    own.dispatcher->request(*own.draft, call_of(text, options, candidates),
+                            required(callback, "The callback"), user);
   });
 }
 
@@ -54,10 +54,10 @@ using namespace ec::c;
 ec_status ec_draft_open(ec_composer* composer, const ec_context* context, ec_draft** draft) {
   return guarded([&] {
     ec_draft*& out = result(draft);
-    const std::shared_ptr<Courier>& courier = required(composer, "The composer").courier;
-    const auto opened = std::make_shared<ec::Draft>(courier->composer());
+    const std::shared_ptr<Dispatcher>& dispatcher = required(composer, "The composer").dispatcher;
+    const auto opened = std::make_shared<ec::Draft>(dispatcher->composer());
     set_context(*opened, context);
-    out = new ec_draft{courier, opened};
+    out = new ec_draft{dispatcher, opened};
   });
 }
 

@@ -1,7 +1,7 @@
 #include "c/fields.h"
 
 #include "c/handles.h"
-#include "decode/limits.h"
+#include "query/limits.h"
 
 namespace ec::c {
 namespace {

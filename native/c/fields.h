@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "api/composer.h"
 #include "c/boundary.h"
+#include "session/composer.h"
 
 namespace ec::c {
 

@@ -53,13 +53,13 @@ ec_status ec_session_open(ec_composer* composer, const ec_context* context,
                           const ec_session_options* options, ec_session** session) {
   return guarded([&] {
     ec_session*& out = result(session);
-    const std::shared_ptr<Courier>& courier = required(composer, "The composer").courier;
+    const std::shared_ptr<Dispatcher>& dispatcher = required(composer, "The composer").dispatcher;
     const ec_session_options given = read(options, "ec_session_options");
-    const auto opened = std::make_shared<ec::Session>(courier->composer(), options_of(given));
+    const auto opened = std::make_shared<ec::Session>(dispatcher->composer(), options_of(given));
     set_context(*opened, context);
-    auto handle = std::make_unique<ec_session>(ec_session{courier, opened, 0});
+    auto handle = std::make_unique<ec_session>(ec_session{dispatcher, opened, 0});
     if (given.on_change != nullptr) {
-      handle->listener = courier->listen(*opened, [given, weak = std::weak_ptr(opened)] {
+      handle->listener = dispatcher->listen(*opened, [given, weak = std::weak_ptr(opened)] {
         const std::shared_ptr<ec::Session> open = weak.lock();
         if (!open) return;
         const std::unique_ptr<ec_view, void (*)(ec_view*)> view(hand_out(open->view()),
@@ -124,7 +124,7 @@ void ec_session_close(ec_session* session) {
   if (session == nullptr) return;
   // Its own copy: a callback that is waited for may free the handle.
   guarded([own = *session] {
-    own.courier->stop_listening(own.listener);
+    own.dispatcher->stop_listening(own.listener);
     own.session->close();
   });
 }

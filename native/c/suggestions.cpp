@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "c/boundary.h"
-#include "decode/limits.h"
+#include "query/limits.h"
 
 namespace ec::c {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "decode/suggestion.h"
 #include "edge_compose.h"
+#include "query/suggestion.h"
 
 namespace ec::c {
 

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "c/boundary.h"
 #include "c/handles.h"
-#include "guard/pii.h"
+#include "pii/pii.h"
 #include "trie/phrase_writer.h"
 
 struct ec_phrase_writer {

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "backend/backend.h"
-#include "vocab/head.h"
+#include "model/backend.h"
+#include "model/head.h"
 
 namespace ec {
 

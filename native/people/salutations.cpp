@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "guard/word_list.h"
 #include "text/normalise.h"
 #include "text/words.h"
+#include "words/word_list.h"
 
 namespace ec {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "device/engine.h"
+#include "onnx/engine.h"
 
 namespace ec::python {
 

@@ -3,8 +3,8 @@
 
 #include <tuple>
 
-#include "api/session.h"
 #include "python/bindings.h"
+#include "session/session.h"
 
 namespace ec::python {
 namespace {

@@ -1,5 +1,5 @@
 // The model without the scheduler: for the toolchain, tests and benchmarks.
-#include "decode/model.h"
+#include "search/model.h"
 
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
@@ -9,10 +9,10 @@
 #include <numeric>
 
 #include "base/error.h"
-#include "decode/limits.h"
-#include "decode/search.h"
 #include "kernels/dispatch.h"
 #include "python/bindings.h"
+#include "query/limits.h"
+#include "search/search.h"
 #include "text/normalise.h"
 
 namespace ec::python {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "memory/store.h"
+#include "profile/store.h"
 #include "python/bindings.h"
 #include "trie/phrase_set.h"
 #include "trie/phrase_writer.h"

@@ -8,13 +8,13 @@
 #include <vector>
 
 #include "base/hash.h"
-#include "decode/context.h"
-#include "guard/pii.h"
-#include "guard/word_list.h"
+#include "pii/pii.h"
 #include "python/bindings.h"
+#include "query/context.h"
 #include "text/normalise.h"
 #include "text/utf8.h"
 #include "text/words.h"
+#include "words/word_list.h"
 
 namespace ec::python {
 namespace {

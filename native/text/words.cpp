@@ -121,13 +121,10 @@ size_t count_words(std::string_view text) {
   return count;
 }
 
-bool ends_sentence(char32_t code) {
-  return is_one_of(code, U".?!。？！؟।");
-}
+bool ends_sentence(char32_t code) { return is_one_of(code, U".?!。？！؟।"); }
 
 bool is_closing_punctuation(char32_t code) {
-  return ends_sentence(code) ||
-         is_one_of(code, U",;，、；،");
+  return ends_sentence(code) || is_one_of(code, U",;，、；،");
 }
 
 bool has_phrase(std::string_view text, std::string_view phrase) {

@@ -1,5 +1,5 @@
 // Work for the sanitizers: odd bytes, and every call racing with every other.
-#include "api/composer.h"
+#include "session/composer.h"
 
 #include <doctest/doctest.h>
 

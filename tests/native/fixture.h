@@ -1,6 +1,6 @@
 #pragma once
 
-#include "decode/model.h"
+#include "search/model.h"
 
 namespace ec {
 

@@ -7,12 +7,12 @@
 #include <string>
 
 #include "base/error.h"
-#include "decode/context.h"
-#include "decode/prompt.h"
 #include "fuzzing.h"
 #include "kernels/dispatch.h"
+#include "model/head.h"
+#include "query/context.h"
+#include "query/prompt.h"
 #include "scratch.h"
-#include "vocab/head.h"
 
 namespace ec {
 namespace {

@@ -1,6 +1,6 @@
 #include "fuzzing.h"
-#include "guard/guard.h"
-#include "guard/pii.h"
+#include "pii/pii.h"
+#include "policy/guard.h"
 #include "text/normalise.h"
 #include "text/utf8.h"
 

@@ -5,8 +5,8 @@
 #include "editing.h"
 #include "fuzzing.h"
 #include "kernels/dispatch.h"
-#include "memory/profile.h"
-#include "memory/recall.h"
+#include "profile/profile.h"
+#include "profile/recall.h"
 
 namespace ec {
 namespace {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "bundle/bundle.h"
-#include "decode/context.h"
-#include "decode/limits.h"
-#include "decode/prompt.h"
 #include "fuzzing.h"
+#include "query/context.h"
+#include "query/limits.h"
+#include "query/prompt.h"
 #include "text/normalise.h"
 
 void ec::fuzz(std::string_view input) {

@@ -1,5 +1,5 @@
 // The session's state machine, with answers in an order that no scheduler would choose.
-#include "api/ghost.h"
+#include "session/ghost.h"
 
 #include <doctest/doctest.h>
 
@@ -7,8 +7,8 @@
 #include <random>
 #include <thread>
 
-#include "api/session.h"
 #include "fixture.h"
+#include "session/session.h"
 
 namespace ec {
 namespace {

@@ -5,11 +5,11 @@
 #include <string>
 #include <thread>
 
-#include "api/composer.h"
 #include "fixture.h"
-#include "memory/recall.h"
-#include "memory/units.h"
+#include "profile/recall.h"
+#include "profile/units.h"
 #include "scratch.h"
+#include "session/composer.h"
 
 namespace ec {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "backend/ort_api.h"
+#include "onnx/ort_api.h"
 
 namespace {
 

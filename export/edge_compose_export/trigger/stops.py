@@ -61,7 +61,7 @@ class Stops:
         return self.is_expected & (self.probability >= LEAST_EXPECTED)
 
     def replay(self, trigger: Trigger, min_chars: int = MIN_CHARS) -> Replay:
-        """It mirrors native/decode/search.cpp, which also drops a rare path on its way."""
+        """It mirrors native/search/search.cpp, which also drops a rare path on its way."""
         confidence = trigger.confidence(self.probability, self.features)
         caution = trigger.longer * (np.clip(min_chars, 3, 7) - 3)
         discount = np.where(self.chars <= min_chars, trigger.last_chance, 0)

@@ -1,0 +1,46 @@
+// The execution providers that can run a bundle, and finding them on this machine.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bundle/manifest.h"
+#include "onnx/ort.h"
+
+namespace ec {
+
+struct Provider {
+  std::string_view name;
+  std::string_view ort_name;
+  std::string_view kind;         // "gpu" or "npu"; empty where it serves any, the CPU included
+  std::string_view library;      // the plug-in's file, without the system's prefix and suffix
+  std::string_view package;      // the Python package that holds it
+  std::optional<Layout> layout;  // if it takes only one
+  std::string_view remedy;       // where it is missing
+  // A value that starts with '@' names a library beside the plug-in.
+  std::vector<std::pair<std::string, std::string>> options;
+  std::vector<std::pair<std::string, std::string>> emulator_options = {};
+};
+
+std::span<const Provider> providers();
+
+// A provider on one device, or the reason why it has none.
+struct Finding {
+  const Provider* provider;
+  std::string kind;
+  bool is_emulated = false;
+  std::string obstacle;  // empty if it was found
+  std::string identity;  // changes with the hardware and the plug-in
+  ort::Target target;
+};
+
+// It loads the provider's plug-in, if one of the folders has it. The result is never empty.
+std::vector<Finding> find_devices(const ort::Runtime& runtime, const Provider& provider,
+                                  std::span<const std::filesystem::path> folders);
+
+}  // namespace ec

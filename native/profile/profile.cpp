@@ -1,0 +1,127 @@
+#include "profile/profile.h"
+
+#include <atomic>
+#include <utility>
+
+namespace ec {
+namespace {
+
+// A writer who dismisses one suggestion in fifty gets the bundle's threshold. One who never does
+// gets a slightly lower one, and no lower: many hosts report no rejections at all.
+double caution_of(Feedback feedback) {
+  constexpr double kUsualShare = 0.02, kPriorCount = 20, kGain = 3;
+  const double count = kPriorCount + feedback.accepted + feedback.rejected;
+  return kGain * ((feedback.rejected + kPriorCount * kUsualShare) / count - kUsualShare);
+}
+
+uint64_t next_serial() {
+  static std::atomic<uint64_t> last = 0;
+  return ++last;
+}
+
+}  // namespace
+
+Profile::Profile(const std::filesystem::path& folder, std::shared_ptr<const Tokenizer> tokenizer,
+                 uint64_t bundle, size_t width)
+    : tokenizer_(std::move(tokenizer)), store_(folder), keys_(*tokenizer_, bundle, width) {
+  store_.refresh();
+  follow_store();
+}
+
+void Profile::follow_store() {
+  const Mails& mails = store_.mails();
+  if (store_.header().edition != indexed_edition_ || mails.size() < indexed_mails_) {
+    ngrams_ = {};
+    indexed_mails_ = 0;
+    indexed_edition_ = store_.header().edition;
+  }
+  ngrams_ = ngrams_.plus(std::span(mails).subspan(indexed_mails_));
+  indexed_mails_ = mails.size();
+  keys_.follow(store_);
+  publish();
+}
+
+void Profile::publish() {
+  const JournalHeader& header = store_.header();
+  std::shared_ptr<const Memory> memory =
+      make_wiped<Memory>(Memory{next_serial(), store_.mails().empty() ? 0 : header.era, ngrams_,
+                                keys_.ready(), 0, read_openings(store_.mails())});
+  const std::lock_guard held(published_);
+  memory_.swap(memory);
+  header_ = header;
+}
+
+std::shared_ptr<const Memory> Profile::current() {
+  const std::optional<JournalHeader> on_disk = store_.peek();
+  std::unique_lock held(published_);
+  if (on_disk != header_) {
+    held.unlock();
+    const std::lock_guard busy(busy_);
+    store_.refresh();
+    follow_store();
+    held.lock();
+  }
+  const auto memory = make_wiped<Memory>(*memory_);
+  memory->caution = caution_of(Feedback{header_.accepted, header_.rejected}.plus(unsaved_));
+  return memory;
+}
+
+bool Profile::may_use(const Memory& memory) const {
+  if (memory.era == 0) return true;
+  std::optional<JournalHeader> header = store_.peek();
+  if (!header) header = store_.peek();  // it may have been read while it was written
+  return header && header->era == memory.era;
+}
+
+void Profile::learn(const SentMail& sent) {
+  std::optional<Mail> mail = scrub(sent);
+  if (!mail) return;
+  const std::lock_guard busy(busy_);
+  store_.learn({make_wiped<Mail>(std::move(*mail))});
+  follow_store();
+}
+
+void Profile::forget(std::optional<std::string_view> text) {
+  const std::lock_guard busy(busy_);
+  if (text) {
+    store_.forget(Eraser(*text));
+  } else {
+    store_.forget_all();
+    const std::lock_guard held(published_);
+    unsaved_ = {};
+  }
+  follow_store();
+}
+
+void Profile::record(Feedback feedback) {
+  const std::lock_guard held(published_);
+  unsaved_.accepted += feedback.accepted;
+  unsaved_.rejected += feedback.rejected;
+}
+
+void Profile::try_save() {
+  const std::unique_lock busy(busy_, std::try_to_lock);
+  if (!busy) return;
+  keys_.try_save(store_);
+  const std::lock_guard held(published_);
+  if (unsaved_.accepted + unsaved_.rejected == 0 || !store_.try_record(unsaved_)) return;
+  unsaved_ = {};
+  // Where more than the feedback has changed, the next draft catches up.
+  const JournalHeader& header = store_.header();
+  if (header.edition == header_.edition && header.size == header_.size) header_ = header;
+}
+
+Profile::Unkeyed Profile::next_unkeyed() {
+  const std::unique_lock busy(busy_, std::try_to_lock);
+  return {busy.owns_lock(), busy ? keys_.next_missing() : nullptr};
+}
+
+bool Profile::try_add(const std::shared_ptr<const Passage>& passage) {
+  const std::unique_lock busy(busy_, std::try_to_lock);
+  if (!busy) return false;
+  keys_.add(passage);
+  publish();
+  return true;
+}
+
+}  // namespace ec

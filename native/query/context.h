@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string_view>
+
+#include "bundle/manifest.h"
+#include "people/people.h"
+#include "pii/secrets.h"
+#include "text/tokenizer.h"
+
+namespace ec {
+
+// As the host gave them, in any spelling.
+struct ContextFields {
+  std::string_view subject;
+  std::string_view previous;
+  std::string_view to;
+  std::string_view sender = {};
+};
+
+// What the model reads before the typed text.
+struct Context {
+  Tokens tokens;
+  Text folded;  // the fields in lower case, also past their budgets
+  Secrets secrets;
+  People people;
+  bool is_reply = false;
+  bool operator==(const Context&) const = default;
+};
+
+Context read_context(const Tokenizer& tokenizer, const ContextTemplate& layout,
+                     const ContextFields& fields);
+
+// No context has more tokens than this.
+size_t most_tokens(const ContextTemplate& layout);
+
+}  // namespace ec

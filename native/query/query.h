@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "profile/memory.h"
+#include "query/context.h"
+#include "query/limits.h"
+#include "trie/phrase_set.h"
+
+namespace ec {
+
+// A cautious suggestion is likely right as a whole, and a phrase in its first word.
+enum class Style : uint8_t { kCautious, kPhrase };
+
+struct Goal {
+  std::optional<double> threshold = {};  // the bundle's if there is none
+  size_t min_chars = 3;
+  size_t max_words = 0;   // 0 for the usual number
+  size_t candidates = 0;  // how many alternatives, or 0 for one suggestion
+  Style style = Style::kCautious;
+
+  size_t most_words() const {
+    if (max_words > 0) return max_words;
+    return candidates > 0 ? 1 : style == Style::kPhrase ? kPhraseWords : kCautiousWords;
+  }
+};
+
+// Alternatives are not gated.
+inline Goal candidates_goal(size_t count, size_t max_words = 0) {
+  return {.threshold = 0,
+          .min_chars = 1,
+          .max_words = max_words,
+          .candidates = std::min(count, kMostCandidates)};
+}
+
+// Everything that an answer depends on, besides the model.
+struct Query {
+  std::shared_ptr<const Context> context;
+  Text typed;  // normalised: the last kTypedBytes
+  Text after;
+  Goal goal;
+  Wiped<uint64_t> rejected;  // keys of suggestions
+  std::shared_ptr<const Memory> memory = nullptr;
+  std::shared_ptr<const PhraseSet> phrases = nullptr;
+  bool only_phrases = false;
+
+  bool recalls() const { return memory && memory->era != 0; }
+};
+
+}  // namespace ec

@@ -1,0 +1,168 @@
+#include "search/blend.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "policy/names.h"
+#include "profile/units.h"
+#include "text/unicode.h"
+#include "text/utf8.h"
+#include "text/words.h"
+
+namespace ec {
+namespace {
+
+// A recalled word that the model would spell with other tokens needs passes of its own.
+constexpr double kWorthPasses = 0.1;
+
+}  // namespace
+
+void Blend::add_memory(Offers& offers, NodeId node, std::string_view before,
+                       std::string_view begun) {
+  if (!query_.recalls() || awaits_recipient(query_, before, begun)) return;
+  Distribution& distribution = model_.tree.distribution(node);
+  const Scores& scores = model_.head.scores(distribution);
+  const double doubt = 1 - scores.share_of(scores.top.front().logit);
+  const auto recalled = model_.recall.offers(
+      *query_.memory, {before, begun, key_of(distribution.state.values), doubt});
+  for (const auto& [unit, mass] : recalled->best) offers.best.push_back({unit, offers.keep * mass});
+  offers.mass += offers.keep * recalled->mass;
+  offers.keep *= recalled->keep;
+}
+
+Blend::Opening Blend::open() {
+  Healing healing = heal(model_, query_.context->tokens, prompt_);
+  Opening opening{{}, healing.probability, std::move(healing.wants)};
+  if (!opening.wants.empty()) return opening;
+  for (const auto& [node, cut, share] : healing.branches) {
+    opening.flows.push_back({node, cut->rest, cut->rest_size, {share, {}, share}, share});
+  }
+  if (!opening.flows.empty()) recall_first_word(opening);
+  return opening;
+}
+
+Blend::Opening Blend::open_after_word() {
+  Want way = find_settled(model_.tree, query_.context->tokens, prompt_.settled);
+  if (!way.chain.empty()) return {{}, 1, {std::move(way)}};
+  const double ends = std::max(arrive(way.parent, {1, {}, 1}, {}).word_ends, 1e-6);
+  Flow flow = arrive(way.parent, {1 / ends, {}, 1 / ends}, {}).flow;
+  if (last_word_start(query_.typed) < query_.typed.size()) flow.routes.model = 0;
+  return {{std::move(flow)}, 1, {}};
+}
+
+void Blend::recall_first_word(Opening& opening) {
+  const std::string_view typed = query_.typed;
+  const std::string_view begun = typed.substr(open_unit_start(typed));
+  const std::string_view before = typed.substr(0, typed.size() - begun.size());
+  Offers found = name_offers(query_, before, begun);
+  if (found.best.empty() && !query_.recalls()) return;
+  const std::optional<Span> span =
+      weigh_span(model_, query_.context->tokens, prompt_, begun.size());
+  if (!span || span->size != begun.size()) return;
+
+  add_memory(found, span->start, before, begun);
+  const double by_model = found.keep * span->settled * opening.fragment;
+  const double total = by_model + found.mass;
+  if (!(total > 0)) return;
+  for (Flow& flow : opening.flows) flow.after_word = flow.routes.model *= by_model / total;
+  opening.fragment = std::min(total / std::max(span->settled, 1e-30), 1.0);
+  for (const auto& [unit, mass] : found.best) {
+    add_recalled(opening, span->start, begun.size(), {unit, mass / total});
+  }
+}
+
+// Joins the flow at the token in which the cursor stands.
+void Blend::add_recalled(Opening& opening, NodeId start, size_t typed_size,
+                         const Offers::Offer& offer) {
+  const auto pieces = model_.tokenizer.pieces();
+  const Tokens tokens = model_.tokenizer.encode(offer.unit);
+  auto token = tokens.begin();
+  for (; token != tokens.end() && pieces[*token].size() < typed_size; ++token) {
+    typed_size -= pieces[*token].size();
+  }
+  if (token == tokens.end()) return;
+  Want way = model_.tree.walk(start, {tokens.begin(), token});
+  auto flow = way.chain.empty() ? std::ranges::find(opening.flows, way.parent, &Flow::node)
+                                : opening.flows.end();
+  if (flow == opening.flows.end()) {
+    if (offer.mass < kWorthPasses) return;
+    if (!way.chain.empty()) return opening.wants.push_back(std::move(way));
+    const auto prefix = model_.head.prefixes().find(pieces[*token].substr(0, typed_size));
+    flow = opening.flows.insert(flow, {way.parent, *prefix, typed_size, {}, 0});
+  }
+  flow->routes.recalled.push_back({Tokens(token, tokens.end()), offer.mass});
+}
+
+Wiped<Blend::Step> Blend::steps(const Flow& flow, double least) {
+  Distribution& distribution = model_.tree.distribution(flow.node);
+  const Scores& scores = model_.head.scores(distribution, flow.prefix);
+  Wiped<Step> steps;
+  steps.reserve(scores.top.size() + flow.routes.recalled.size());
+  const auto add_step = [&](Token token, float logit) {
+    const double share = scores.share_of(logit);
+    const double mass =
+        share * (model_.head.ends_word(token) ? flow.after_word : flow.routes.model);
+    return steps.insert(steps.end(), {token, mass, 0, {mass, {}, share * flow.routes.plain}});
+  };
+  for (const auto [token, logit] : scores.top) add_step(token, logit);
+  for (const auto& [rest, mass] : flow.routes.recalled) {
+    auto step = std::ranges::find(steps, rest.front(), &Step::token);
+    if (step == steps.end()) {
+      step = add_step(rest.front(), model_.head.table().logit(distribution.state, rest.front()));
+    }
+    step->probability += mass;
+    step->routes.recalled.push_back({Tokens(rest.begin() + 1, rest.end()), mass});
+  }
+  std::ranges::sort(steps, std::greater(),
+                    [](const Step& step) { return std::pair(step.probability, step.token); });
+  size_t kept = 0;
+  for (; kept < steps.size() && steps[kept].probability >= least; ++kept) {
+    const size_t rival = kept == 0 ? 1 : 0;
+    const double other = rival < steps.size() ? steps[rival].probability : 0;
+    steps[kept].lead = std::log(steps[kept].probability / std::max(other, 1e-30));
+  }
+  steps.resize(kept);
+  return steps;
+}
+
+Blend::Arrival Blend::arrive(NodeId node, const Routes& routes, std::string_view text) {
+  const Text whole = query_.typed + Text(text);
+  const char32_t last = character_before(whole, whole.size()).code;
+  const bool is_in_word = may_have_more(last);
+  Arrival arrival{.flow = {.node = node,
+                           .routes = {routes.model, {}, routes.plain},
+                           .after_word = routes.model}};
+  Flow& flow = arrival.flow;
+  if (is_in_word) {
+    const Scores& scores = model_.head.scores(model_.tree.distribution(node));
+    arrival.word_ends = scores.word_end_share;
+    const auto line_break = std::ranges::find(scores.next_bytes, '\n', &Scores::NextByte::byte);
+    if (line_break != scores.next_bytes.end()) arrival.line_ends = line_break->share;
+  }
+  arrival.ended = routes.model * arrival.word_ends;
+  for (const Routes::Recalled& word : routes.recalled) {
+    if (word.rest.empty()) {
+      arrival.ended += word.mass;
+    } else {
+      flow.routes.recalled.push_back(word);
+    }
+  }
+  const bool may_end_unit = last != ' ' && last != kReplacement && !is_apostrophe(last);
+  if (!may_end_unit) return arrival;
+  Offers found = name_offers(query_, whole, {});
+  if (found.best.empty() && !query_.recalls()) return arrival;
+
+  add_memory(found, node, whole, {});
+  flow.after_word = arrival.ended * found.keep / std::max(arrival.word_ends, 1e-6);
+  if (!is_in_word) flow.routes.model = flow.after_word;
+  for (const auto& [unit, mass] : found.best) {
+    Tokens tokens = model_.tokenizer.encode(unit);
+    // A near key may be of a place where a word could start with no space.
+    if (tokens.empty() || (is_in_word && continues_word(unit))) continue;
+    flow.routes.recalled.push_back({std::move(tokens), arrival.ended * mass});
+  }
+  return arrival;
+}
+
+}  // namespace ec

@@ -1,0 +1,81 @@
+// The distribution that the search walks: the model's tokens, mixed unit by unit with the memory
+// and with the names in the context.
+//
+// Within a unit the two are followed apart, so that once the typed letters fit a learned name and
+// no word of the model's, all of that name is nearly certain. At a unit's end they merge.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "query/query.h"
+#include "search/healing.h"
+#include "search/model.h"
+
+namespace ec {
+
+// The ways in which a token path comes about. Masses are probabilities, given the fragment.
+struct Routes {
+  struct Recalled {
+    Tokens rest;
+    double mass;
+  };
+  double model = 0;
+  Wiped<Recalled> recalled;
+  double plain = 0;  // what the path would have with no memory
+};
+
+// What reaches the tokens below a node.
+struct Flow {
+  NodeId node;
+  ByteTrie::Node prefix = ByteTrie::kRoot;  // that the tokens start with
+  size_t typed_size = 0;                    // of the prefix
+  Routes routes;
+  double after_word = 0;  // stands for `routes.model` where a token ends the word before it
+};
+
+class Blend {
+ public:
+  struct Opening {
+    Wiped<Flow> flows;
+    double fragment = 0;      // its probability
+    std::vector<Want> wants;  // if there are any, the rest is not known yet
+  };
+  struct Step {
+    Token token;
+    double probability;
+    double lead;  // over the likeliest other token, in nats
+    Routes routes;
+  };
+  struct Arrival {
+    Flow flow;
+    double word_ends = 1;  // the model's chance that a word ends at the node
+    double line_ends = 0;  // and that a line does
+    double ended = 0;      // the probability of the path, and of its last word ending there
+  };
+
+  // The arguments must outlive it.
+  Blend(Model& model, const Query& query, const Prompt& prompt)
+      : model_(model), query_(query), prompt_(prompt) {}
+
+  Opening open();
+  // Where the typed text's last word is known to have ended. The prompt has no fragment.
+  Opening open_after_word();
+  // Those with at least this probability, likeliest first.
+  Wiped<Step> steps(const Flow& flow, double least);
+  // At the node of a path that has `text` beyond the cursor.
+  Arrival arrive(NodeId node, const Routes& routes, std::string_view text);
+
+ private:
+  // Adds the memory's offers to those of the names.
+  void add_memory(Offers& offers, NodeId node, std::string_view before, std::string_view begun);
+  void recall_first_word(Opening& opening);
+  void add_recalled(Opening& opening, NodeId start, size_t typed_size, const Offers::Offer& offer);
+
+  Model& model_;
+  const Query& query_;
+  const Prompt& prompt_;
+};
+
+}  // namespace ec

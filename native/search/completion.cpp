@@ -1,0 +1,83 @@
+#include "search/completion.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "search/answer.h"
+#include "search/greeting.h"
+#include "search/mid_sentence.h"
+#include "text/words.h"
+
+namespace ec {
+
+Completion::Completion(Model& model, Query query)
+    : model_(model), search_(make_wiped<Search>(model, std::move(query))) {}
+
+Outcome Completion::run() {
+  const Query& query = search_->query();
+  if (query.goal.candidates > 0 || query.only_phrases) {
+    Outcome outcome = answer(model_, *search_);
+    is_done_ = outcome.wants.empty();
+    return outcome;
+  }
+  if (tail_) {
+    std::vector<Want> wants = tail_->grow();
+    // Judging the fit takes a pass, which is spent once, on the whole phrase.
+    if (!wants.empty() && is_mid_sentence(query)) return {shown_, std::move(wants)};
+    Outcome outcome = presentable(tail_->phrase());
+    if (!outcome.wants.empty()) return {shown_, std::move(outcome.wants)};
+    is_done_ = wants.empty();
+    return {std::move(outcome.best), std::move(wants)};
+  }
+
+  const bool is_phrase = query.goal.style == Style::kPhrase;
+  if (!start_) {
+    Outcome outcome = find_start();
+    is_done_ = outcome.wants.empty() && outcome.best.empty();
+    if (!outcome.wants.empty() && (is_phrase || is_mid_sentence(query))) outcome.best.clear();
+    if (!outcome.wants.empty() || is_done_) return outcome;
+    start_ = std::move(outcome.best.front());
+  }
+  Outcome outcome = presentable(start_);
+  if (!outcome.wants.empty()) return outcome;
+  shown_ = outcome.best;
+  is_done_ = !is_phrase || is_of_phrase_set(query, start_->text);
+  if (!is_done_) tail_.emplace(model_, *search_, *start_);
+  return outcome;
+}
+
+Outcome Completion::find_start() {
+  const Query& query = search_->query();
+  if (query.goal.style != Style::kPhrase) return answer(model_, *search_);
+  if (query.typed.empty()) {
+    Outcome greeting = greet(model_, *search_);
+    if (!greeting.best.empty() || !greeting.wants.empty()) return greeting;
+  }
+  Outcome outcome = answer(model_, *search_);
+  if (outcome.best.empty() && outcome.wants.empty() && search_->has_room()) {
+    if (auto start = customary_start(*search_)) outcome.best.push_back(std::move(*start));
+  }
+  return outcome;
+}
+
+Outcome Completion::presentable(const std::optional<Suggestion>& suggestion) {
+  const Query& query = search_->query();
+  const auto is_short = [&](const Suggestion& one) {
+    return count_characters(one.text) < query.goal.min_chars;
+  };
+  if (!suggestion || is_short(*suggestion)) return {};
+  Outcome outcome{{*suggestion}, {}};
+  // An entry of a phrase set is the host's own, and the model may never have seen its words.
+  if (is_mid_sentence(query) && !is_of_phrase_set(query, suggestion->text)) {
+    outcome = cut_to_fit(model_, *search_, *suggestion);
+    std::erase_if(outcome.best, is_short);
+  }
+  if (query.goal.style != Style::kPhrase) return outcome;
+  for (Suggestion& phrase : outcome.best) {
+    const auto passes = [&](double chance) { return chance >= search_->gate().threshold(); };
+    phrase.sure = std::max<size_t>(std::ranges::count_if(phrase.confidences, passes), 1);
+  }
+  return outcome;
+}
+
+}  // namespace ec

@@ -1,0 +1,82 @@
+#include "search/healing.h"
+
+#include <cmath>
+
+namespace ec {
+namespace {
+
+// A cut costs a pass, so it is followed only while its path is at least this many times as likely
+// as all cuts before it. Few words are spelled with tokens other than their beginning's own.
+constexpr double kUsualOdds = 0.5;
+constexpr double kUnusualOdds = 200;
+
+}  // namespace
+
+double probability_of(Head& head, Distribution& distribution, Token token) {
+  const double log_mass = head.scores(distribution).log_mass;
+  return std::exp(head.table().logit(distribution.state, token) - log_mass);
+}
+
+Want find_settled(Tree& tree, const Tokens& context, const Tokens& settled) {
+  Want want = tree.walk(Tree::kRoot, context);
+  if (want.chain.empty()) return tree.walk(want.parent, settled);
+  want.chain.insert(want.chain.end(), settled.begin(), settled.end());
+  return want;
+}
+
+std::optional<Span> weigh_span(Model& model, const Tokens& context, const Prompt& prompt,
+                               size_t size) {
+  const auto pieces = model.tokenizer.pieces();
+  const Cut& cut = prompt.cuts.front();
+  Span span{Tree::kRoot, cut.rest_size, 1};
+  for (const Token token : cut.path) span.size += pieces[token].size();
+  auto first = prompt.settled.end();
+  while (span.size < size && first != prompt.settled.begin()) span.size += pieces[*--first].size();
+  span.start = find_settled(model.tree, context, Tokens(prompt.settled.begin(), first)).parent;
+  if (span.size < size || span.start == Tree::kRoot) return std::nullopt;
+  for (NodeId node = span.start; first != prompt.settled.end(); ++first) {
+    span.settled *= probability_of(model.head, model.tree.distribution(node), *first);
+    node = *model.tree.child(node, *first);
+  }
+  return span;
+}
+
+Healing heal(Model& model, const Tokens& context, const Prompt& prompt) {
+  Tree& tree = model.tree;
+  Healing healing;
+  // The first cut is always followed, so its path is read with the text.
+  const Tokens& first_path = prompt.cuts.front().path;
+  Want start = find_settled(tree, context, prompt.settled);
+  if (!start.chain.empty()) {
+    start.chain.insert(start.chain.end(), first_path.begin(), first_path.end());
+    healing.wants.push_back(std::move(start));
+    return healing;
+  }
+  if (start.parent == Tree::kRoot) return healing;  // it has keys and values, but no state
+
+  for (const Cut& cut : prompt.cuts) {
+    const double least = healing.probability * (cut.is_usual ? kUsualOdds : kUnusualOdds);
+    NodeId node = start.parent;
+    double probability = 1;
+    for (auto token = cut.path.begin(); token != cut.path.end(); ++token) {
+      probability *= probability_of(model.head, tree.distribution(node), *token);
+      if (probability < least) break;
+      const auto child = tree.child(node, *token);
+      if (!child) {
+        healing.wants.push_back({node, Tokens(token, cut.path.end())});
+        return healing;
+      }
+      node = *child;
+    }
+    if (!cut.path.empty() && probability < least) continue;
+    Distribution& distribution = tree.distribution(node);
+    const double log_mass = model.head.scores(distribution).log_mass;
+    probability *= std::exp(model.head.scores(distribution, cut.rest).log_mass - log_mass);
+    healing.branches.push_back({node, &cut, probability});
+    healing.probability += probability;
+  }
+  for (Healing::Branch& branch : healing.branches) branch.share /= healing.probability;
+  return healing;
+}
+
+}  // namespace ec

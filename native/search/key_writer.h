@@ -1,0 +1,28 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "profile/keys.h"
+#include "search/model.h"
+
+namespace ec {
+
+// Computes one mail's keys in the token tree, a pass at a time, so that a call never waits long.
+class KeyWriter {
+ public:
+  // No draft has it.
+  static constexpr Owner kOwner = UINT64_MAX;
+
+  KeyWriter(const Model& model, std::shared_ptr<const Mail> mail);
+
+  // Returns the passage once it is whole.
+  std::shared_ptr<const Passage> step(Model& model, size_t rows, const std::atomic<bool>& stop);
+
+ private:
+  Tokens context_;
+  std::shared_ptr<Passage> passage_;
+  size_t done_ = 0;  // tokens
+};
+
+}  // namespace ec

@@ -1,0 +1,128 @@
+#include "search/look_ahead.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "query/limits.h"
+#include "search/answer.h"
+#include "text/utf8.h"
+#include "text/words.h"
+
+namespace ec {
+namespace {
+
+constexpr size_t kMostPasses = 4;
+constexpr size_t kMostRows = 8;
+// The least chance of being needed that pays for a row, and for a whole pass.
+constexpr double kWorthARow = 0.025;
+constexpr double kWorthAPass = 0.08;
+// Names and typing errors end where the model expects no word to.
+constexpr double kUnexpectedSpace = 0.03;
+// What follows a token before the model has been asked.
+constexpr Scores::NextByte kUsualEndings[] = {{' ', 0.8F}, {'.', 0.1F}, {',', 0.05F}};
+
+// Reading a window takes a few keys' time, so it starts this many keys early.
+constexpr size_t kWindowNotice = 24;
+constexpr size_t kWindowBatch = 8;
+
+}  // namespace
+
+LookAhead::LookAhead(Model& model, std::shared_ptr<Search> answered, const Suggestions& shown)
+    : model_(model), answered_(std::move(answered)), shown_(shown), passes_left_(kMostPasses) {}
+
+std::vector<Want> LookAhead::next_wants(const std::atomic<bool>& stop) {
+  if (!answered_->has_room() || answered_->query().only_phrases) return {};
+  if (passes_left_ > 0) {
+    std::vector<Want> wants = wants_of_next_keys(stop);
+    passes_left_ = wants.empty() ? 0 : passes_left_ - 1;
+    if (!wants.empty()) return wants;
+  }
+  return wants_of_next_window();
+}
+
+void LookAhead::add_guess(std::string_view keys, double probability) {
+  const auto same = std::ranges::find(guesses_, keys, &Guess::keys);
+  if (same != guesses_.end()) {
+    same->probability += probability;
+  } else {
+    guesses_.push_back({Text(keys), probability, nullptr});
+  }
+}
+
+void LookAhead::weigh_next_keys() {
+  for (Guess& guess : guesses_) guess.probability = 0;
+  const auto add_keys = [&](std::span<const Scores::NextByte> bytes, double probability) {
+    for (const auto& [byte, share] : bytes) {
+      const bool is_whole_character = static_cast<uint8_t>(byte) < 0x80;
+      if (is_whole_character && probability > 0) add_guess({&byte, 1}, probability * share);
+    }
+  };
+  const Query& query = answered_->query();
+  for (const auto& [node, cut, share] :
+       heal(model_, query.context->tokens, answered_->prompt()).branches) {
+    const Scores& scores = model_.head.scores(model_.tree.distribution(node), cut->rest);
+    add_keys(scores.next_bytes, share);
+    for (const auto [token, logit] : scores.top) {
+      if (cut->rest_size == 0 || model_.tokenizer.pieces()[token].size() != cut->rest_size)
+        continue;
+      // The token is typed in full, so the next key starts another.
+      const auto child = model_.tree.child(node, token);
+      std::span<const Scores::NextByte> endings = kUsualEndings;
+      if (child) endings = model_.head.scores(model_.tree.distribution(*child)).next_bytes;
+      add_keys(endings, share * std::exp(logit - scores.log_mass));
+    }
+  }
+  if (last_word_start(query.typed) < query.typed.size()) add_guess(" ", kUnexpectedSpace);
+  for (const Suggestion& suggestion : shown_) {
+    add_guess(suggestion.text, suggestion.confidence());
+    // A phrase is also taken word by word.
+    if (query.goal.style == Style::kPhrase && suggestion.words.size() > 1) {
+      add_guess(suggestion.words.front(), suggestion.confidences.front() - suggestion.confidence());
+    }
+  }
+  std::ranges::sort(guesses_, std::greater(), &Guess::probability);
+}
+
+std::vector<Want> LookAhead::wants_of_next_keys(const std::atomic<bool>& stop) {
+  weigh_next_keys();
+  std::vector<Want> wants;
+  size_t rows = 0;
+  double chance = 0;
+  for (Guess& guess : guesses_) {
+    if (guess.probability < kWorthARow || stop) break;
+    if (guess.is_ready) continue;
+    if (!guess.search) {
+      Query query = answered_->query();
+      query.typed = Text(tail_of(query.typed + guess.keys, kTypedBytes));
+      guess.search = make_wiped<Search>(model_, std::move(query));
+    }
+    std::vector<Want> missing = answer(model_, *guess.search).wants;
+    guess.is_ready = missing.empty();
+    for (Want& want : missing) {
+      const bool is_new = std::ranges::find(wants, want) == wants.end();
+      if (is_new && rows + want.chain.size() > kMostRows) continue;
+      chance += guess.probability;
+      if (!is_new) continue;
+      rows += want.chain.size();
+      wants.push_back(std::move(want));
+    }
+  }
+  if (chance < kWorthAPass) wants.clear();
+  return wants;
+}
+
+std::vector<Want> LookAhead::wants_of_next_window() const {
+  const Query& query = answered_->query();
+  if (query.typed.size() + kWindowNotice <= kWindowBytes / 4) return {};
+  // Until the last key before the move, new words are read a few at a time.
+  for (const auto& [keys, least] :
+       {std::pair<size_t, size_t>{1, 1}, {kWindowNotice, kWindowBatch}}) {
+    const Prompt next = read_prompt(model_.tokenizer, model_.head.prefixes(), query.typed, keys);
+    Want want = find_settled(model_.tree, query.context->tokens, next.settled);
+    if (want.chain.size() >= least) return {std::move(want)};
+  }
+  return {};
+}
+
+}  // namespace ec

@@ -1,0 +1,234 @@
+#include "search/search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "policy/names.h"
+#include "query/limits.h"
+#include "text/normalise.h"
+#include "text/unicode.h"
+#include "text/utf8.h"
+#include "text/words.h"
+
+namespace ec {
+namespace {
+
+constexpr double kWorthFollowing = 1e-6;
+constexpr size_t kSpareBeams = 2;
+// The model must give a stock phrase's word this much, or the phrase does not fit the place.
+constexpr double kLeastExpected = 0.08;
+// A word that a line break follows with this chance stands alone, as a signature does.
+constexpr double kEndsLine = 0.35;
+
+char32_t last_of(std::string_view text) { return character_before(text, text.size()).code; }
+
+bool is_lone_mark(std::string_view text) {
+  return count_characters(text) == 1 && is_closing_punctuation(last_of(text));
+}
+
+}  // namespace
+
+Search::Search(Model& model, Query query) : Search(model, std::move(query), std::nullopt) {}
+
+Search::Search(Model& model, Query query, Tokens tokens)
+    : Search(model, std::move(query), Prompt{std::move(tokens), {{{}, ByteTrie::kRoot, 0, true}}}) {
+}
+
+Search::Search(Model& model, Query query, std::optional<Prompt> after_word)
+    : model_(model),
+      query_(std::move(query)),
+      trigger_(model.bundle.manifest().trigger),
+      gate_(trigger_, query_),
+      wanted_(std::clamp<size_t>(query_.goal.candidates, 1, kMostCandidates)),
+      prompt_(after_word ? std::move(*after_word)
+                         : read_prompt(model.tokenizer, model.head.prefixes(), query_.typed)),
+      follows_word_(after_word.has_value()),
+      is_one_piece_(query_.goal.style == Style::kPhrase),
+      most_words_(is_one_piece_ ? 1 : query_.goal.most_words()),
+      expected_(model.stock.expected(tail_of(query_.typed, kWindowBytes))),
+      fit_(model.bundle.manifest().context_template, query_.typed, query_.after),
+      blend_(model, query_, prompt_),
+      guard_(model.blocked, query_.context->secrets, tail_of(query_.typed, kWindowBytes),
+             query_.after) {}
+
+Outcome Search::run() {
+  if (!has_room()) return {};
+  Outcome outcome = explore();
+  // Inside a span the guard refuses everything, so no pass is spent there.
+  if (!outcome.wants.empty() && guard_.is_in_span()) return {};
+  return outcome;
+}
+
+Outcome Search::explore() {
+  Blend::Opening opening = follows_word_ ? blend_.open_after_word() : blend_.open();
+  if (!opening.wants.empty()) return {{}, std::move(opening.wants)};
+
+  stops_.clear();
+  fragment_probability_ = opening.fragment;
+  Wiped<Path> paths;
+  const Path start{Tree::kRoot, 0, {}, 1, INFINITY, {}, {}};
+  for (const Flow& flow : opening.flows) branch(flow, start, paths);
+  std::vector<Want> wants;
+  for (size_t step = 0; step < kMostSteps && !paths.empty() && wants.empty(); ++step) {
+    prune(paths);
+    Wiped<Path> next;
+    for (const Path& path : paths) {
+      if (needs_node(path) && !model_.tree.child(path.parent, path.token)) {
+        wants.push_back({path.parent, {path.token}});
+      } else {
+        extend(path, next);
+      }
+    }
+    paths = std::move(next);
+  }
+  return {choose(), std::move(wants)};
+}
+
+// Adds the flow's likely tokens to a path.
+void Search::branch(const Flow& flow, const Path& from, Wiped<Path>& paths) {
+  const double least = floor();
+  const double lowest = is_expected(from.text) ? std::min(least, kLeastExpected) : least;
+  for (auto& [token, probability, lead, routes] : blend_.steps(flow, lowest)) {
+    const std::string_view piece = model_.tokenizer.pieces()[token];
+    if (piece.empty()) continue;
+    Text text = Text(from.text).append(piece.substr(flow.typed_size));
+    // A space that is a token alone is followed by a digit or a symbol, unless a name is on its
+    // way.
+    if ((text.ends_with(' ') && routes.recalled.empty()) || count_words(text) > most_words_)
+      continue;
+    const bool wants_no_mark = query_.goal.candidates > 0 || is_one_piece_;
+    if (wants_no_mark && is_closing_punctuation(last_of(text)) &&
+        !(follows_word_ && is_lone_mark(text)))
+      continue;
+    if (probability < least && !is_expected(text)) continue;
+    if (probability < least_probability(text) || !fit_.can_start_with(text)) continue;
+    paths.push_back({flow.node, token, std::move(text), probability, std::min(from.margin, lead),
+                     std::move(routes), from.milestones});
+  }
+}
+
+void Search::prune(Wiped<Path>& paths) const {
+  const double least = floor();
+  std::erase_if(
+      paths, [&](const Path& path) { return path.probability < least && !is_expected(path.text); });
+  std::ranges::sort(paths, std::greater(),
+                    [](const Path& path) { return std::pair(path.probability, path.token); });
+  paths.resize(std::min(paths.size(), wanted_ + kSpareBeams));
+}
+
+// Punctuation ends a word for certain, and nothing may follow the end of a sentence.
+bool Search::needs_node(const Path& path) const {
+  const char32_t last = last_of(path.text);
+  if (!is_closing_punctuation(last)) return true;
+  return !ends_sentence(last) && count_words(path.text) < most_words_;
+}
+
+void Search::extend(Path path, Wiped<Path>& next) {
+  if (follows_word_ && is_lone_mark(path.text)) {
+    // The trigger has never seen a mark alone, and the model judges them well.
+    if (fit_.can_punctuate()) {
+      stops_.push_back({make_suggestion(query_.typed, path.text, std::min(path.probability, 1.0)),
+                        path.probability,
+                        {},
+                        {},
+                        false});
+    }
+    return;
+  }
+  std::optional<Blend::Arrival> arrival;
+  if (needs_node(path)) {
+    arrival = blend_.arrive(*model_.tree.child(path.parent, path.token), path.routes, path.text);
+  }
+  const Text whole = query_.typed + path.text;
+  const bool can_end =
+      fit_.can_end_after(path.text) && !ends_inside_name(query_.context->people, whole);
+  const bool ends_line = arrival && arrival->line_ends >= kEndsLine;
+  const bool is_refused =
+      can_end && (!is_allowed(path.text) || ends_in_wrong_name(query_, whole, ends_line));
+  if (can_end && !is_refused) {
+    add_stop(path, arrival ? arrival->ended : path.probability,
+             path.routes.plain * (arrival ? arrival->word_ends : 1));
+  }
+  if (!arrival) return;
+  Wiped<Path> longer;
+  branch(arrival->flow, path, longer);
+  for (Path& child : longer) {
+    // A refused word may be the start of an innocent one.
+    const std::string_view added = std::string_view(child.text).substr(path.text.size());
+    const bool may_become_letter = unfinished_size(added) > 0 || is_apostrophe(last_of(added));
+    const bool goes_on =
+        continues_word(added) || (may_become_letter && !child.routes.recalled.empty());
+    if (!is_refused || (goes_on && !is_chinese_or_japanese(last_of(path.text))))
+      next.push_back(std::move(child));
+  }
+}
+
+bool Search::is_expected(std::string_view text) const {
+  if (expected_.empty()) return false;
+  const Text folded = fold_case(text);
+  return std::ranges::any_of(expected_, [&](const Text& rest) { return rest.starts_with(folded); });
+}
+
+double Search::least_probability(std::string_view text) const {
+  const double least = gate_.least_probability(text);
+  return is_expected(text) ? std::min(least, kLeastExpected) : least;
+}
+
+bool Search::is_allowed(std::string_view text) {
+  const size_t safe_size = guard_.size_before_spans(text);
+  if (safe_size < text.size()) {
+    // The detector may know a span only by its end. Its start is no safer for that.
+    std::erase_if(stops_, [&](const Stop& stop) {
+      return stop.suggestion.text.size() > safe_size && text.starts_with(stop.suggestion.text);
+    });
+    return false;
+  }
+  const auto& rejected = query_.rejected;
+  return guard_.allows_words(text) && !fit_.repeats(text) &&
+         std::ranges::find(rejected, first_word_key(query_.typed, text)) == rejected.end();
+}
+
+void Search::add_stop(Path& path, double probability, double plain) {
+  const Odds odds{probability, probability / path.probability, path.margin, fragment_probability_,
+                  plain};
+  if (!(probability >= least_probability(path.text))) return;
+  const std::string_view window = tail_of(query_.typed, kWindowBytes);
+  const People& people = query_.context->people;
+  const Text whole = Text(window).append(path.text);
+  const Support support{model_.stock.fit(window, path.text), ends_in_known_name(people, whole)};
+  const Features features = features_of(odds, support, *query_.context, window, path.text);
+  double confidence = confidence_of(trigger_, odds, features);
+  Recollection recollection{};
+  if (query_.recalls()) {
+    recollection = recollection_of(odds, confidence, *query_.memory, window, path.text);
+    // That the writer has named others here before says nothing against this mail's people.
+    const double personal = corrected(confidence, recollection);
+    confidence = support.is_name ? std::max(confidence, personal) : personal;
+  }
+  path.milestones.push_back({path.text.size(), confidence});
+  // A phrase's tail may yet make it long enough.
+  if (!is_one_piece_ && count_characters(path.text) < query_.goal.min_chars) return;
+  if (!follows_word_ && confidence < gate_.least_confidence(path.text)) return;
+  stops_.push_back({make_suggestion(query_.typed, path.text, path.milestones), probability,
+                    features, recollection, is_expected(path.text)});
+}
+
+// A path less likely than this is not followed.
+double Search::floor() const {
+  const double least = std::max(gate_.least_probability(), kWorthFollowing);
+  if (least >= kWorthExtending) return least;
+  const Suggestions best = choose();
+  if (best.size() < wanted_) return least;
+  const auto last = std::ranges::find(stops_, best.back().text,
+                                      [](const Stop& stop) { return stop.suggestion.text; });
+  return std::clamp(last->probability, least, kWorthExtending);
+}
+
+Suggestions Search::choose() const {
+  Suggestions all;
+  for (const Stop& stop : stops_) all.push_back(stop.suggestion);
+  return best_of(std::move(all), trigger_, wanted_);
+}
+
+}  // namespace ec

@@ -1,0 +1,196 @@
+#include "search/tail.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "people/salutations.h"
+#include "policy/names.h"
+#include "profile/habits.h"
+#include "text/utf8.h"
+#include "text/words.h"
+
+namespace ec {
+namespace {
+
+double knob(const char* name, double value) {
+  const char* set = std::getenv(name);
+  return set ? std::atof(set) : value;
+}
+// The least chance of a piece, once all before it is right.
+const double kPlausibleWord = knob("K_WORD", 0.42);
+const double kPlausibleMark = knob("K_MARK", 0.5);
+const double kPlausibleInFormula = knob("K_FORMULA", 0.25);
+// The least confidence of a phrase that does not end with a formula.
+const double kPlausiblePhrase = knob("K_PHRASE", 0.25);
+// A word is part of a formula if this share of mail goes on with it.
+const double kFormulaShare = knob("K_SHARE", 0.25);
+constexpr double kSettledHabit = 0.6;
+
+// That the writer's given name stands on the next line after a closing and its comma.
+constexpr double kSignsBelow = 0.6;
+constexpr size_t kLongestOwnClosing = 4;  // words
+// Room for the pieces of one more search, and for the text behind the cursor.
+constexpr size_t kSparePositions = kMostSteps + 8;
+
+// Empty on the first line, where "Thanks," opens the mail.
+std::string_view later_line(std::string_view typed) {
+  const std::string_view line = last_line(typed);
+  return trimmed(typed).size() > trimmed(line).size() ? line : std::string_view();
+}
+
+bool awaits_signature(std::string_view typed) {
+  const std::string_view line = later_line(typed);
+  return line.ends_with(',') && ends_in_closing(line);
+}
+
+Text typed_with(const Search& first, std::string_view text) {
+  return Text(tail_of(first.query().typed, kWindowBytes)).append(text);
+}
+
+// The writer's name under a closing that ends the typed text and `text`.
+std::optional<Habit> signature_after(const Search& first, std::string_view text) {
+  if (!first.fit().can_punctuate()) return std::nullopt;
+  const Query& query = first.query();
+  const Text whole = typed_with(first, text);
+  const std::string_view typed = whole, line = later_line(typed);
+  std::optional<Habit> signature;
+  if (query.recalls() && !line.empty() &&
+      (ends_in_closing(line) || count_words(line) <= kLongestOwnClosing)) {
+    signature = usual_signature(query.memory->ngrams, typed);
+  }
+  const std::string_view name = query.context->people.writer.given_name();
+  const bool is_below = typed.ends_with('\n');
+  if (!signature && !name.empty() && awaits_signature(typed.substr(0, typed.size() - is_below))) {
+    signature = Habit{Text(is_below ? "" : "\n").append(name), kSignsBelow};
+  }
+  // The host may have put it there already.
+  if (signature && trimmed(query.after).starts_with(trimmed(signature->text))) return std::nullopt;
+  return signature;
+}
+
+// What follows `text` by the writer's habit, if it fits there. The guard has yet to judge it.
+std::optional<Habit> habit_after(const Search& first, std::string_view text) {
+  const Query& query = first.query();
+  const Fit& fit = first.fit();
+  const Text typed = typed_with(first, text);
+  // A greeting names this mail's recipient, whoever it named before.
+  if (!query.recalls() || name_place_after(typed) == NamePlace::kGreeting) return std::nullopt;
+  std::optional<Habit> habit = usual_continuation(query.memory->ngrams, typed);
+  if (!habit || habit->chance < kSettledHabit) return std::nullopt;
+  const Text longer = Text(text) + habit->text;
+  const bool can_end = fit.can_end_after(longer) || (longer == "," && fit.can_punctuate());
+  const bool fits = (text.empty() || !continues_word(habit->text)) && fit.can_start_with(longer) &&
+                    can_end && !fit.repeats(longer) &&
+                    !ends_in_wrong_name(query, typed + habit->text, false);
+  return fits ? habit : std::nullopt;
+}
+
+}  // namespace
+
+Tail::Tail(Model& model, Search& first, const Suggestion& start)
+    : model_(model),
+      first_(first),
+      query_(first.query()),
+      text_(start.text),
+      shown_size_(text_.size()) {
+  size_t size = 0;
+  for (size_t at = 0; at < start.words.size(); ++at) {
+    milestones_.push_back({size += start.words[at].size(), start.confidences[at]});
+  }
+}
+
+bool Tail::has_ended() const {
+  const Text typed = query_.typed + text_;
+  const std::string_view line = last_line(typed);
+  const bool ends_greeting = line.size() == typed.size() && greeting_size(line) > 0 &&
+                             line.ends_with(',') && count_words(text_) > 1;
+  return is_stopped_ || ends_greeting || text_.find('\n') != Text::npos;
+}
+
+std::vector<Want> Tail::grow() {
+  while (!has_ended()) {
+    std::optional<Piece> piece;
+    if (next_) {
+      Outcome outcome = next_->run();
+      if (!outcome.wants.empty()) return std::move(outcome.wants);
+      if (!outcome.best.empty()) piece = plausible(outcome.best.front());
+      next_.reset();
+    } else if (auto signature = signature_after(first_, text_)) {
+      piece = {std::move(signature->text), signature->chance, true, true};
+    } else if (auto habit = habit_after(first_, text_)) {
+      piece = {std::move(habit->text), habit->chance, true, true};
+    } else if (start_search(query_.typed + text_)) {
+      continue;
+    }
+    is_stopped_ = !piece || !add(*piece);
+  }
+  return {};
+}
+
+bool Tail::start_search(const Text& typed) {
+  if (ends_sentence(character_before(text_, text_.size()).code) || awaits_signature(typed)) {
+    return false;
+  }
+  Tokens tokens = tokens_with(model_.tokenizer, first_.prompt(), query_.typed, text_);
+  const size_t depth = query_.context->tokens.size() + tokens.size();
+  if (depth + kSparePositions > model_.bundle.shape().positions) return false;
+  Query query = query_;
+  query.typed = typed;
+  query.goal.threshold = kPlausibleWord;
+  next_ = make_wiped<Search>(model_, std::move(query), std::move(tokens));
+  return true;
+}
+
+std::optional<Tail::Piece> Tail::plausible(const Suggestion& found) const {
+  const StockFit stock = model_.stock.fit(tail_of(next_->query().typed, kWindowBytes), found.text);
+  const bool is_mark = find_words(found.text).empty();
+  const bool is_formula = stock.share >= kFormulaShare;
+  const double least = is_mark ? kPlausibleMark : is_formula ? kPlausibleInFormula : kPlausibleWord;
+  if (found.confidence() < least) return std::nullopt;
+  return Piece{found.text, found.confidence(), is_formula, is_formula && stock.ends_phrase};
+}
+
+bool Tail::add(const Piece& piece) {
+  const Text longer = text_ + piece.text;
+  const double confidence = milestones_.back().confidence * piece.chance;
+  if (count_words(longer) > query_.goal.most_words()) return false;
+  if (confidence < kPlausiblePhrase && !piece.is_formula) return false;
+  if (const size_t safe = first_.guard().size_before_spans(longer); safe < longer.size()) {
+    // The detector may know a span only by its end. Its start is no safer for that.
+    std::erase_if(milestones_, [&](const Milestone& end) { return end.size > safe; });
+    shown_size_ = std::min(shown_size_, milestones_.empty() ? 0 : milestones_.back().size);
+    return false;
+  }
+  if (!first_.guard().allows_words(longer)) return false;
+  if (const char* log = std::getenv("K_LOG")) {
+    static FILE* f = std::fopen(log, "a");
+    std::fprintf(f, "%zu %d %d\n", count_characters(longer), piece.is_formula, piece.ends_formula);
+    std::fflush(f);
+  }
+  text_ = longer;
+  milestones_.push_back({text_.size(), confidence});
+  if (confidence >= kPlausiblePhrase || piece.ends_formula) shown_size_ = text_.size();
+  return true;
+}
+
+std::optional<Suggestion> Tail::phrase() const {
+  if (shown_size_ == 0) return std::nullopt;
+  return make_suggestion(query_.typed, std::string_view(text_).substr(0, shown_size_), milestones_);
+}
+
+std::optional<Suggestion> customary_start(Search& first) {
+  const Query& query = first.query();
+  const std::optional<Habit> signature = signature_after(first, {});
+  const std::optional<Habit> piece = signature ? signature : habit_after(first, {});
+  if (!piece) return std::nullopt;
+  // The name under a closing is what everyone expects there, though its line breaks may differ.
+  const bool has_own_gate = signature && !query.goal.threshold;
+  if (!has_own_gate && piece->chance < first.gate().least_confidence(piece->text))
+    return std::nullopt;
+  if (!first.is_allowed(piece->text)) return std::nullopt;
+  return make_suggestion(query.typed, piece->text, piece->chance);
+}
+
+}  // namespace ec

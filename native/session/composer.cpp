@@ -1,0 +1,273 @@
+#include "session/composer.h"
+
+#include <algorithm>
+#include <string>
+#include <system_error>
+
+#include "base/error.h"
+#include "base/fork_fence.h"
+#include "query/limits.h"
+#include "text/normalise.h"
+
+namespace ec {
+namespace {
+
+constexpr size_t kMostRejections = 256;
+
+Scheduler::Lock lock_open(const Scheduler& scheduler) {
+  Scheduler::Lock lock = scheduler.lock();
+  if (!scheduler.model()) throw Error(ErrorKind::kState, "The composer is closed. Make a new one.");
+  return lock;
+}
+
+std::shared_ptr<Model> load(const ModelOptions& options) {
+  const ForkFence fence;
+  return {new Model(options), [](const Model* model) {
+            const ForkFence unloading;
+            delete model;
+          }};
+}
+
+}  // namespace
+
+void check_sizes(std::initializer_list<std::string_view> texts) {
+  if (std::ranges::any_of(texts, [](auto text) { return text.size() > kLargestInput; })) {
+    throw Error(ErrorKind::kInput, "The text is over 16 MiB. Pass only the part near the cursor.");
+  }
+}
+
+Composer::Composer(const ModelOptions& options,
+                   const std::optional<std::filesystem::path>& profile) {
+  const std::shared_ptr<Model> model = load(options);
+  const std::shared_ptr<Profile> opened = profile ? open_profile(model, *profile) : nullptr;
+  // A forked child cannot join the worker, so there the scheduler is left as it is.
+  const auto destroy = [](const Scheduler* scheduler) {
+    if (!scheduler->is_inherited()) delete scheduler;
+  };
+  try {
+    scheduler_.reset(new Scheduler(model, opened), destroy);
+  } catch (const std::system_error& error) {
+    throw Error(ErrorKind::kDevice, std::string("Cannot start the composer's thread (") +
+                                        error.what() + "). Raise the process's limits.");
+  }
+  const auto lock = scheduler_->lock();
+  scheduler_->expect_keys();
+}
+
+void Composer::learn(const SentMail& sent) {
+  check_sizes({sent.text, sent.subject, sent.previous, sent.to});
+  auto lock = lock_open(*scheduler_);
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  if (!profile) return;
+  lock.unlock();
+  profile->learn(sent);
+  lock.lock();
+  scheduler_->expect_keys();
+}
+
+void Composer::forget(std::optional<std::string_view> text) {
+  check_sizes({text.value_or("")});
+  auto lock = lock_open(*scheduler_);
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  if (!profile) return;
+  lock.unlock();
+  profile->forget(text);
+  const std::shared_ptr<const Memory> memory = profile->current();
+  lock.lock();
+  if (!scheduler_->model()) return;
+  scheduler_->replace_memory(memory);
+  scheduler_->expect_keys();
+  scheduler_->wait_until_wiped(lock);
+  lock.unlock();
+  profile->try_save();
+}
+
+bool Composer::has_keys_to_write() const {
+  const auto lock = lock_open(*scheduler_);
+  return scheduler_->has_keys_to_write();
+}
+
+Device Composer::device() const {
+  const auto lock = lock_open(*scheduler_);
+  return scheduler_->model()->backend->device();
+}
+
+void Composer::set_looks_ahead(bool looks_ahead) {
+  const auto lock = lock_open(*scheduler_);
+  scheduler_->set_looks_ahead(looks_ahead);
+}
+
+void Composer::trim() {
+  auto lock = scheduler_->lock();
+  scheduler_->trim();
+  scheduler_->wait_until_wiped(lock);
+}
+
+std::optional<Answer> Composer::next_answer() {
+  auto lock = scheduler_->lock();
+  return scheduler_->next_answer(lock);
+}
+
+Draft::Draft(const Composer& composer)
+    : scheduler_(composer.scheduler_), state_(make_wiped<DraftState>()) {
+  const auto lock = ec::lock_open(*scheduler_);
+  scheduler_->add_draft(state_);
+}
+
+Draft::~Draft() {
+  if (scheduler_->is_inherited()) return;
+  const auto lock = scheduler_->lock();
+  forget();
+}
+
+Scheduler::Lock Draft::lock_open() const {
+  Scheduler::Lock lock = ec::lock_open(*scheduler_);
+  if (state_->is_closed) throw Error(ErrorKind::kState, "The draft is closed. Open a new one.");
+  return lock;
+}
+
+void Draft::forget() {
+  if (!state_->context) return;
+  state_->context.reset();
+  state_->uses_profile = false;
+  state_->memory.reset();
+  state_->phrases.reset();
+  state_->rejected = Wiped<uint64_t>();
+  scheduler_->forget(*state_);
+}
+
+bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
+  check_sizes({fields.subject, fields.previous, fields.to, fields.sender});
+  auto lock = lock_open();
+  const std::shared_ptr<const Model> model = scheduler_->model();
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  const bool uses_profile = profile && sources.uses_profile;
+  const bool starts_using = uses_profile && !state_->uses_profile;
+  lock.unlock();
+  const std::shared_ptr<const Memory> memory = starts_using ? profile->current() : nullptr;
+  const auto context = make_wiped<Context>(
+      read_context(model->tokenizer, model->bundle.manifest().context_template, fields));
+  lock = lock_open();
+  const bool only_phrases = sources.only_phrases && sources.phrases;
+  const bool has_same_sources = state_->uses_profile == uses_profile &&
+                                state_->phrases == sources.phrases &&
+                                state_->only_phrases == only_phrases;
+  state_->uses_profile = uses_profile;
+  if (starts_using || !uses_profile) state_->memory = memory;
+  if (starts_using) scheduler_->expect_keys();  // another process may have learned
+  state_->phrases = sources.phrases;
+  state_->only_phrases = only_phrases;
+  if (state_->context && *state_->context == *context) return !has_same_sources;
+  state_->context = context;
+  scheduler_->read_context(state_);
+  return true;
+}
+
+void Draft::wipe(Scheduler::Lock& lock) {
+  const std::shared_ptr<Profile> profile = state_->uses_profile ? scheduler_->profile() : nullptr;
+  forget();
+  scheduler_->wait_until_wiped(lock);
+  lock.unlock();
+  if (profile) profile->try_save();
+}
+
+void Draft::make_secret() {
+  auto lock = lock_open();
+  wipe(lock);
+}
+
+void Draft::close() {
+  if (scheduler_->is_inherited()) return;
+  auto lock = scheduler_->lock();
+  state_->is_closed = true;
+  wipe(lock);
+}
+
+// After another process has forgotten something, the rest of the draft goes without.
+void Draft::check_memory(Scheduler::Lock& lock) {
+  const std::shared_ptr<const Memory> memory = state_->memory;
+  if (!memory) return;
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  lock.unlock();
+  const bool may_use = profile->may_use(*memory);
+  lock = lock_open();
+  if (may_use || state_->memory != memory) return;
+  state_->memory.reset();
+  scheduler_->hide_view(*state_);
+}
+
+std::shared_ptr<Job> Draft::make_job(Text typed, Text after, const Goal& goal) const {
+  const auto job = make_wiped<Job>();
+  job->draft = state_;
+  job->created = Clock::now();
+  job->query = {.context = state_->context,
+                .typed = std::move(typed),
+                .after = std::move(after),
+                .goal = goal,
+                .rejected = state_->rejected,
+                .memory = state_->memory,
+                .phrases = state_->phrases,
+                .only_phrases = state_->only_phrases};
+  return job;
+}
+
+void Draft::submit(const std::shared_ptr<Job>& job) {
+  ++state_->stats.calls;
+  scheduler_->submit(job);
+}
+
+std::shared_ptr<Job> Draft::submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket) {
+  check_sizes({call.typed, call.after});
+  const auto deadline = time_after(Clock::now(), call.deadline_ms);
+  Text typed = normalise_tail(call.typed, kTypedBytes);
+  Text after = normalise_head(call.after, kAfterBytes);
+  lock = lock_open();
+  check_memory(lock);
+  const std::shared_ptr<Job> job = make_job(std::move(typed), std::move(after), call.goal);
+  job->deadline = deadline;
+  job->answer.ticket = ticket;
+  submit(job);
+  return job;
+}
+
+Suggestions Draft::ask(const Call& call) {
+  Scheduler::Lock lock;
+  const std::shared_ptr<Job> job = submit(lock, call, 0);
+  scheduler_->wait(lock, *job);
+  if (job->answer.failure) std::rethrow_exception(job->answer.failure);
+  return std::move(job->answer.suggestions);
+}
+
+void Draft::request(const Call& call, uint64_t ticket) {
+  Scheduler::Lock lock;
+  submit(lock, call, ticket);
+}
+
+void Draft::record(Scheduler::Lock& lock, Feedback feedback) {
+  const std::shared_ptr<Profile> profile = state_->uses_profile ? scheduler_->profile() : nullptr;
+  lock.unlock();
+  if (profile) profile->record(feedback);
+}
+
+void Draft::accept(size_t characters) {
+  auto lock = lock_open();
+  ++state_->stats.accepted;
+  state_->stats.accepted_chars += characters;
+  record(lock, {.accepted = 1});
+}
+
+void Draft::reject(uint64_t key) {
+  auto lock = lock_open();
+  ++state_->stats.rejected;
+  Wiped<uint64_t>& keys = state_->rejected;
+  if (keys.size() == kMostRejections) keys.erase(keys.begin());
+  if (state_->context) keys.push_back(key);
+  record(lock, {.rejected = 1});
+}
+
+Stats Draft::stats() const {
+  const auto lock = scheduler_->lock();
+  return state_->stats;
+}
+
+}  // namespace ec

@@ -1,0 +1,106 @@
+// The runtime's API, for the bindings. Every member may be called from any thread, and throws only
+// Error and std::bad_alloc. Text is UTF-8 in any spelling; invalid bytes read as U+FFFD.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "session/scheduler.h"
+
+namespace ec {
+
+struct Call {
+  std::string_view typed;
+  std::string_view after;
+  Goal goal;
+  std::optional<double> deadline_ms;
+};
+
+// What a draft draws on besides the model.
+struct Sources {
+  bool uses_profile = true;
+  std::shared_ptr<const PhraseSet> phrases = nullptr;
+  bool only_phrases = false;
+};
+
+// Refuses a text over kLargestInput.
+void check_sizes(std::initializer_list<std::string_view> texts);
+
+// A pass is bound by memory: a second thread helps a little, and more only heat the device.
+inline size_t default_threads() { return std::thread::hardware_concurrency() >= 4 ? 2 : 1; }
+
+class Composer {
+ public:
+  explicit Composer(const ModelOptions& options,
+                    const std::optional<std::filesystem::path>& profile = {});
+
+  // With no profile, both do nothing. What they did is on disk when they return.
+  void learn(const SentMail& sent);
+  // Everything, if there is no text. Calls in progress that use the profile end in silence.
+  void forget(std::optional<std::string_view> text);
+  // Whether idle time would be spent on keys.
+  bool has_keys_to_write() const;
+
+  // Under `auto` it becomes the CPU if another device fails.
+  Device device() const;
+  void set_looks_ahead(bool looks_ahead);
+  void trim();
+  // Calls in progress end in silence.
+  void close() { scheduler_->close(); }
+  // Whether it was made before a fork, so that only close() may be called.
+  bool is_inherited() const { return scheduler_->is_inherited(); }
+
+  // Each request has exactly one answer. This blocks until there is one, and returns none after
+  // close(). Deadlines of requests are kept by the thread that waits here.
+  std::optional<Answer> next_answer();
+
+ private:
+  friend class Draft;
+  std::shared_ptr<Scheduler> scheduler_;
+};
+
+class Draft {
+ public:
+  // It is silent until it has a context.
+  explicit Draft(const Composer& composer);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  // The draft keeps the profile as it is when the draft first uses it. Returns whether anything
+  // has changed.
+  bool set_context(const ContextFields& fields, const Sources& sources = {});
+  // Wipes all that was typed, and is silent until the next set_context().
+  void make_secret();
+
+  Suggestions ask(const Call& call);
+  // Returns at once. Composer::next_answer() gives the answer, with this non-zero ticket.
+  void request(const Call& call, uint64_t ticket);
+
+  void accept(size_t characters);
+  void reject(uint64_t key);
+  Stats stats() const;
+
+  // When it returns, the draft's text and the nodes that no other draft uses are wiped.
+  void close();
+
+ private:
+  friend class Session;
+  Scheduler::Lock lock_open() const;
+  void check_memory(Scheduler::Lock& lock);
+  // These two need the lock, and the text is normalised.
+  std::shared_ptr<Job> make_job(Text typed, Text after, const Goal& goal) const;
+  void submit(const std::shared_ptr<Job>& job);
+  std::shared_ptr<Job> submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket);
+  void forget();
+  void record(Scheduler::Lock& lock, Feedback feedback);
+  void wipe(Scheduler::Lock& lock);
+
+  std::shared_ptr<Scheduler> scheduler_;
+  std::shared_ptr<DraftState> state_;
+};
+
+}  // namespace ec

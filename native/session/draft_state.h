@@ -1,0 +1,81 @@
+// What the host's threads and the worker share. The scheduler's mutex guards all of it.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <optional>
+
+#include "cache/tree.h"
+#include "query/query.h"
+#include "search/completion.h"
+#include "session/ghost.h"
+
+namespace ec {
+
+using Clock = std::chrono::steady_clock;
+
+inline std::optional<Clock::time_point> time_after(Clock::time_point start,
+                                                   std::optional<double> milliseconds) {
+  if (!milliseconds) return std::nullopt;
+  const std::chrono::duration<double, std::milli> time(std::clamp(*milliseconds, 0.0, 1e9));
+  return start + std::chrono::duration_cast<Clock::duration>(time);
+}
+
+struct Stats {
+  uint64_t calls = 0;
+  uint64_t passes = 0;
+  uint64_t look_ahead_passes = 0;
+  uint64_t tokens_computed = 0;
+  Guesses guesses;
+  HeadWork head;
+  std::chrono::nanoseconds constraint_time{};
+  uint64_t shown = 0;
+  uint64_t accepted = 0;
+  uint64_t accepted_chars = 0;
+  uint64_t rejected = 0;
+  uint64_t superseded = 0;
+  uint64_t deadlines_missed = 0;
+};
+
+struct DraftState {
+  Owner id = 0;
+  std::shared_ptr<const Context> context;  // none in a secret field
+  Wiped<uint64_t> rejected;
+  bool uses_profile = false;
+  std::shared_ptr<const Memory> memory;
+  std::shared_ptr<const PhraseSet> phrases;
+  bool only_phrases = false;
+  Stats stats;
+  bool is_closed = false;
+
+  // Of a session.
+  std::optional<GhostState> ghost;
+  uint64_t listener = 0;       // the ticket that tells of a new view
+  std::exception_ptr failure;  // of an answer for the latest text
+};
+
+// The end of one call, or the news that a session's view has changed.
+struct Answer {
+  uint64_t ticket = 0;  // of a request; 0 for a blocking call
+  Suggestions suggestions;
+  std::exception_ptr failure;
+};
+
+struct Job {
+  std::shared_ptr<DraftState> draft;
+  Query query;
+  Clock::time_point created;
+  std::optional<Clock::time_point> deadline;
+  Answer answer;
+  uint64_t revision = 0;  // of a session's text; its answer goes to the view
+  bool was_tried = false;
+  // Past its deadline a job is answered, but goes on: the next key will need the same nodes.
+  bool is_answered = false;
+  bool has_shown_start = false;            // a session has its first word, and the tail can wait
+  std::shared_ptr<Completion> completion;  // the worker's alone
+};
+
+}  // namespace ec

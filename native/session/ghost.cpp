@@ -1,0 +1,90 @@
+#include "session/ghost.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "query/limits.h"
+#include "text/utf8.h"
+
+namespace ec {
+namespace {
+
+// What is left of the suggestion, if `now` is `earlier` and a start of it.
+std::optional<Suggestion> typed_along(const Suggestion& shown, std::string_view earlier,
+                                      std::string_view now) {
+  // A host may pass only the end of a long text, so the two need not start at the same place.
+  constexpr size_t kCompared = kTypedBytes / 2;
+  const std::string_view text = shown.text;
+  for (size_t size = 1; size < text.size(); ++size) {
+    if (is_continuation(text[size]) || !now.ends_with(text.substr(0, size))) continue;
+    if (tail_of(now.substr(0, now.size() - size), kCompared) == tail_of(earlier, kCompared)) {
+      return remainder_of(shown, text.substr(0, size));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void GhostState::await(bool ghost, bool candidates) {
+  awaits_ghost_ = ghost;
+  awaits_candidates_ = candidates;
+  view_.is_pending = ghost || candidates;
+}
+
+bool GhostState::edit(Text typed, Text after) {
+  if (!is_paused_ && typed == typed_ && after == after_) return false;
+  const View earlier = std::exchange(view_, {});
+  if (after == after_) {
+    if (earlier.ghost) view_.ghost = typed_along(*earlier.ghost, typed_, typed);
+    for (const Suggestion& candidate : earlier.candidates) {
+      if (auto rest = typed_along(candidate, typed_, typed)) view_.candidates.push_back(*rest);
+    }
+  }
+  typed_.swap(typed);
+  after_.swap(after);
+  is_paused_ = false;
+  ++revision_;
+  await(true, has_candidates_);
+  return true;
+}
+
+bool GhostState::restart() {
+  view_ = {};
+  ++revision_;
+  await(!is_paused_, !is_paused_ && has_candidates_);
+  return !is_paused_;
+}
+
+void GhostState::pause() {
+  is_paused_ = true;
+  for (Text* text : {&typed_, &after_}) {
+    wipe(text->data(), text->size());
+    Text().swap(*text);
+  }
+  restart();
+}
+
+std::optional<Suggestion> GhostState::dismiss() {
+  await(false, awaits_candidates_);
+  return std::exchange(view_.ghost, std::nullopt);
+}
+
+void GhostState::receive_ghost(uint64_t revision, const Suggestions& found, bool is_final) {
+  if (revision != revision_ || !awaits_ghost_) return;
+  await(!is_final, awaits_candidates_);
+  std::optional<Suggestion>& ghost = view_.ghost;
+  if (found.empty() || (ghost && !found.front().text.starts_with(ghost->text))) return;
+  // A word that was drawn as sure stays so.
+  const size_t sure = std::max(ghost ? ghost->sure : 0, found.front().sure);
+  ghost = found.front();
+  ghost->sure = std::min(sure, ghost->words.size());
+}
+
+void GhostState::receive_candidates(uint64_t revision, const Suggestions& found) {
+  if (revision != revision_ || !awaits_candidates_) return;
+  await(awaits_ghost_, false);
+  view_.candidates = found;
+}
+
+}  // namespace ec

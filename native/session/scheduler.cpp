@@ -1,0 +1,182 @@
+// The host's side of the scheduler. worker.cpp has the worker's.
+#include "session/scheduler.h"
+
+#include <utility>
+
+#include "base/error.h"
+#include "base/platform.h"
+
+namespace ec {
+
+Scheduler::Scheduler(std::shared_ptr<Model> model, std::shared_ptr<Profile> profile)
+    : process_(process_id()),
+      model_(model),
+      profile_(std::move(profile)),
+      worker_([this, model = std::move(model)] { work(model); }) {}
+
+bool Scheduler::is_inherited() const { return process_id() != process_; }
+
+Scheduler::Lock Scheduler::lock() const {
+  if (is_inherited()) {
+    throw Error(ErrorKind::kState,
+                "This composer was made before a fork, and its thread did not survive it. Make a "
+                "new composer in this process.");
+  }
+  return Lock(mutex_);
+}
+
+void Scheduler::close() {
+  if (is_inherited()) return;
+  std::shared_ptr<Profile> profile;
+  {
+    const Lock held = lock();
+    profile = std::exchange(profile_, nullptr);
+    replace_memory(nullptr);
+    model_.reset();
+    stop_ = true;
+    for (const auto& other : drafts_) {
+      if (const auto draft = other.lock()) hide_view(*draft);
+    }
+    queue_.abandon();
+    has_work_.notify_one();
+    has_progress_.notify_all();
+    has_answers_.notify_all();
+  }
+  std::call_once(joined_, [&] { worker_.join(); });
+  if (profile) profile->try_save();
+}
+
+void Scheduler::add_draft(const std::shared_ptr<DraftState>& draft) {
+  draft->id = ++last_owner_;
+  std::erase_if(drafts_, [](const auto& other) { return other.expired(); });
+  drafts_.push_back(draft);
+}
+
+void Scheduler::announce() {
+  has_progress_.notify_all();
+  if (!queue_.answers().empty()) has_answers_.notify_all();
+}
+
+void Scheduler::stop_looking_ahead() {
+  look_ahead_task_.reset();
+  if (is_looking_ahead_) stop_ = true;
+}
+
+void Scheduler::set_looks_ahead(bool looks_ahead) {
+  looks_ahead_ = looks_ahead;
+  if (!looks_ahead) stop_looking_ahead();
+  has_work_.notify_one();
+}
+
+void Scheduler::read_context(const std::shared_ptr<DraftState>& draft) {
+  stop_looking_ahead();
+  std::erase(unread_, draft);
+  unread_.push_back(draft);
+  has_work_.notify_one();
+}
+
+void Scheduler::submit(const std::shared_ptr<Job>& job) {
+  stop_looking_ahead();
+  postpone_keys();
+  queue_.add(job);
+  if (job->deadline && job->answer.ticket != 0) has_answers_.notify_all();
+  if (job->query.context) {
+    has_work_.notify_one();
+  } else {
+    queue_.finish(*job);
+  }
+  announce();
+}
+
+void Scheduler::wait(Lock& lock, Job& job) {
+  while (!job.is_answered) {
+    const auto due = JobQueue::due_time(job);
+    if (!due) {
+      has_progress_.wait(lock);
+    } else if (*due > Clock::now()) {
+      has_progress_.wait_until(lock, *due);
+    } else {
+      queue_.expire(job);
+    }
+  }
+}
+
+std::optional<Answer> Scheduler::next_answer(Lock& lock) {
+  while (true) {
+    const auto due = queue_.expire_requests();
+    if (!queue_.answers().empty()) break;
+    if (!model_) return std::nullopt;
+    if (due) {
+      has_answers_.wait_until(lock, *due);
+    } else {
+      has_answers_.wait(lock);
+    }
+  }
+  Answer answer = std::move(queue_.answers().front());
+  queue_.answers().pop_front();
+  return answer;
+}
+
+void Scheduler::announce_view(const DraftState& draft) {
+  queue_.announce_view(draft);
+  announce();
+}
+
+void Scheduler::hide_view(DraftState& draft) {
+  if (!draft.ghost) return;
+  const bool was_empty = draft.ghost->view() == View();
+  draft.ghost->pause();
+  if (!was_empty) announce_view(draft);
+}
+
+void Scheduler::wait_for_view(Lock& lock, const GhostState& ghost,
+                              std::optional<Clock::time_point> deadline) {
+  const auto is_settled = [&] { return !ghost.view().is_pending; };
+  if (deadline) {
+    has_progress_.wait_until(lock, *deadline, is_settled);
+  } else {
+    has_progress_.wait(lock, is_settled);
+  }
+}
+
+void Scheduler::abandon(const DraftState& draft) { queue_.abandon(&draft); }
+
+void Scheduler::forget(DraftState& draft) {
+  if (!model_) return;
+  hide_view(draft);
+  abandon(draft);
+  std::erase_if(unread_, [&](const auto& other) { return other.get() == &draft; });
+  stop_looking_ahead();
+  if (busy_for_ == &draft) stop_ = true;
+  to_forget_.push_back(draft.id);
+  ++wipes_asked_;
+  has_work_.notify_one();
+  announce();
+}
+
+void Scheduler::replace_memory(const std::shared_ptr<const Memory>& memory) {
+  for (const auto& other : drafts_) {
+    const std::shared_ptr<DraftState> draft = other.lock();
+    if (!draft || !draft->uses_profile) continue;
+    hide_view(*draft);
+    abandon(*draft);
+    draft->memory = memory;
+  }
+  trim();
+  announce();
+}
+
+void Scheduler::trim() {
+  queue_.drop_expired();
+  unread_.clear();
+  stop_looking_ahead();
+  must_trim_ = true;
+  ++wipes_asked_;
+  has_work_.notify_one();
+}
+
+void Scheduler::wait_until_wiped(Lock& lock) {
+  has_progress_.wait(lock, [&, asked = wipes_asked_] { return wipes_done_ >= asked; });
+}
+
+}  // namespace ec

@@ -1,0 +1,106 @@
+#include "session/session.h"
+
+#include <utility>
+
+#include "text/normalise.h"
+
+namespace ec {
+
+Session::Session(const Composer& composer, const SessionOptions& options)
+    : draft_(composer), options_(options) {
+  const auto lock = draft_.lock_open();
+  draft_.state_->ghost.emplace(options.candidates > 0);
+}
+
+void Session::listen(uint64_t ticket) {
+  const auto lock = draft_.lock_open();
+  draft_.state_->listener = ticket;
+}
+
+template <class Change>
+void Session::update(const Change& change) {
+  auto lock = draft_.lock_open();
+  draft_.check_memory(lock);
+  DraftState& state = *draft_.state_;
+  GhostState& ghost = *state.ghost;
+  const View before = ghost.view();
+  if (change(ghost)) {
+    state.failure = nullptr;
+    const auto ask = [&](const Goal& goal) {
+      const auto job = draft_.make_job(ghost.typed(), ghost.after(), goal);
+      job->revision = ghost.revision();
+      draft_.submit(job);
+    };
+    // The newest job is served first, and the ghost text is what the writer looks at.
+    if (options_.candidates > 0) ask(candidates_goal(options_.candidates));
+    ask(options_.goal);
+  }
+  if (ghost.view() != before) draft_.scheduler_->announce_view(state);
+}
+
+void Session::set_context(const ContextFields& fields, const Sources& sources) {
+  if (draft_.set_context(fields, sources))
+    update([](GhostState& ghost) { return ghost.restart(); });
+}
+
+void Session::edit(std::string_view before, std::string_view after) {
+  check_sizes({before, after});
+  Text typed = normalise_tail(before, kTypedBytes), rest = normalise_head(after, kAfterBytes);
+  update([&](GhostState& ghost) {
+    // A secret field keeps nothing.
+    return draft_.state_->context && ghost.edit(std::move(typed), std::move(rest));
+  });
+}
+
+void Session::pause() {
+  update([&](GhostState& ghost) {
+    ghost.pause();
+    draft_.scheduler_->abandon(*draft_.state_);
+    return false;
+  });
+}
+
+void Session::dismiss() {
+  std::optional<Suggestion> shown;
+  update([&](GhostState& ghost) {
+    shown = ghost.dismiss();
+    return false;
+  });
+  if (shown) draft_.reject(shown->keys.front());
+}
+
+Edit Session::accept(const Suggestion& taken) {
+  draft_.accept(count_characters(taken.text));
+  return {0, taken.text};
+}
+
+std::optional<Edit> Session::take(size_t words) {
+  auto lock = draft_.lock_open();
+  const std::optional<Suggestion> ghost = draft_.state_->ghost->view().ghost;
+  lock.unlock();
+  if (!ghost) return std::nullopt;
+  return accept(words > 0 ? first_pieces(*ghost, words) : *ghost);
+}
+
+std::optional<Edit> Session::pick(size_t index) {
+  auto lock = draft_.lock_open();
+  const Suggestions candidates = draft_.state_->ghost->view().candidates;
+  lock.unlock();
+  if (index >= candidates.size()) return std::nullopt;
+  return accept(candidates[index]);
+}
+
+View Session::view() const {
+  const auto lock = draft_.scheduler_->lock();
+  return draft_.state_->ghost->view();
+}
+
+View Session::wait(std::optional<double> timeout_ms) const {
+  auto lock = draft_.scheduler_->lock();
+  const DraftState& state = *draft_.state_;
+  draft_.scheduler_->wait_for_view(lock, *state.ghost, time_after(Clock::now(), timeout_ms));
+  if (state.failure) std::rethrow_exception(state.failure);
+  return state.ghost->view();
+}
+
+}  // namespace ec

@@ -1,0 +1,189 @@
+// The worker's side of the scheduler.
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "base/error.h"
+#include "base/fork_fence.h"
+#include "session/scheduler.h"
+
+namespace ec {
+namespace {
+
+// The caller's thread gets the processor first, and a burst of keys starts nothing in vain.
+constexpr auto kPauseBeforeLookAhead = std::chrono::milliseconds(2);
+
+std::exception_ptr as_error(const std::exception& cause) {
+  if (const auto* own = dynamic_cast<const Error*>(&cause)) return std::make_exception_ptr(*own);
+  return std::make_exception_ptr(
+      Error(ErrorKind::kDevice, std::string("The model could not be run (") + cause.what() +
+                                    "). Free some memory and try again."));
+}
+
+void add(HeadWork& total, const HeadWork& more) {
+  total.calls += more.calls;
+  total.rows += more.rows;
+  total.bytes += more.bytes;
+  total.fallbacks += more.fallbacks;
+  total.nanoseconds += more.nanoseconds;
+}
+
+}  // namespace
+
+void Scheduler::work(const std::shared_ptr<Model>& model) {
+  Lock lock(mutex_);
+  while (model_) {
+    stop_ = false;
+    if (wipes_done_ < wipes_asked_) {
+      wipe_nodes(lock, *model);
+    } else if (const auto job = queue_.most_urgent()) {
+      serve(lock, *model, job);
+    } else if (!unread_.empty()) {
+      read_next_context(lock, *model);
+    } else if (!look_ahead_task_ && !has_keys_to_write()) {
+      has_work_.wait(lock);
+    } else if (const auto start = look_ahead_task_ ? look_ahead_task_->start : idle_from_;
+               start > Clock::now()) {
+      has_work_.wait_until(lock, start);
+    } else if (look_ahead_task_) {
+      look_ahead(lock, *model);
+    } else {
+      write_keys(lock, *model);
+    }
+  }
+  look_ahead_task_.reset();
+  unread_.clear();
+  must_trim_ = true;
+  wipe_nodes(lock, *model);
+  wipes_done_ = UINT64_MAX;
+}
+
+void Scheduler::wipe_nodes(Lock& lock, Model& model) {
+  const std::vector<Owner> owners = std::exchange(to_forget_, {});
+  const bool trims = std::exchange(must_trim_, false);
+  const uint64_t asked = wipes_asked_;
+  lock.unlock();
+  {
+    const ForkFence fence;
+    for (const Owner owner : owners) model.tree.forget(owner);
+    if (trims) {
+      model.tree.clear();
+      key_writer_.reset();
+    }
+    model.recall.wipe();
+    model.speculator.wipe();
+    model.head.wipe_scratch();
+    model.backend->wipe_scratch();
+  }
+  lock.lock();
+  wipes_done_ = asked;
+  announce();
+}
+
+template <class Step>
+std::exception_ptr Scheduler::run_step(Lock& lock, Model& model, DraftState& draft,
+                                       const Step& step) {
+  std::exception_ptr failure;
+  busy_for_ = &draft;
+  lock.unlock();
+  try {
+    const ForkFence fence;
+    step();
+  } catch (const std::exception& cause) {
+    failure = as_error(cause);
+  }
+  lock.lock();
+  busy_for_ = nullptr;
+  add(draft.stats.head, model.head.take_work());
+  const Guesses guesses = model.tree.take_guesses();
+  model.speculator.account(guesses);
+  draft.stats.guesses.made += guesses.made;
+  draft.stats.guesses.used += guesses.used;
+  draft.stats.constraint_time += std::exchange(model.constraint_time, {});
+  return failure;
+}
+
+bool Scheduler::run_pass(Lock& lock, Model& model, DraftState& draft, std::vector<Want> wants,
+                         std::exception_ptr& failure) {
+  if (failure || wants.empty() || stop_) return false;
+  size_t rows = 0;
+  const std::shared_ptr<const Memory> memory = draft.only_phrases ? nullptr : draft.memory;
+  failure = run_step(lock, model, draft, [&] {
+    if (memory) model.speculator.add_guesses(model, *memory, wants);
+    rows = model.tree.grow(wants, kRowsInPass, &stop_);
+  });
+  draft.stats.passes += rows > 0 ? 1 : 0;
+  draft.stats.tokens_computed += rows;
+  return rows > 0;
+}
+
+void Scheduler::serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job) {
+  Outcome outcome;
+  std::shared_ptr<LookAhead> next;
+  model.tree.begin_use(job->draft->id);
+  std::exception_ptr failure = run_step(lock, model, *job->draft, [&] {
+    if (!job->completion) job->completion = make_wiped<Completion>(model, job->query);
+    Completion& completion = *job->completion;
+    outcome = completion.run();
+    // Only a session shows a first word by itself.
+    if (job->revision == 0 && outcome.wants.empty() && !completion.is_done()) {
+      outcome = completion.run();
+    }
+    if (completion.is_done())
+      next = make_wiped<LookAhead>(model, completion.search(), outcome.best);
+  });
+  job->was_tried = true;
+  if (!job->is_answered) job->answer.suggestions = std::move(outcome.best);
+  if (job->revision != 0 && !job->is_answered && !next && !failure && !job->has_shown_start &&
+      job->completion->has_started_tail() && !job->answer.suggestions.empty()) {
+    job->has_shown_start = true;
+    queue_.show(*job);
+    announce();
+  }
+  if (!outcome.wants.empty() && job->deadline) {
+    announce();
+    if (job->answer.ticket != 0) has_answers_.notify_all();
+  }
+  // Every new call is first tried against the tree as it is.
+  if (queue_.most_urgent() == job) run_pass(lock, model, *job->draft, outcome.wants, failure);
+  if (!next && !failure) return;
+
+  if (!job->is_answered) job->answer.failure = failure;
+  queue_.finish(*job);
+  if (next && looks_ahead_ && !stop_ && !must_trim_) {
+    look_ahead_task_ = {job->draft, std::move(next), Clock::now() + kPauseBeforeLookAhead};
+  }
+  announce();
+}
+
+// A failure here or in look-ahead has nobody to go to. The next call will meet it again.
+void Scheduler::read_next_context(Lock& lock, Model& model) {
+  const std::shared_ptr<DraftState> draft = unread_.back();
+  const std::shared_ptr<const Context> context = draft->context;
+  std::vector<Want> wants;
+  model.tree.begin_use(draft->id);
+  std::exception_ptr failure = run_step(lock, model, *draft, [&] {
+    Want want = model.tree.walk(Tree::kRoot, context->tokens);
+    if (!want.chain.empty()) wants.push_back(std::move(want));
+  });
+  if (!run_pass(lock, model, *draft, wants, failure) && draft->context == context) {
+    std::erase(unread_, draft);
+  }
+}
+
+void Scheduler::look_ahead(Lock& lock, Model& model) {
+  const LookAheadTask task = *look_ahead_task_;
+  std::vector<Want> wants;
+  is_looking_ahead_ = true;
+  model.tree.begin_use(task.draft->id);
+  std::exception_ptr failure =
+      run_step(lock, model, *task.draft, [&] { wants = task.look_ahead->next_wants(stop_); });
+  if (run_pass(lock, model, *task.draft, wants, failure)) {
+    ++task.draft->stats.look_ahead_passes;
+  } else {
+    look_ahead_task_.reset();
+  }
+  is_looking_ahead_ = false;
+}
+
+}  // namespace ec
