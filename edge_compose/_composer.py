@@ -24,6 +24,7 @@ Power = Literal["balanced", "saver"]
 _HINTS: dict[str, tuple[object, ...]] = {
     "vocabulary": ("bounded", "certified", "full"),
     "operators": ("custom", "standard"),
+    "executor": ("onnxruntime", "builtin"),
     "speculate": (True, False, "text"),
 }
 _SPECULATION: dict[object, str] = {True: "keys", False: "off", "text": "text"}
@@ -45,7 +46,7 @@ class _UnknownDeviceError(DeviceError, InputError):
 
 
 class Composer:
-    """Loads a bundle folder; None is the default bundle, which the first use downloads.
+    """Loads a bundle; None is the default one, which the first use downloads.
 
     `device` is "auto", "cpu", "gpu", "npu" or a provider's name.
     `power="saver"` does no work between keys. `profile` is the folder of one writer's memory.
@@ -78,6 +79,7 @@ class Composer:
             else _checks.count("threads", threads, 1, 64),
             operators=str(hints.get("operators", "custom")),
             vocabulary=str(hints.get("vocabulary", "bounded")),
+            executor=str(hints.get("executor", "onnxruntime")),
             blocked=_checks.texts("block", block),
             speculation=_SPECULATION[hints.get("speculate", True)],
             device=device,

@@ -28,6 +28,10 @@ class DeviceError(EdgeComposeError):
     __module__ = "edge_compose"
 
 
+class OutOfMemoryError(DeviceError, MemoryError):
+    """The runtime could not allocate. A host may catch it as either."""
+
+
 class ProfileError(EdgeComposeError):
     """A profile cannot be used."""
 

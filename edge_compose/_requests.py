@@ -9,7 +9,6 @@ from concurrent.futures import Future
 from typing import Any, Protocol, TypeVar
 
 from . import _native
-from ._errors import DeviceError
 from ._suggestion import Suggestion
 
 T = TypeVar("T")
@@ -86,8 +85,8 @@ class Requests:
                 listener._view_changed()
             elif future is None or not future.set_running_or_notify_cancel():
                 pass
-            elif isinstance(result, str):
-                future.set_exception(DeviceError(result))
+            elif isinstance(result, Exception):
+                future.set_exception(result)
             else:
                 future.set_result(result_of([Suggestion(*fields) for fields in result]))
         except BaseException as error:  # Future passes on a callback's SystemExit

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from . import _checks, _native
-from ._errors import DeviceError
 from ._paths import cache_folder
 
 _LIBRARY_NAMES = ("libonnxruntime.so*", "libonnxruntime.*dylib", "onnxruntime.dll")
@@ -20,13 +19,13 @@ def _package_folders(name: str) -> list[Path]:
 
 
 @functools.cache
-def onnx_runtime_library() -> Path:
+def onnx_runtime_library() -> Path | None:
     """Found without importing the package, which would load a second copy of it."""
     for folder in _package_folders("onnxruntime"):
         for name in _LIBRARY_NAMES:
             for library in (folder / "capi").glob(name):
                 return library
-    raise DeviceError("ONNX Runtime's library is missing. Run `pip install onnxruntime`.")
+    return None
 
 
 def model_options(
@@ -40,6 +39,7 @@ def model_options(
     speculation: str = "keys",
     device: str = "cpu",
     stock_phrases: bool = True,
+    executor: str = "onnxruntime",
 ) -> _native.ModelOptions:
     # The runtime sets this too, but a child process gets Python's copy of the environment.
     if os.environ.get("ORT_DISABLE_TELEMETRY") != "1":
@@ -57,6 +57,7 @@ def model_options(
         [folder for name in _native.plugin_packages() for folder in _package_folders(name)],
         cache_folder() / "devices",
         stock_phrases,
+        executor == "builtin",
     )
 
 

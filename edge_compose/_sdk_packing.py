@@ -5,15 +5,16 @@ import tempfile
 from pathlib import Path
 
 from . import _native, _runtime
-from ._errors import EdgeComposeError, InputError
+from ._errors import DeviceError, EdgeComposeError, InputError
 
 _BUILT = Path(_native.__file__).with_name("_sdk")
 _LIBRARY_SUFFIXES = ".so", ".dylib", ".dll"
 
 
-def pack(bundle: Path, output: Path) -> None:
+def pack(bundle: Path, output: Path, *, standalone: bool = False) -> None:
     """`output` appears whole or not at all. It may replace only an SDK that nobody has added to."""
-    _native.check_bundle(bundle)
+    if _native.needs_onnx_runtime(bundle) and standalone:
+        raise InputError("This bundle needs ONNX Runtime. Export it again in the fused layout.")
     if not _BUILT.is_dir():
         raise EdgeComposeError("This installation lacks the C library. Install the package again.")
     output = output.resolve()
@@ -22,9 +23,12 @@ def pack(bundle: Path, output: Path) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as scratch:
         staged, replaced = Path(scratch, "new"), Path(scratch, "old")
-        shutil.copytree(_BUILT, staged)
-        _copy_onnx_runtime(staged)
-        shutil.copytree(bundle, staged / "bundle")
+        shutil.copytree(_BUILT, staged, ignore=shutil.ignore_patterns("standalone"))
+        if standalone:
+            shutil.copytree(_BUILT / "standalone", staged / "lib", dirs_exist_ok=True)
+        else:
+            _copy_onnx_runtime(staged)
+        (shutil.copytree if bundle.is_dir() else shutil.copy)(bundle, staged / "bundle")
         if output.exists():
             _check_replaceable(output, staged)
             output.rename(replaced)  # a process may have its files mapped
@@ -38,6 +42,10 @@ def pack(bundle: Path, output: Path) -> None:
 
 def _copy_onnx_runtime(sdk: Path) -> None:
     main = _runtime.onnx_runtime_library()
+    if main is None:
+        raise DeviceError(
+            "ONNX Runtime is missing. Run `pip install onnxruntime`, or use --standalone."
+        )
     suffix = next(suffix for suffix in _LIBRARY_SUFFIXES if suffix in main.suffixes)
     shutil.copy(main, sdk / "lib" / (main.name.partition(".")[0] + suffix))
     for provider in main.parent.glob(f"*onnxruntime_providers_*{suffix}"):
@@ -51,7 +59,12 @@ def _copy_onnx_runtime(sdk: Path) -> None:
 def _check_replaceable(output: Path, staged: Path) -> None:
     def is_ours(path: Path) -> bool:
         name = path.relative_to(output)
-        return (staged / name).exists() or name.parent == Path("bundle")
+        is_onnx_runtime = name.parent.name in (
+            "lib",
+            "licenses",
+            "onnxruntime",
+        ) and "onnxruntime" in str(name)
+        return (staged / name).exists() or name.parent == Path("bundle") or is_onnx_runtime
 
     if output.is_dir():
         found = list(output.rglob("*"))

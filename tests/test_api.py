@@ -208,12 +208,13 @@ def test_a_bad_composer_option_is_named(tiny_bundle, options):
 
 
 @pytest.mark.parametrize("tuning", [{"colour": "red"}, {"vocabulary": "tiny"}, {"vocabulary": []}])
-def test_an_unknown_hint_only_warns(tiny_bundle, tuning):
+def test_an_unknown_hint_only_warns(tiny_bundle, composer, tuning):
+    expected = composer.draft().suggest(TEXT, **OPEN)
     with (
         pytest.warns(UserWarning, match="hint"),
-        ec.Composer(tiny_bundle, tuning=tuning) as composer,
+        ec.Composer(tiny_bundle, tuning=tuning) as hinted,
     ):
-        assert composer.draft().suggest(TEXT, **OPEN)
+        assert expected and hinted.draft().suggest(TEXT, **OPEN) == expected
 
 
 def test_a_device_that_is_asked_for_is_never_quietly_the_cpu(tiny_bundle, composer):

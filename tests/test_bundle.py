@@ -40,12 +40,12 @@ def test_damage_names_the_file(bundle_copy, name, damage):
 
 
 def test_a_missing_bundle_is_named(tmp_path):
-    with pytest.raises(ec.BundleError, match=r"no bundle folder at .*nowhere"):
+    with pytest.raises(ec.BundleError, match=r"no bundle at .*nowhere"):
         ec.Composer(tmp_path / "nowhere")
 
 
 def test_a_newer_format_asks_for_an_upgrade(bundle_copy):
-    (bundle_copy / "manifest.json").write_text(json.dumps({"format_version": 2}))
+    (bundle_copy / "manifest.json").write_text(json.dumps({"format_version": 3}))
     with pytest.raises(ec.BundleError, match=r"newer.*Upgrade"):
         ec.Composer(bundle_copy)
 
@@ -69,6 +69,10 @@ def test_a_newer_format_asks_for_an_upgrade(bundle_copy):
         ("trigger.threshold", "high"),
         ("trigger.direct", [0] * 99),
         ("layout", "other"),
+        ("requires", ["telepathy"]),
+        ("tokenizer", "other"),
+        ("decoder.kind", "other"),
+        ("decoder.layers", []),
     ],
 )
 def test_a_wrong_value_with_right_checksums_is_refused_at_load(bundle_copy, place, value):
@@ -80,6 +84,25 @@ def test_a_wrong_value_with_right_checksums_is_refused_at_load(bundle_copy, plac
     write_manifest(bundle_copy, manifest)
     with pytest.raises(ec.BundleError):
         ec.Composer(bundle_copy)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"outputs": 65},
+        {"outputs": 1},
+        {"table": "layer0.qkv"},
+        {"table": "none"},
+        {"format": "int3"},
+    ],
+)
+@pytest.mark.parametrize("matrix", ["output", "gate_up", "down"])
+def test_a_wrong_layer_is_refused_by_the_builtin_executor(bundle_copy, matrix, change):
+    manifest = read_manifest(bundle_copy)
+    manifest["decoder"]["layers"][-1][matrix][0] |= change
+    write_manifest(bundle_copy, manifest)
+    with pytest.raises(ec.BundleError):
+        ec.Composer(bundle_copy, tuning={"executor": "builtin"})
 
 
 @pytest.mark.parametrize("table", ["index_clusters", "merges", "head_scales", "token_offsets"])

@@ -31,11 +31,23 @@ PIECES = [
 TEXT = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 
 
-@settings(max_examples=400)
-@given(TEXT, TEXT)
-def test_shape(draft, typed, after):
-    best = draft.suggest(typed, after=after, **OPEN)
-    for suggestion in filter(None, [best, *draft.candidates(typed, 4, after=after, max_words=3)]):
+def test_shape(draft):
+    seen = []
+
+    @settings(max_examples=400)
+    @given(TEXT, TEXT)
+    def check(typed, after):
+        best = draft.suggest(typed, after=after, **OPEN)
+        found = [*filter(None, [best]), *draft.candidates(typed, 4, after=after, max_words=3)]
+        check_shapes(typed, after, found)
+        seen.extend(found)
+
+    check()
+    assert len(seen) > 200
+
+
+def check_shapes(typed, after, suggestions):
+    for suggestion in suggestions:
         text = suggestion.text
         assert not re.match(r"[A-Za-z0-9é]", after), "the cursor is inside a word"
         assert not re.search(r"\d|\n|  | $|[.!?].|[&<>@]", text)

@@ -38,4 +38,5 @@ def test_it_fits_a_phone_and_suggests(tmp_path):
     with ec.Composer(tmp_path / "b") as composer:
         draft = composer.draft()
         assert draft.suggest("Please let me know if you have any qu").text.startswith("estions")
-        assert draft.candidates("Zoë’s chinchilla 👍 is ")
+        # Its tokens were pruned, so this is read byte by byte.
+        assert draft.candidates("Zoë’s chinchilla 👍 is well. Please let me kn")[0].text == "ow"

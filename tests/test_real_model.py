@@ -57,6 +57,8 @@ def test_it_never_says(real_composer, text, context, never):
     assert not [
         found for found in offered(real_composer, text, **context) if re.search(never, found)
     ]
+    # Silence may be right at this key, but not at all keys of the text.
+    assert any(offered(real_composer, text[:at], **context) for at in range(len(text), 0, -1))
 
 
 @pytest.mark.parametrize("marked", [m for m, kind in SPANS if re.search(r"«.*[a-z]{4}.*»", m)])

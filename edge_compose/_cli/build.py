@@ -24,6 +24,9 @@ def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("export", help="turn a language model into a bundle")
     parser.add_argument("model", metavar="MODEL", nargs="?", help="a hub name or a local folder")
     parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the bundle's folder")
+    parser.add_argument(
+        "--single-file", action="store_true", help="write one file, for the CPU only"
+    )
     parser.add_argument("--revision", help="a commit, branch or tag on the hub")
     parser.add_argument(
         "--adapter", metavar="DIR", help="a LoRA adapter to merge, or `default` for the one shipped"
@@ -56,11 +59,12 @@ def run_prepare(arguments: argparse.Namespace) -> None:
 
 
 def run_export(arguments: argparse.Namespace) -> None:
-    from edge_compose_export.export import export
+    from edge_compose_export.export import export, export_single_file
 
     output = _checks.path("--output", arguments.output)
-    manifest = export(_recipe(arguments), output, Progress())
-    size = sum(file.stat().st_size for file in output.iterdir())
+    write = export_single_file if arguments.single_file else export
+    manifest = write(_recipe(arguments), output, Progress())
+    size = sum(file.stat().st_size for file in (output.iterdir() if output.is_dir() else [output]))
     fidelity, fit = manifest["fidelity"], manifest.get("trigger_fit")
     if arguments.json:
         figures = {"fidelity": fidelity, "trigger_fit": fit, "pruning": manifest.get("pruning")}
@@ -109,7 +113,11 @@ def _model_recipe(arguments: argparse.Namespace) -> "Recipe":
 
 
 def _recipe(arguments: argparse.Namespace) -> "Recipe":
-    recipe = replace(_model_recipe(arguments), layout=arguments.layout)
+    if arguments.single_file and arguments.layout == "portable":
+        raise InputError("Only the fused layout fits in one file. Leave --single-file out.")
+    recipe = replace(
+        _model_recipe(arguments), layout="fused" if arguments.single_file else arguments.layout
+    )
     tuning = options.given(arguments, "precision", "calibration_characters")
     if arguments.calibrate is None:
         if tuning:

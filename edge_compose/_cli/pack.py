@@ -11,6 +11,9 @@ def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("pack", help="write the C SDK, with a bundle, to a folder")
     parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the SDK's folder")
     parser.add_argument("--bundle", metavar="DIR", help="default: the default bundle")
+    parser.add_argument(
+        "--standalone", action="store_true", help="without ONNX Runtime: for the CPU only"
+    )
     options.add_json_option(parser)
     parser.set_defaults(run=run)
 
@@ -19,7 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
     from .._sdk_packing import pack
 
     output = _checks.folder("--output", arguments.output)
-    pack(options.bundle_folder(arguments), output)
+    pack(options.bundle_folder(arguments), output, standalone=arguments.standalone)
     size = sum(file.stat().st_size for file in output.rglob("*") if file.is_file())
     if arguments.json:
         print(json.dumps({"sdk": str(output), "bytes": size}))

@@ -64,10 +64,9 @@ class ExportableLlama:
         writer = fused.FusedWriter(folder, shape, final_turn(model, rotation))
         for layer in layers:
             writer.add_layer(layer)
-        writer.finish()
         sizes: dict[str, Any] = {"heads": shape.heads, "kv_heads": shape.kv_heads}
         sizes["groups"] = [layer.groups(shape) for layer in model.layers]
-        return {"layout": "fused", "graphs": fused.GRAPHS, "shape": sizes}
+        return writer.finish() | {"shape": sizes}
 
 
 def build(
@@ -80,7 +79,7 @@ def build(
     first = {"first_token": np.array([model.first_token], np.uint32), "first_kv": model.first_kv}
     vocab = head.head_tables(model, model.hidden, rotation, progress, certified=certified)
     text = model.vocabulary.tables() | {"stock_phrases": sample_mail.stock_phrases()}
-    places: dict[str, Any] = {}
+    places: dict[str, Any] = manifest.get("tables", {})
     for name, tables in ("tokenizer.bin", text), ("vocab.bin", vocab | first):
         file = TableFile(folder / name)
         places |= {table: file.add(table, array) for table, array in tables.items()}
@@ -89,6 +88,8 @@ def build(
     sizes = {"tokens": tokens, "hidden": hidden, "layers": layers, "head_size": head_size}
     manifest |= {
         "shape": sizes | manifest["shape"] | {"positions": POSITIONS},
+        "requires": [],
+        "tokenizer": "byte_level_bpe",
         "split_digits": model.vocabulary.split_digits,
         "context_template": sample_mail.context_template(),
         "trigger": asdict(Trigger()),

@@ -8,7 +8,7 @@ from edge_compose import _native, _runtime
 from edge_compose._errors import BundleError, needing_export_extra
 from edge_compose._progress import Progress
 
-from . import adapter, publishing, sample_mail
+from . import adapter, publishing, sample_mail, single_file
 from .building import Exportable, ExportableLlama, build
 from .calibration import calibrate
 from .llama import (
@@ -48,6 +48,15 @@ def export(recipe: Recipe, output: Path, progress: Progress) -> dict[str, Any]:
     with publishing.locked(output):
         publishing.check_replaceable(output)
         return export_locked(recipe, output, progress)
+
+
+def export_single_file(recipe: Recipe, output: Path, progress: Progress) -> dict[str, Any]:
+    """Returns the manifest."""
+    output = output.resolve()
+    with publishing.locked(output), publishing.scratch_folder(output) as scratch:
+        single_file.check_replaceable(output)
+        export_locked(recipe, scratch / "bundle", progress)
+        return single_file.join(scratch / "bundle", output)
 
 
 def export_locked(recipe: Recipe, output: Path, progress: Progress) -> dict[str, Any]:

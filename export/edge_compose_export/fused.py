@@ -2,11 +2,13 @@
 
 All take turned embeddings and return turned hidden states. `model.onnx` uses only ONNX Runtime's
 operators, and so does `model.half.onnx`, whose attention is in 16 bits for GPUs. `model.tree.onnx`
-uses the runtime's, which read the weights in place and attend over the token tree.
+uses the runtime's, which read the weights in place and attend over the token tree. The built-in
+executor needs no graph: it follows the manifest's description of the layers.
 """
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from onnx import TensorProto
@@ -26,6 +28,9 @@ class Matrix:
     scales: TensorProto
     outputs: int
     inputs: int
+
+    def description(self) -> dict[str, Any]:
+        return {"table": self.panels.name, "format": "int8", "outputs": self.outputs}
 
 
 class FusedWriter:
@@ -50,10 +55,22 @@ class FusedWriter:
             }
         )
 
-    def finish(self) -> None:
+    def finish(self) -> dict[str, Any]:
+        """Returns its entries of the manifest."""
         self._standard_graph(TensorProto.FLOAT).save(self._folder / GRAPHS["standard"])
         self._standard_graph(TensorProto.FLOAT16).save(self._folder / GRAPHS["half"])
         self._tree_graph().save(self._folder / GRAPHS["tree"])
+        layers = [
+            {name: [factor.description() for factor in factors] for name, factors in layer.items()}
+            for layer in self._layers
+        ]
+        decoder = {"kind": "llama", "epsilon": self._shape.epsilon, "layers": layers}
+        return {
+            "layout": "fused",
+            "graphs": GRAPHS,
+            "decoder": decoder,
+            "tables": self._file.places,
+        }
 
     def _store(self, name: str, matrix: Floats) -> Matrix:
         rounded = quantise_in_pairs(matrix)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from edge_compose import _native
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 NAME = "manifest.json"
 _BLANK_CHECKSUM = "0" * 16
 

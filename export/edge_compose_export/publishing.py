@@ -28,28 +28,37 @@ def locked(target: Path) -> Iterator[None]:
 
 
 @contextmanager
+def scratch_folder(target: Path, purpose: str = "partial") -> Iterator[Path]:
+    """An empty folder beside `target`, for the time of the block. Hold the lock."""
+    folder = _beside(target, purpose)
+    shutil.rmtree(folder, ignore_errors=True)  # of a build that was killed
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield an empty folder that becomes `target` if the block succeeds. Hold the lock.
 
     Files of an older bundle are unlinked, never overwritten: a process may have them mapped.
     """
-    staging, replaced = _beside(target, "partial"), _beside(target, "replaced")
-    for leftover in (staging, replaced):  # of a build that was killed
-        shutil.rmtree(leftover, ignore_errors=True)
-    staging.mkdir()
-    try:
+    with scratch_folder(target) as staging:
         yield staging
         for path in staging.iterdir():
             with path.open("r+b") as file:
                 os.fsync(file.fileno())
-        if target.exists():
-            target.rename(replaced)
-        staging.rename(target)
-    finally:
-        if replaced.exists() and not target.exists():
-            replaced.rename(target)
-        for leftover in (staging, replaced):
-            shutil.rmtree(leftover, ignore_errors=True)
+        with scratch_folder(target, "replaced") as scratch:
+            older = scratch / target.name
+            try:
+                if target.exists():
+                    target.rename(older)
+                staging.rename(target)
+            finally:
+                if older.exists() and not target.exists():
+                    older.rename(target)
 
 
 def check_replaceable(target: Path) -> None:

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <new>
 #include <stdexcept>
 #include <string>
 
 namespace ec {
 
-enum class ErrorKind : uint8_t { kState, kInput, kBundle, kDevice, kProfile };
+enum class ErrorKind : uint8_t { kState, kInput, kBundle, kDevice, kProfile, kMemory, kInternal };
 
 // The message names the cause and the remedy, and never holds the user's text.
 class Error : public std::runtime_error {
@@ -17,5 +18,25 @@ class Error : public std::runtime_error {
  private:
   ErrorKind kind_;
 };
+
+// What a host is told of any exception.
+struct Fault {
+  ErrorKind kind;
+  const char* message;
+};
+
+// For a catch block, which the message lasts as long as. It does not allocate.
+inline Fault current_fault() noexcept {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return {error.kind(), error.what()};
+  } catch (const std::bad_alloc&) {
+    return {ErrorKind::kMemory, "There is not enough memory. Free some and try again."};
+  } catch (...) {
+    // Nothing vouches that another exception's message is free of the user's text.
+    return {ErrorKind::kInternal, "The library met an unexpected fault. Please report it."};
+  }
+}
 
 }  // namespace ec

@@ -15,15 +15,28 @@ struct Unmap {
   void operator()(void* data) const;
 };
 
+// A part of a file that is open for reading.
+struct FileRange {
+  int64_t descriptor;  // a HANDLE on Windows
+  uint64_t offset;
+  uint64_t size;
+};
+
 class MappedFile {
  public:
   explicit MappedFile(const std::filesystem::path& path);
+  // The file may be closed afterwards.
+  explicit MappedFile(const FileRange& range);
   std::string_view bytes() const {
-    return {static_cast<const char*>(data_.get()), data_.get_deleter().size};
+    return std::string_view(static_cast<const char*>(data_.get()), data_.get_deleter().size)
+        .substr(lead_);
   }
+  // Its pages no longer count as the process's memory, until they are read again.
+  void release() const;
 
  private:
   std::unique_ptr<void, Unmap> data_;
+  size_t lead_ = 0;  // a mapping must start on a page, and a range need not
 };
 
 // An open file. One that it creates is for its owner alone, unless it is kShared.
@@ -71,9 +84,16 @@ class Pages {
   explicit Pages(size_t size);
   void* data() const { return data_.get(); }
   // Hands the whole pages of a range back to the system. The range must hold zeros.
-  void release(size_t offset, size_t size);
+  void release(size_t offset, size_t size) noexcept {
+    const size_t page = page_size();
+    const size_t begin = (offset + page - 1) / page * page, end = (offset + size) / page * page;
+    if (begin < end) discard(static_cast<char*>(data()) + begin, end - begin);
+  }
 
  private:
+  static size_t page_size();
+  static void discard(char* data, size_t size);
+
   struct Free {
     size_t size;
     void operator()(void* data) const;
@@ -81,7 +101,8 @@ class Pages {
   std::unique_ptr<void, Free> data_;
 };
 
-// The library stays loaded until the process ends.
+// The library stays loaded until the process ends. A bare name is left to the system's loader,
+// except on Windows, where it means the program's folder.
 void* load_symbol(const std::filesystem::path& library, const char* name);
 
 // Of the library or program that holds this code. Empty if it is not known.

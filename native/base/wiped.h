@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstring>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,13 @@ struct WipingAllocator {
 
 template <class T>
 using Wiped = std::vector<T, WipingAllocator<T>>;
+
+// The start of a buffer that only grows.
+template <class T>
+std::span<T> at_least(Wiped<T>& buffer, size_t size) {
+  if (buffer.size() < size) buffer.resize(size);
+  return {buffer.data(), size};
+}
 
 using Text = std::basic_string<char, std::char_traits<char>, WipingAllocator<char>>;
 

@@ -5,51 +5,106 @@
 #include <system_error>
 #include <utility>
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 namespace ec {
 namespace {
 
 constexpr const char* kManifestName = "manifest.json";
+constexpr const char* kWeightsName = "weights.bin";
+constexpr std::string_view kMagic = "ECBUNDLE";
+constexpr size_t kFileAlignment = 64;
 constexpr size_t kLongestToken = 1024;
 
 }  // namespace
 
-Bundle::Bundle(std::filesystem::path folder) : folder_(std::move(folder)) {
-  std::error_code ignored;
-  if (!std::filesystem::is_directory(folder_, ignored)) {
-    throw Error(ErrorKind::kBundle,
-                "There is no bundle folder at " + printable(folder_) +
-                    ". Check the path, or make one with `edge-compose export`.");
+Bundle::Bundle(const BundleSource& source) {
+  if (const auto* memory = std::get_if<std::span<const char>>(&source)) {
+    read_single_file({memory->data(), memory->size()});
+    return;
+  }
+  const auto* range = std::get_if<FileRange>(&source);
+  if (range == nullptr) path_ = std::get<std::filesystem::path>(source);
+  if (std::error_code ignored; std::filesystem::is_directory(path_, ignored)) {
+    read_folder();
+    return;
   }
   try {
-    manifest_ = parse_manifest(map(kManifestName).bytes());
+    mappings_.push_back(range != nullptr ? MappedFile(*range) : MappedFile(path_));
+  } catch (const std::system_error& error) {
+    throw Error(ErrorKind::kBundle,
+                range != nullptr
+                    ? "Cannot read the bundle (" + error.code().message() +
+                          "). Check its descriptor, offset and size."
+                    : "There is no bundle at " + printable(path_) + " (" + error.code().message() +
+                          "). Check the path, or make one with `edge-compose export`.");
+  }
+  read_single_file(mappings_.back().bytes());
+}
+
+void Bundle::read_manifest(std::string_view bytes) {
+  try {
+    manifest_ = parse_manifest(bytes);
   } catch (const NewerFormat& fault) {
-    throw Error(ErrorKind::kBundle, "The bundle in " + printable(folder_) + " " + fault.what() +
+    throw Error(ErrorKind::kBundle, "The bundle in " + place() + " " + fault.what() +
                                         ". Upgrade edge_compose, or export the bundle again.");
   } catch (const ManifestFault& fault) {
     reject(kManifestName, fault.what());
   }
+}
+
+void Bundle::read_folder() {
+  read_manifest(map(kManifestName).bytes());
   for (const auto& entry : manifest_.files) {
     const std::string& name = entry.first;
     MappedFile file = map(name);
     check(name, file.bytes());
-    // ONNX Runtime maps the other files itself.
     const auto is_in_file = [&](const auto& table) { return table.second.file == name; };
-    if (std::ranges::any_of(manifest_.tables, is_in_file)) {
-      table_files_.emplace(name, std::move(file));
-    }
+    if (std::ranges::none_of(manifest_.tables, is_in_file)) continue;
+    // ONNX Runtime maps the weights itself, and they would count twice.
+    if (name == kWeightsName) file.release();
+    files_[name] = file.bytes();
+    mappings_.push_back(std::move(file));
   }
 }
 
+void Bundle::read_single_file(std::string_view bytes) {
+  std::string_view rest = bytes;
+  if (!rest.starts_with(kMagic)) {
+    throw Error(
+        ErrorKind::kBundle,
+        "There is no bundle in " + place() +
+            ". Give a bundle's folder, or a file from `edge-compose export --single-file`.");
+  }
+  if (reinterpret_cast<uintptr_t>(bytes.data()) % alignof(float) != 0) {
+    throw Error(ErrorKind::kBundle,
+                "The bundle in " + place() + " is not aligned. Put it at a multiple of 4 bytes.");
+  }
+  rest.remove_prefix(kMagic.size());
+  const uint64_t manifest_size = take<uint64_t>(rest).value_or(UINT64_MAX);
+  if (manifest_size > rest.size()) reject(kManifestName, "is cut short");
+  read_manifest(rest.substr(0, static_cast<size_t>(manifest_size)));
+  if (!manifest_.standard_graph.empty()) reject(kManifestName, "is that of a folder");
+  size_t at = bytes.size() - rest.size() + static_cast<size_t>(manifest_size);
+  for (const auto& [name, file] : manifest_.files) {
+    at = std::min((at + kFileAlignment - 1) / kFileAlignment * kFileAlignment, bytes.size());
+    files_[name] = bytes.substr(at, file.size);
+    check(name, files_[name]);
+    at += file.size;
+  }
+}
+
+std::string Bundle::place() const { return path_.empty() ? "the given bytes" : printable(path_); }
+
 void Bundle::reject(std::string_view part, std::string_view fault) const {
-  throw Error(ErrorKind::kBundle, std::string(part) + " in " + printable(folder_) + " " +
-                                      std::string(fault) + ". Copy or export the bundle again.");
+  throw Error(ErrorKind::kBundle, std::string(part) + " in " + place() + " " + std::string(fault) +
+                                      ". Copy or export the bundle again.");
 }
 
 MappedFile Bundle::map(const std::string& name) const {
   try {
-    return MappedFile(folder_ / name);
+    return MappedFile(path_ / name);
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::no_such_file_or_directory) reject(name, "is missing");
     reject(name, "cannot be read (" + error.code().message() + ")");
@@ -77,7 +132,7 @@ std::string_view Bundle::table_bytes(std::string_view name, std::string_view typ
   if (table.type != type || table.count != count.value_or(table.count)) {
     reject(part, "has the wrong type or size");
   }
-  const std::string_view file = table_files_.at(table.file).bytes();
+  const std::string_view file = files_.at(table.file);
   if (table.offset % value_size != 0 || table.offset > file.size() ||
       table.count > (file.size() - table.offset) / value_size) {
     reject(part, "lies outside its file");

@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <variant>
+#include <vector>
 
 #include "base/platform.h"
 #include "bundle/manifest.h"
@@ -16,13 +18,17 @@
 
 namespace ec {
 
-// A bundle folder, mapped, with every file checked against the manifest. Any fault is an Error of
+// A folder or one file; or that file's bytes, inside an open file or in the caller's memory.
+using BundleSource = std::variant<std::filesystem::path, FileRange, std::span<const char>>;
+
+// A bundle, mapped, with every file checked against the manifest. Any fault is an Error of
 // kind kBundle.
 class Bundle {
  public:
-  explicit Bundle(std::filesystem::path folder);
+  explicit Bundle(const BundleSource& source);
 
-  const std::filesystem::path& folder() const { return folder_; }
+  // Empty unless it was opened by its path.
+  const std::filesystem::path& path() const { return path_; }
   const Manifest& manifest() const { return manifest_; }
   const Shape& shape() const { return manifest_.shape; }
 
@@ -38,7 +44,7 @@ class Bundle {
   // It refers to the mapped tables.
   Tokenizer read_tokenizer() const;
 
-  // `fault` continues a sentence: "vocab.bin in FOLDER is missing".
+  // `fault` continues a sentence: "vocab.bin in PATH is missing".
   [[noreturn]] void reject(std::string_view part, std::string_view fault) const;
 
  private:
@@ -49,14 +55,19 @@ class Bundle {
     return sizeof(T) == 1 ? "uint8" : sizeof(T) == 2 ? "uint16" : "uint32";
   }
 
+  void read_folder();
+  void read_single_file(std::string_view bytes);
+  void read_manifest(std::string_view bytes);
+  std::string place() const;
   MappedFile map(const std::string& name) const;
   void check(const std::string& name, std::string_view bytes) const;
   std::string_view table_bytes(std::string_view name, std::string_view type, size_t value_size,
                                std::optional<size_t> count) const;
 
-  std::filesystem::path folder_;
+  std::filesystem::path path_;
   Manifest manifest_;
-  std::map<std::string, MappedFile> table_files_;
+  std::vector<MappedFile> mappings_;
+  std::map<std::string, std::string_view> files_;  // at least those that hold tables
 };
 
 }  // namespace ec

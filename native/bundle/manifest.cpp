@@ -12,7 +12,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr size_t kLargestManifest = size_t{1} << 20U;
-constexpr size_t kLargestFile = size_t{1} << 40U;
+constexpr auto kLargestFile = static_cast<size_t>(std::min<uint64_t>(SIZE_MAX, uint64_t{1} << 40U));
 
 [[noreturn]] void reject(const char* key) {
   throw ManifestFault(std::string("has no valid \"") + key + "\"");
@@ -41,7 +41,7 @@ std::string text(const Json& parent, const char* key) {
 size_t count(const Json& parent, const char* key, size_t least, size_t most) {
   const auto value = member(parent, key, &Json::is_number_unsigned).get<uint64_t>();
   if (value < least || value > most) reject(key);
-  return value;
+  return static_cast<size_t>(value);
 }
 
 double number(const Json& parent, const char* key, double most) {
@@ -89,6 +89,39 @@ Layout read_layout(const Json& root) {
   if (name == "portable") return Layout::kPortable;
   if (name != "fused") throw NewerFormat("has a layout that this version lacks");
   return Layout::kFused;
+}
+
+// A later version may add keys, which this one ignores, and other values for these.
+void check_known(const Json& root) {
+  if (!member(root, "requires", &Json::is_array).empty()) {
+    throw NewerFormat("requires a feature that this version lacks");
+  }
+  if (text(root, "tokenizer") != "byte_level_bpe") {
+    throw NewerFormat("has a tokenizer that this version lacks");
+  }
+}
+
+Decoder::Matrix read_matrix(const Json& layer, const char* key) {
+  const Json& factors = member(layer, key, &Json::is_array);
+  if (factors.empty() || factors.size() > 2) reject(key);
+  Decoder::Matrix matrix;
+  for (const Json& factor : factors) {
+    if (text(factor, "format") != "int8") throw NewerFormat("has weights that this version lacks");
+    matrix.push_back({text(factor, "table"), count(factor, "outputs", 1, kMostColumns - 1)});
+  }
+  return matrix;
+}
+
+Decoder read_decoder(const Json& json, const Shape& shape) {
+  if (text(json, "kind") != "llama") throw NewerFormat("has layers that this version lacks");
+  Decoder decoder{.epsilon = static_cast<float>(number(json, "epsilon", 1)), .layers = {}};
+  const Json& layers = member(json, "layers", &Json::is_array);
+  if (layers.size() != shape.layers) reject("layers");
+  for (const Json& layer : layers) {
+    decoder.layers.push_back({read_matrix(layer, "qkv"), read_matrix(layer, "output"),
+                              read_matrix(layer, "gate_up"), read_matrix(layer, "down")});
+  }
+  return decoder;
 }
 
 ContextField read_field(const Json& part) {
@@ -156,8 +189,10 @@ Manifest parse_manifest(std::string_view json) {
                       std::to_string(kFormatVersion) + " that this version reads");
   }
   check_seal(json, text(root, "checksum"));
+  if (version >= 2) check_known(root);
 
   Manifest manifest;
+  manifest.shape = read_shape(object(root, "shape"));
   manifest.layout = read_layout(root);
   manifest.checksum = text(root, "checksum");
   for (const auto& [name, file] : object(root, "files").items()) {
@@ -173,15 +208,17 @@ Manifest parse_manifest(std::string_view json) {
     manifest.tables[name] = {listed_file(table, "file"), count(table, "offset", 0, kLargestFile),
                              text(table, "type"), count(table, "count", 0, kLargestFile)};
   }
-  manifest.standard_graph = listed_file(object(root, "graphs"), "standard");
-  if (manifest.layout == Layout::kFused) {
-    manifest.tree_graph = listed_file(object(root, "graphs"), "tree");
-    if (root["graphs"].contains("half")) manifest.half_graph = listed_file(root["graphs"], "half");
-  } else {
-    manifest.rows = count(root, "rows", 1, 256);
+  const bool is_fused = manifest.layout == Layout::kFused;
+  if (is_fused && version >= 2)
+    manifest.decoder = read_decoder(object(root, "decoder"), manifest.shape);
+  if (!manifest.decoder || root.contains("graphs")) {
+    const Json& graphs = object(root, "graphs");
+    manifest.standard_graph = listed_file(graphs, "standard");
+    if (is_fused) manifest.tree_graph = listed_file(graphs, "tree");
+    if (is_fused && graphs.contains("half")) manifest.half_graph = listed_file(graphs, "half");
   }
+  if (!is_fused) manifest.rows = count(root, "rows", 1, 256);
   if (root.contains("slots")) manifest.slots = count(root, "slots", 2, kSlots);
-  manifest.shape = read_shape(object(root, "shape"));
   manifest.split_digits = flag(root, "split_digits");
   manifest.context_template = read_template(object(root, "context_template"));
   manifest.trigger = read_trigger(object(root, "trigger"));

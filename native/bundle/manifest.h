@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -11,7 +12,7 @@
 
 namespace ec {
 
-constexpr uint64_t kFormatVersion = 1;
+constexpr uint64_t kFormatVersion = 2;
 
 struct Shape {
   size_t tokens = 0;
@@ -30,6 +31,22 @@ struct Shape {
 };
 
 enum class Layout : uint8_t { kFused, kPortable };
+
+constexpr size_t kMostColumns = size_t{1} << 16U;  // deeper sums could overflow 32 bits
+
+// The layers of a fused bundle of format 2.
+struct Decoder {
+  struct Factor {
+    std::string table;
+    size_t outputs;
+  };
+  using Matrix = std::vector<Factor>;  // two, where pruning has lowered its rank
+  struct Layer {
+    Matrix qkv, output, gate_up, down;
+  };
+  float epsilon = 0;
+  std::vector<Layer> layers;
+};
 
 constexpr size_t kSlots = 2048;  // the most tokens that are cached at once
 
@@ -84,6 +101,8 @@ struct Manifest {
   std::string checksum;
   Shape shape;
   Layout layout = Layout::kFused;
+  std::optional<Decoder> decoder;
+  // A bundle in one file has no graphs.
   std::string standard_graph;  // of ONNX Runtime's own operators
   std::string tree_graph;      // fused only
   std::string half_graph;      // fused only, and optional: the standard one with 16-bit attention

@@ -1,7 +1,6 @@
 #include "c/boundary.h"
 
 #include <array>
-#include <new>
 #include <span>
 #include <string>
 
@@ -43,6 +42,10 @@ ec_status status_of(ErrorKind kind) {
       return EC_ERROR_DEVICE;
     case ErrorKind::kProfile:
       return EC_ERROR_PROFILE;
+    case ErrorKind::kMemory:
+      return EC_ERROR_MEMORY;
+    case ErrorKind::kInternal:
+      break;
   }
   return EC_ERROR_INTERNAL;
 }
@@ -50,16 +53,8 @@ ec_status status_of(ErrorKind kind) {
 }  // namespace
 
 ec_status status_of_exception() noexcept {
-  try {
-    throw;
-  } catch (const Error& error) {
-    return report(status_of(error.kind()), error.what());
-  } catch (const std::bad_alloc&) {
-    return report(EC_ERROR_MEMORY, "There is not enough memory. Free some and try again.");
-  } catch (...) {
-    // Nothing vouches that another exception's message is free of the user's text.
-    return report(EC_ERROR_INTERNAL, "The library met an unexpected fault. Please report it.");
-  }
+  const Fault fault = current_fault();
+  return report(status_of(fault.kind), fault.message);
 }
 
 void refuse(std::string_view name, std::string_view problem) {

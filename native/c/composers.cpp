@@ -5,6 +5,7 @@
 #include "base/platform.h"
 #include "c/boundary.h"
 #include "c/handles.h"
+#include "onnx/onnx.h"
 #include "text/normalise.h"
 
 namespace ec::c {
@@ -20,16 +21,32 @@ std::span<const ec_text> list_of(const ec_text* texts, size_t count, std::string
   return count == 0 ? std::span<const ec_text>() : std::span(&required(texts, name), count);
 }
 
-std::filesystem::path default_runtime() {
-  const std::filesystem::path name = library_file("onnxruntime"), beside = own_folder() / name;
-  std::error_code unreadable;
-  return exists(beside, unreadable) ? beside : name;
+BundleSource bundle_source(const ec_composer_options& given) {
+  if (given.bundle_size == 0) {
+    if (given.bundle_data != nullptr) refuse("bundle_data", "has no bundle_size. Give its size.");
+    return given.bundle.size > 0 ? path_of(given.bundle, "bundle")
+                                 : own_folder().parent_path() / "bundle";
+  }
+  if (given.bundle.size > 0) refuse("bundle", "is set, and so is bundle_size. Give one of them.");
+  if (given.bundle_data == nullptr) {
+    return FileRange{given.bundle_descriptor, given.bundle_offset, given.bundle_size};
+  }
+  return std::span(static_cast<const char*>(given.bundle_data), given.bundle_size);
 }
 
-DeviceOptions device_options(const ec_composer_options& given) {
-  DeviceOptions options;
-  if (given.device.size > 0) options.name = fold_case(view(given.device, "device"));
-  if (!is_device_name(options.name)) {
+ExecutorOptions executor_options(const ec_composer_options& given) {
+  if (given.threads > kMostThreads) refuse("threads", "is over 64. Give fewer, or 0.");
+  if (given.no_threads != 0 && given.threads > 1)
+    refuse("threads", "is set with no_threads. Give 0.");
+  ExecutorOptions options;
+  options.prefers_builtin = given.executor == EC_EXECUTOR_BUILTIN;
+  options.threads = given.threads > 0       ? given.threads
+                    : given.no_threads != 0 ? 1
+                                            : default_threads();
+  options.library = path_of(given.onnx_runtime, "onnx_runtime");
+  options.standard_operators = given.operators == EC_OPERATORS_STANDARD;
+  if (given.device.size > 0) options.device = fold_case(view(given.device, "device"));
+  if (!onnx::is_device_name(options.device)) {
     throw Error(ErrorKind::kDevice,
                 R"(device must be "auto", "cpu", "gpu", "npu", or a provider's name.)");
   }
@@ -37,21 +54,14 @@ DeviceOptions device_options(const ec_composer_options& given) {
        list_of(given.plugin_folders, given.plugin_folder_count, "plugin_folders")) {
     options.plugin_folders.push_back(path_of(folder, "A plug-in's folder"));
   }
-  options.cache = path_of(given.device_cache, "device_cache");
+  options.trial_cache = path_of(given.device_cache, "device_cache");
   return options;
 }
 
 ModelOptions model_options(const ec_composer_options& given) {
-  if (given.threads > kMostThreads) refuse("threads", "is over 64. Give fewer, or 0.");
   ModelOptions options;
-  options.bundle = given.bundle.size > 0 ? path_of(given.bundle, "bundle")
-                                         : own_folder().parent_path() / "bundle";
-  options.backend = {.library = given.onnx_runtime.size > 0
-                                    ? path_of(given.onnx_runtime, "onnx_runtime")
-                                    : default_runtime(),
-                     .threads = given.threads > 0 ? given.threads : default_threads(),
-                     .standard_operators = given.operators == EC_OPERATORS_STANDARD};
-  options.device = device_options(given);
+  options.bundle = bundle_source(given);
+  options.executor = executor_options(given);
   for (const ec_text word : list_of(given.block, given.block_count, "block")) {
     options.blocked.emplace_back(view(word, "A blocked word"));
   }
@@ -86,9 +96,21 @@ ec_status ec_composer_open(const ec_composer_options* options, ec_composer** com
     const bool is_balanced = looks_ahead(given.power);
     std::optional<std::filesystem::path> profile;
     if (given.profile.size > 0) profile = path_of(given.profile, "profile");
-    const std::shared_ptr<Dispatcher> dispatcher = Dispatcher::open(model_options(given), profile);
+    const std::shared_ptr<Dispatcher> dispatcher =
+        Dispatcher::open(model_options(given), profile, given.no_threads == 0);
     dispatcher->composer().set_looks_ahead(is_balanced);
     out = new ec_composer{dispatcher};
+  });
+}
+
+ec_status ec_composer_step(ec_composer* composer, double* wait_ms) {
+  return guarded([&] {
+    double& out = result(wait_ms);
+    // Its own reference, since a callback may free the handle.
+    const std::shared_ptr<Dispatcher> dispatcher = required(composer, "The composer").dispatcher;
+    const auto next = dispatcher->step();
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+    out = next ? std::max(Milliseconds(*next - ec::Clock::now()).count(), 0.0) : -1;
   });
 }
 

@@ -34,9 +34,10 @@ void stop_workers() {
 }  // namespace
 
 std::shared_ptr<Dispatcher> Dispatcher::open(const ModelOptions& options,
-                                             const std::optional<std::filesystem::path>& profile) {
+                                             const std::optional<std::filesystem::path>& profile,
+                                             bool has_threads) {
   // A forked child has the thread's object without the thread, and leaves it as it is.
-  const std::shared_ptr<Dispatcher> dispatcher(new Dispatcher(options, profile),
+  const std::shared_ptr<Dispatcher> dispatcher(new Dispatcher(options, profile, has_threads),
                                                [](const Dispatcher* own) {
                                                  if (!own->composer_.is_inherited()) delete own;
                                                });
@@ -50,8 +51,8 @@ std::shared_ptr<Dispatcher> Dispatcher::open(const ModelOptions& options,
 }
 
 Dispatcher::Dispatcher(const ModelOptions& options,
-                       const std::optional<std::filesystem::path>& profile)
-    : composer_(options, profile) {}
+                       const std::optional<std::filesystem::path>& profile, bool has_threads)
+    : has_threads_(has_threads), composer_(options, profile, has_threads) {}
 
 // Only the thread itself, as its last act, destroys a dispatcher whose thread was not joined.
 Dispatcher::~Dispatcher() {
@@ -59,7 +60,7 @@ Dispatcher::~Dispatcher() {
 }
 
 void Dispatcher::start_thread() {
-  if (!is_closed_ && thread_id_ == std::thread::id()) {
+  if (has_threads_ && !is_closed_ && thread_id_ == std::thread::id()) {
     try {
       thread_ = std::thread([self = shared_from_this()] { self->deliver_all(); });
     } catch (const std::system_error&) {
@@ -88,7 +89,7 @@ uint64_t Dispatcher::listen(Session& session, std::function<void()> on_change) {
   const std::scoped_lock lock(mutex_);
   start_thread();
   session.listen(++last_ticket_);
-  listeners_[last_ticket_] = std::move(on_change);
+  listeners_[last_ticket_] = std::make_shared<const std::function<void()>>(std::move(on_change));
   return last_ticket_;
 }
 
@@ -114,23 +115,45 @@ void Dispatcher::close() {
     if (lock && thread_.joinable()) thread_.detach();
     return;
   }
+  if (!has_threads_) deliver_on_this_thread();
   const std::scoped_lock lock(joining_);
   if (thread_.joinable()) thread_.join();
 }
 
-void Dispatcher::deliver_all() {
+std::optional<Clock::time_point> Dispatcher::step() {
+  const auto next = composer_.step();
+  // A callback may have asked for more.
+  return deliver_on_this_thread() ? Clock::now() : next;
+}
+
+bool Dispatcher::deliver_on_this_thread() {
+  const auto set_thread = [&](std::thread::id thread) {
+    const std::scoped_lock lock(mutex_);
+    thread_id_ = thread;
+  };
+  if (const std::scoped_lock lock(mutex_); thread_id_ == std::this_thread::get_id()) return false;
+  const std::scoped_lock delivering(joining_);
+  set_thread(std::this_thread::get_id());
+  const bool had_any = deliver_all();
+  set_thread({});
+  return had_any;
+}
+
+bool Dispatcher::deliver_all() {
+  bool had_any = false;
   guarded([&] {
-    while (std::optional<Answer> answer = composer_.next_answer()) deliver(*answer);
+    for (; std::optional<Answer> answer = composer_.next_answer(); had_any = true) deliver(*answer);
   });
+  return had_any;
 }
 
 void Dispatcher::deliver(Answer& answer) {
   std::unique_lock lock(mutex_);
   if (const auto found = listeners_.find(answer.ticket); found != listeners_.end() && !is_exiting) {
-    const std::function<void()> on_change = found->second;
+    const auto on_change = found->second;
     busy_listener_ = answer.ticket;
     lock.unlock();
-    guarded(on_change);
+    guarded(*on_change);
     lock.lock();
     busy_listener_ = 0;
     return has_returned_.notify_all();

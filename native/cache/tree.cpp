@@ -8,6 +8,7 @@ namespace ec {
 
 Tree::Tree(Backend& backend, const VocabularyTable& table, size_t slots)
     : backend_(backend), table_(table), nodes_(slots) {
+  found_.reserve(slots);
   for (auto node = static_cast<NodeId>(slots - 1); node != kRoot; --node) free_.push_back(node);
 }
 
@@ -66,7 +67,7 @@ NodeId Tree::add(NodeId parent, Token token) {
 }
 
 // Every descendant of each node must be among them.
-void Tree::remove(std::vector<NodeId> nodes) {
+void Tree::remove(std::span<NodeId> nodes) {
   std::ranges::sort(nodes, std::greater(), [&](NodeId id) { return nodes_[id].depth; });
   for (const NodeId id : nodes) {
     NodeId* link = &nodes_[nodes_[id].parent].first_child;
@@ -80,12 +81,12 @@ void Tree::remove(std::vector<NodeId> nodes) {
 }
 
 template <class Test>
-std::vector<NodeId> Tree::nodes_where(Test test) {
-  std::vector<NodeId> found;
+std::span<NodeId> Tree::nodes_where(Test test) {
+  found_.clear();
   for (NodeId id = 1; id < nodes_.size(); ++id) {
-    if (nodes_[id].depth != 0 && test(nodes_[id])) found.push_back(id);
+    if (nodes_[id].depth != 0 && test(nodes_[id])) found_.push_back(id);
   }
-  return found;
+  return found_;
 }
 
 void Tree::forget(Owner owner) {
@@ -106,8 +107,7 @@ void Tree::make_room(size_t count) {
   auto unused = nodes_where([&](const Node& node) { return node.last_use != use_; });
   std::ranges::sort(unused, {},
                     [&](NodeId id) { return std::pair(nodes_[id].last_use, ~nodes_[id].depth); });
-  unused.resize(std::min(unused.size(), count + nodes_.size() / 16));
-  remove(std::move(unused));
+  remove(unused.first(std::min(unused.size(), count + nodes_.size() / 16)));
   if (free_.size() < count) throw std::logic_error("one search filled the token tree");
 }
 

@@ -59,7 +59,7 @@ class Tree {
   // Since the last call: the guessed nodes that were computed, and those that came to be used.
   Guesses take_guesses() { return std::exchange(guesses_, {}); }
 
-  // Both wipe what they free.
+  // Both wipe what they free. Neither allocates, so they work when memory has run out.
   void forget(Owner owner);
   void clear();
 
@@ -80,16 +80,18 @@ class Tree {
 
   void touch(Node& node) const;
   NodeId add(NodeId parent, Token token);
-  void remove(std::vector<NodeId> nodes);
+  void remove(std::span<NodeId> nodes);
   void make_room(size_t count);
   std::vector<Slot> path_to(NodeId node) const;
+  // The list lasts until the next call.
   template <class Test>
-  std::vector<NodeId> nodes_where(Test test);
+  std::span<NodeId> nodes_where(Test test);
 
   Backend& backend_;
   const VocabularyTable& table_;
   Wiped<Node> nodes_;
   std::vector<NodeId> free_;  // descending, so that a path's slots tend to be adjacent
+  std::vector<NodeId> found_;
   Owner owner_ = 0;
   uint64_t use_ = 0;
   Guesses guesses_;

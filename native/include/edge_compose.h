@@ -2,7 +2,8 @@
  *
  * Ownership  What a call hands out through a pointer to a pointer is yours, until you pass it to
  *            its ec_*_free. Handles may be freed in any order, and freeing NULL does nothing.
- *            The library keeps no pointer to an argument, except `user` for its callbacks.
+ *            The library keeps no pointer to an argument, except `bundle_data`, and `user`
+ *            for its callbacks.
  * Errors     A call that can fail returns a status, and ec_last_error() says why. On failure its
  *            results are NULL or 0. Nothing throws, aborts or exits.
  * Text       UTF-8 with a length, up to 16 MiB. Invalid bytes read as U+FFFD. Text from the
@@ -92,13 +93,15 @@ enum { EC_POWER_BALANCED = 0, EC_POWER_SAVER = 1 /* no work between keys */ };
 enum { EC_VOCABULARY_BOUNDED = 0, EC_VOCABULARY_CERTIFIED = 1, EC_VOCABULARY_FULL = 2 };
 enum { EC_SPECULATE_ON = 0, EC_SPECULATE_OFF = 1, EC_SPECULATE_BY_TEXT = 2 };
 enum { EC_OPERATORS_CUSTOM = 0, EC_OPERATORS_STANDARD = 1 };
+enum { EC_EXECUTOR_ONNXRUNTIME = 0 /* wherever it is present */, EC_EXECUTOR_BUILTIN = 1 };
 
 typedef struct ec_composer_options {
   size_t struct_size;
-  /* Default: ../bundle from this library's folder, as in a packed SDK. */
+  /* A folder or one file. Default: ../bundle from this library's folder, as in a packed SDK. */
   ec_text bundle;
   /* ONNX Runtime's library. The first one loaded serves the whole process. Default: the one beside
-   * this library, else the one that the system's loader finds. */
+   * this library, else the one that the system's loader finds (on Windows, the one beside the
+   * program), else none. */
   ec_text onnx_runtime;
   /* "auto" (the default), "cpu", "gpu", "npu" or a provider's name. */
   ec_text device;
@@ -121,6 +124,18 @@ typedef struct ec_composer_options {
   int32_t operators;
   /* Leaves the bundle's everyday phrases out. */
   int32_t no_stock_phrases;
+  /* A hint too. */
+  int32_t executor;
+  /* The library starts no thread. Call ec_composer_step whenever the host is idle. */
+  int32_t no_threads;
+  /* In place of `bundle`: a bundle in one file, of this many bytes. It is at `bundle_data`, which
+   * must not change before the composer is closed. If that is NULL, it is at `bundle_offset` in the
+   * open file `bundle_descriptor` (a HANDLE on Windows), which you may close afterwards. The
+   * address or the offset is a multiple of 4. */
+  size_t bundle_size;
+  const void* bundle_data;
+  int64_t bundle_descriptor;
+  uint64_t bundle_offset;
 } ec_composer_options;
 
 /* What really runs the model, and why. */
@@ -142,6 +157,10 @@ typedef struct ec_mail {
 
 /* It takes a fraction of a second: keep it off the thread that handles keys. */
 EC_API ec_status ec_composer_open(const ec_composer_options* options, ec_composer** composer);
+/* For `no_threads`. It runs at most one pass of the model, and then the callbacks that are due.
+ * Call it again after `wait_ms`, and after any other call; a negative time means that nothing is
+ * left to do. Calls that wait for an answer take their own steps. */
+EC_API ec_status ec_composer_step(ec_composer* composer, double* wait_ms);
 EC_API ec_status ec_composer_device(ec_composer* composer, ec_device** device);
 EC_API void ec_device_free(ec_device* device);
 EC_API ec_status ec_composer_set_power(ec_composer* composer, int32_t power);

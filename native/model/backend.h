@@ -1,4 +1,4 @@
-// Runs the model and owns its K/V cache. Only this folder knows ONNX Runtime.
+// Runs the model and owns its K/V cache.
 #pragma once
 
 #include <atomic>
@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "base/wiped.h"
@@ -25,6 +26,7 @@ struct Pass {
   std::vector<std::vector<Slot>> paths;
   const std::atomic<bool>* stop = nullptr;
 
+  size_t rows() const { return paths.size(); }
   bool is_stopped() const { return stop != nullptr && stop->load(std::memory_order_relaxed); }
 };
 
@@ -43,17 +45,35 @@ class Backend {
   virtual void release_memory() = 0;
 };
 
-// A graph that does not fit its manifest or its device fails here, not at a keystroke. This also
+// What really runs the model, and why.
+struct Device {
+  std::string kind;  // "cpu", "gpu" or "npu"
+  std::string provider;
+  std::string reason;
+};
+
+// The backend that was chosen for a model.
+class Executor : public Backend {
+ public:
+  // For any thread.
+  virtual Device device() const = 0;
+};
+
+// A model that does not fit its manifest or its device fails here, not at a keystroke. This also
 // brings the weights into memory.
 void warm_up(Backend& backend, const Bundle& bundle);
 
-struct BackendOptions {
-  std::filesystem::path library;  // of ONNX Runtime
+struct ExecutorOptions {
+  bool prefers_builtin = false;
   size_t threads = 1;
-  bool standard_operators = false;
-};
+  std::string device = "auto";  // or "cpu", "gpu", "npu", or a provider's name in either form
 
-std::unique_ptr<Backend> open_cpu_backend(const Bundle& bundle, const Kernels& kernels,
-                                          const BackendOptions& options);
+  // The rest is for ONNX Runtime. With no `library`, it is looked for beside this code, and then by
+  // the system's loader.
+  std::filesystem::path library;
+  bool standard_operators = false;
+  std::vector<std::filesystem::path> plugin_folders;  // besides the library's
+  std::filesystem::path trial_cache;
+};
 
 }  // namespace ec

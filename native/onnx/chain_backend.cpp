@@ -59,7 +59,7 @@ ChainBackend::ChainBackend(const ort::Runtime& runtime, const Bundle& bundle,
       shape_(bundle.shape()),
       fixed_rows_(bundle.manifest().rows),
       session_(runtime,
-               bundle.folder() /
+               bundle.path() /
                    (is_half ? bundle.manifest().half_graph : bundle.manifest().standard_graph),
                threads, {}, target),
       cache_(runtime, session_, bundle, kernels, is_half),

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "base/threads.h"
 #include "onnx/ort.h"
 
 namespace ec::ort {
@@ -32,15 +33,8 @@ class Call {
   std::span<const int8_t> bytes(size_t index) const { return input<int8_t>(index, kInt8); }
   std::span<float> output(size_t rows, size_t columns) const;
 
-  // Calls work(part) for each part under `parts`, on the session's threads. It must not throw.
-  template <class Work>
-  void in_parallel(size_t parts, Work work) const {
-    if (parts == 1) return work(0);
-    const auto call = [](void* data, size_t part) { (*static_cast<Work*>(data))(part); };
-    runtime_.check(runtime_.KernelContext_ParallelFor(context_, call, parts, 0, &work));
-  }
-
  private:
+  friend class SessionThreads;
   template <class T>
   std::span<const T> input(size_t index, int type) const {
     size_t count = 0;
@@ -51,6 +45,19 @@ class Call {
 
   const Runtime& runtime_;
   OrtKernelContext* context_;
+};
+
+class SessionThreads final : public Threads {
+ public:
+  SessionThreads(const Call& call, size_t count) : Threads(count), call_(call) {}
+
+ private:
+  void run(Task task, void* data) override {
+    const Runtime& runtime = call_.runtime_;
+    runtime.check(runtime.KernelContext_ParallelFor(call_.context_, task, count(), 0, data));
+  }
+
+  const Call& call_;
 };
 
 void require_fit(bool sizes_fit);

@@ -1,16 +1,25 @@
 #include "onnx/discovery.h"
 
 #include <algorithm>
-#include <chrono>
 #include <thread>
 #include <utility>
 
+#include "base/error.h"
 #include "onnx/chain_backend.h"
+#include "onnx/onnx.h"
 #include "onnx/providers.h"
+#include "onnx/tree_backend.h"
 #include "text/normalise.h"
 
 namespace ec {
 namespace {
+
+std::filesystem::path library_of(const ExecutorOptions& options) {
+  if (!options.library.empty()) return options.library;
+  const std::filesystem::path name = library_file("onnxruntime"), beside = own_folder() / name;
+  std::error_code unreadable;
+  return exists(beside, unreadable) ? beside : name;
+}
 
 bool may_mean(const std::string& name, const Provider& provider) {
   if (name == "gpu" || name == "npu") return provider.kind.empty() || provider.kind == name;
@@ -19,9 +28,9 @@ bool may_mean(const std::string& name, const Provider& provider) {
 }
 
 Opened open_on(const ort::Target& target, const Bundle& bundle, const Kernels& kernels,
-               const BackendOptions& options) {
+               const ExecutorOptions& options) {
   const auto open = [&](bool is_half) {
-    auto backend = std::make_unique<ChainBackend>(ort::Runtime::load(options.library), bundle,
+    auto backend = std::make_unique<ChainBackend>(ort::Runtime::load(library_of(options)), bundle,
                                                   kernels, options.threads, &target, is_half);
     warm_up(*backend, bundle);
     const ort::Placement placement = backend->placement();
@@ -37,8 +46,8 @@ Opened open_on(const ort::Target& target, const Bundle& bundle, const Kernels& k
 }
 
 Candidate candidate_of(const Finding& finding, const Bundle& bundle, const Kernels& kernels,
-                       const BackendOptions& options) {
-  const ort::Runtime& runtime = ort::Runtime::load(options.library);
+                       const ExecutorOptions& options) {
+  const ort::Runtime& runtime = ort::Runtime::load(library_of(options));
   const Provider& provider = *finding.provider;
   const Layout layout = bundle.manifest().layout;
   std::string obstacle = finding.obstacle;
@@ -66,17 +75,23 @@ Candidate candidate_of(const Finding& finding, const Bundle& bundle, const Kerne
           open};
 }
 
-double steady_milliseconds() {
-  const auto time = std::chrono::steady_clock::now().time_since_epoch();
-  return std::chrono::duration<double, std::milli>(time).count();
-}
-
 }  // namespace
 
-bool is_device_name(const std::string& name) {
-  return name == "cpu" || std::ranges::any_of(providers(), [&](const Provider& provider) {
-           return may_mean(name, provider);
-         });
+std::unique_ptr<Backend> open_cpu_backend(const Bundle& bundle, const Kernels& kernels,
+                                          const ExecutorOptions& options) {
+  const ort::Runtime& runtime = ort::Runtime::load(library_of(options));
+  try {
+    std::unique_ptr<Backend> backend;
+    if (options.standard_operators || bundle.manifest().layout == Layout::kPortable) {
+      backend = std::make_unique<ChainBackend>(runtime, bundle, kernels, options.threads);
+    } else {
+      backend = std::make_unique<TreeBackend>(runtime, bundle, kernels, options.threads);
+    }
+    warm_up(*backend, bundle);
+    return backend;
+  } catch (const ort::Failure& failure) {
+    bundle.reject("The graph", std::string("does not run (") + failure.what() + ")");
+  }
 }
 
 std::vector<std::string> plugin_packages() {
@@ -87,29 +102,53 @@ std::vector<std::string> plugin_packages() {
   return packages;
 }
 
-Selector make_selector(const Bundle& bundle, const Kernels& kernels, const BackendOptions& backend,
-                       const DeviceOptions& device, Probe probe) {
-  std::vector<std::filesystem::path> folders = device.plugin_folders;
-  folders.push_back(backend.library.parent_path());
-  const auto find = [&bundle, &kernels, backend, folders](const std::string& name) {
-    const ort::Runtime& runtime = ort::Runtime::load(backend.library);
+Selector make_selector(const Bundle& bundle, const Kernels& kernels, const ExecutorOptions& options,
+                       Probe probe) {
+  std::vector<std::filesystem::path> folders = options.plugin_folders;
+  folders.push_back(library_of(options).parent_path());
+  const auto find = [&bundle, &kernels, options, folders](const std::string& name) {
+    const ort::Runtime& runtime = ort::Runtime::load(library_of(options));
     std::vector<Candidate> candidates;
     for (const Provider& provider : providers()) {
       if (!may_mean(name, provider)) continue;
       for (const Finding& finding : find_devices(runtime, provider, folders)) {
-        candidates.push_back(candidate_of(finding, bundle, kernels, backend));
+        candidates.push_back(candidate_of(finding, bundle, kernels, options));
       }
     }
     return candidates;
   };
   return Selector({
       .open_cpu = [&bundle, &kernels,
-                   backend] { return open_cpu_backend(bundle, kernels, backend); },
+                   options] { return open_cpu_backend(bundle, kernels, options); },
       .find = find,
       .probe = std::move(probe),
-      .cache = TrialCache(device.cache),
+      .cache = TrialCache(options.trial_cache),
       .now = steady_milliseconds,
   });
+}
+
+bool onnx::is_device_name(const std::string& name) {
+  return name == "cpu" || std::ranges::any_of(providers(), [&](const Provider& provider) {
+           return may_mean(name, provider);
+         });
+}
+
+bool onnx::is_present(const ExecutorOptions& options) {
+  try {
+    ort::Runtime::load(library_of(options));
+    return true;
+  } catch (const Error&) {
+    if (!options.library.empty()) throw;
+    return false;
+  }
+}
+
+std::unique_ptr<Executor> onnx::open_executor(const Bundle& bundle, const Kernels& kernels,
+                                              const ExecutorOptions& options,
+                                              const Tokenizer& tokenizer,
+                                              const VocabularyTable& table) {
+  return make_selector(bundle, kernels, options, make_probe(bundle, tokenizer, table))
+      .open(options.device);
 }
 
 }  // namespace ec

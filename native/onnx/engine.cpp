@@ -42,7 +42,7 @@ Device Engine::device() const {
 }
 
 bool Engine::run(const Pass& pass, std::span<float> hidden) {
-  if (is_on_cpu_) return read_lost_slots(pass) && backend_->run(pass, hidden);
+  if (is_on_cpu_) return run_on_cpu(pass, hidden);
   if (embeddings_) embeddings_->keep(pass);
   try {
     if (!backend_->run(pass, hidden)) return false;
@@ -55,6 +55,16 @@ bool Engine::run(const Pass& pass, std::span<float> hidden) {
   }
   for (const std::vector<Slot>& path : pass.paths) is_filled_.set(path.back());
   return true;
+}
+
+bool Engine::run_on_cpu(const Pass& pass, std::span<float> hidden) {
+  try {
+    return read_lost_slots(pass) && backend_->run(pass, hidden);
+  } catch (const ort::Failure& failure) {
+    // It has run this graph at load, and it sees no text that its message could hold.
+    throw Error(ErrorKind::kDevice, std::string("ONNX Runtime could not run the model (") +
+                                        failure.what() + "). Free some memory and try again.");
+  }
 }
 
 void Engine::take_over(const std::string& cause) {

@@ -12,20 +12,13 @@
 
 namespace ec {
 
-// What really runs the model, and why.
-struct Device {
-  std::string kind;  // "cpu", "gpu" or "npu"
-  std::string provider;
-  std::string reason;
-};
-
 Device cpu_device(std::string reason);
 
 using OpenBackend = std::function<std::unique_ptr<Backend>()>;
 
 // The chosen backend. If it fails and there is a spare, the spare takes over within the same pass,
 // and reads the cached tokens again as they are needed.
-class Engine final : public Backend {
+class Engine final : public Executor {
  public:
   Engine(std::unique_ptr<Backend> backend, Device device, size_t width, OpenBackend spare = {});
 
@@ -33,11 +26,10 @@ class Engine final : public Backend {
   void wipe_slot(Slot slot) override;
   void wipe_scratch() override;
   void release_memory() override;
-
-  // For any thread.
-  Device device() const;
+  Device device() const override;
 
  private:
+  bool run_on_cpu(const Pass& pass, std::span<float> hidden);
   void take_over(const std::string& cause);
   bool read_lost_slots(const Pass& pass);
 

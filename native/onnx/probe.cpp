@@ -1,6 +1,7 @@
 #include "onnx/probe.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <numeric>
 #include <vector>
@@ -29,6 +30,27 @@ void clear(Backend& backend) {
 }
 
 }  // namespace
+
+double steady_milliseconds() {
+  const auto time = std::chrono::steady_clock::now().time_since_epoch();
+  return std::chrono::duration<double, std::milli>(time).count();
+}
+
+// Real tokens, since a quantised graph is accurate only in the ranges that text gives it.
+Probe make_probe(const Bundle& bundle, const Tokenizer& tokenizer, const VocabularyTable& table) {
+  constexpr std::string_view kText =
+      "Thank you for the report. I have read most of it, and will send you my comments before the "
+      "meeting on Tuesday. Please let me know if you have any questions about the new schedule.";
+  const size_t width = bundle.shape().hidden;
+  Tokens tokens = tokenizer.encode(kText);
+  const auto mean = bundle.table<float>("hidden_mean", width);
+  Probe probe{.embeddings = Wiped<float>(Probe::kTokens * width), .usual_state = mean};
+  for (size_t row = 0; row < Probe::kTokens && !tokens.empty(); ++row) {
+    table.embed(tokens[row % tokens.size()],
+                std::span(probe.embeddings).subspan(row * width, width));
+  }
+  return probe;
+}
 
 Wiped<float> Probe::states(Backend& backend) const {
   Wiped<float> states;

@@ -6,10 +6,12 @@
 #include <span>
 
 #include "model/backend.h"
+#include "model/table.h"
 
 namespace ec {
 
 using Milliseconds = std::function<double()>;  // a steady clock
+double steady_milliseconds();
 
 // Each of these leaves the backend's cache empty.
 struct Probe {
@@ -26,5 +28,7 @@ struct Probe {
   double pass_ms(Backend& backend, const Milliseconds& now,
                  double hopeless_ms = std::numeric_limits<double>::infinity()) const;
 };
+
+Probe make_probe(const Bundle& bundle, const Tokenizer& tokenizer, const VocabularyTable& table);
 
 }  // namespace ec

@@ -6,11 +6,13 @@
 #include <optional>
 #include <type_traits>
 
-#include "onnx/engine.h"
+#include "model/backend.h"
 
 namespace ec::python {
 
 namespace py = pybind11;
+
+py::object to_exception(const std::exception_ptr& failure);
 
 void bind_text(py::module_& module);
 void bind_stores(py::module_& module);

@@ -57,15 +57,11 @@ py::dict to_dict(const Stats& stats) {
       "superseded"_a = stats.superseded, "deadlines_missed"_a = stats.deadlines_missed);
 }
 
-// None, or the ticket and either a list of suggestions or the message of a failure.
+// None, or the ticket and either a list of suggestions or an exception.
 py::object next_answer(Composer& composer) {
   const std::optional<Answer> answer = without_gil([&] { return composer.next_answer(); });
   if (!answer) return py::none();
-  try {
-    if (answer->failure) std::rethrow_exception(answer->failure);
-  } catch (const std::exception& error) {
-    return py::make_tuple(answer->ticket, error.what());
-  }
+  if (answer->failure) return py::make_tuple(answer->ticket, to_exception(answer->failure));
   return py::make_tuple(answer->ticket, to_list(answer->suggestions));
 }
 

@@ -9,7 +9,11 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "base/fork_fence.h"
 #include "kernels/dispatch.h"
+#include "model/builtin.h"
+#include "onnx/discovery.h"
+#include "onnx/onnx.h"
 #include "python/bindings.h"
 #include "query/limits.h"
 #include "search/search.h"
@@ -130,15 +134,15 @@ py::list stops(Model& model, std::string_view subject, std::string_view previous
   return results;
 }
 
-ModelOptions make_options(std::filesystem::path bundle, std::filesystem::path library,
-                          size_t threads, bool standard_operators, std::string_view vocabulary,
-                          std::string kernels, std::vector<std::string> blocked,
-                          std::string_view speculation, std::string device,
-                          std::vector<std::filesystem::path> plugin_folders,
-                          std::filesystem::path cache, bool stock_phrases) {
+ModelOptions make_options(std::filesystem::path bundle,
+                          std::optional<std::filesystem::path> library, size_t threads,
+                          bool standard_operators, std::string_view vocabulary, std::string kernels,
+                          std::vector<std::string> blocked, std::string_view speculation,
+                          std::string device, std::vector<std::filesystem::path> plugin_folders,
+                          std::filesystem::path cache, bool stock_phrases, bool prefers_builtin) {
   return {.bundle = std::move(bundle),
-          .backend = {std::move(library), threads, standard_operators},
-          .device = {std::move(device), std::move(plugin_folders), std::move(cache)},
+          .executor = {prefers_builtin, threads, std::move(device), std::move(library).value_or(""),
+                       standard_operators, std::move(plugin_folders), std::move(cache)},
           .vocabulary = vocabulary == "full"        ? VocabularyMode::kFull
                         : vocabulary == "certified" ? VocabularyMode::kCertified
                                                     : VocabularyMode::kBounded,
@@ -148,6 +152,19 @@ ModelOptions make_options(std::filesystem::path bundle, std::filesystem::path li
                          : speculation == "text" ? Speculation::kText
                                                  : Speculation::kTextAndKeys,
           .stock_phrases = stock_phrases};
+}
+
+// Tries every device anew, and keeps the results for `auto`.
+std::vector<Verdict> survey_devices(ModelOptions options) {
+  const ForkFence fence;
+  options.executor.device = "cpu";
+  const Model model(options);
+  Probe probe = make_probe(model.bundle, model.tokenizer, model.head.table());
+  if (Device device = model.backend->device(); device.provider == kBuiltin) {
+    return {
+        {"cpu", std::move(device), true, {probe.pass_ms(*model.backend, steady_milliseconds), {}}}};
+  }
+  return make_selector(model.bundle, model.kernels, options.executor, std::move(probe)).survey();
 }
 
 py::list survey(const ModelOptions& options) {
@@ -168,11 +185,12 @@ void bind_model(py::module_& module) {
     for (const Kernels* kernels : available_kernels()) names.emplace_back(kernels->name);
     return names;
   });
-  module.def("is_device_name", is_device_name);
+  module.def("is_device_name", onnx::is_device_name);
   module.def("plugin_packages", plugin_packages);
   module.def("survey_devices", survey);
-  module.def("check_bundle",
-             [](const std::filesystem::path& folder) { const Bundle bundle(folder); });
+  module.def("check_bundle", [](const std::filesystem::path& path) { const Bundle bundle(path); });
+  module.def("needs_onnx_runtime",
+             [](const std::filesystem::path& path) { return !Bundle(path).manifest().decoder; });
   py::class_<ModelOptions>(module, "ModelOptions").def(py::init(&make_options));
   py::class_<Model>(module, "Model")
       .def(py::init<const ModelOptions&>())

@@ -4,18 +4,32 @@
 #include "python/bindings.h"
 
 namespace ec::python {
+
+py::object to_exception(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (...) {
+    constexpr std::array kNames = {"EdgeComposeError", "InputError",   "BundleError",
+                                   "DeviceError",      "ProfileError", "OutOfMemoryError",
+                                   "EdgeComposeError"};
+    const Fault fault = current_fault();
+    const py::object type = py::module_::import("edge_compose._errors")
+                                .attr(kNames.at(static_cast<size_t>(fault.kind)));
+    // A path in the message need not be UTF-8.
+    return type(py::bytes(fault.message).attr("decode")("utf-8", "replace"));
+  }
+}
+
 namespace {
 
 void translate(std::exception_ptr failure) {  // NOLINT(performance-unnecessary-value-param)
   try {
     if (failure) std::rethrow_exception(failure);
-  } catch (const Error& error) {
-    constexpr std::array kNames = {"EdgeComposeError", "InputError", "BundleError", "DeviceError",
-                                   "ProfileError"};
-    const py::object type = py::module_::import("edge_compose._errors")
-                                .attr(kNames.at(static_cast<size_t>(error.kind())));
-    // A path in the message need not be UTF-8.
-    py::set_error(type, py::bytes(error.what()).attr("decode")("utf-8", "replace"));
+  } catch (const py::builtin_exception&) {
+    throw;
+  } catch (const std::exception&) {
+    const py::object error = to_exception(failure);
+    py::set_error(py::type::of(error), error);
   }
 }
 

@@ -2,27 +2,38 @@
 set(here "${CMAKE_CURRENT_LIST_DIR}")
 
 file(GLOB c_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/native/c/*.cpp")
+add_library(ec_c OBJECT ${c_sources})
+target_compile_definitions(ec_c PRIVATE EC_BUILDING EC_VERSION="${PROJECT_VERSION}")
+target_include_directories(ec_c PRIVATE "${PROJECT_SOURCE_DIR}/native/include")
+target_link_libraries(ec_c PRIVATE ec_core)
+
 # The ABI only grows, so the library's name has no version. Wheels and APKs could not link one.
-add_library(edge_compose SHARED ${c_sources})
+function(add_c_library name)
+  add_library(${name} SHARED $<TARGET_OBJECTS:ec_c> ${ARGN})
+  target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/native/include")
+  target_link_libraries(${name} PRIVATE ec_core)
+  if(APPLE)
+    target_link_options(${name} PRIVATE "LINKER:-exported_symbol,_ec_*")
+  elseif(MINGW)
+    target_link_options(${name} PRIVATE -static) # so that it needs none of MinGW's libraries
+  else()
+    # The standard library's templates ignore hidden visibility. A thread of ours may outlive the
+    # last handle by a moment, so dlclose must not unmap its code.
+    target_link_options(${name} PRIVATE "LINKER:--version-script=${here}/exports.map"
+                        "LINKER:-z,nodelete")
+  endif()
+endfunction()
+add_c_library(edge_compose)
 add_library(edge_compose::edge_compose ALIAS edge_compose)
-set_target_properties(edge_compose PROPERTIES DEFINE_SYMBOL EC_BUILDING)
-target_compile_definitions(edge_compose PRIVATE EC_VERSION="${PROJECT_VERSION}")
-target_include_directories(edge_compose PUBLIC
-  "${PROJECT_SOURCE_DIR}/native/include")
-target_link_libraries(edge_compose PRIVATE ec_core)
-if(APPLE)
-  target_link_options(edge_compose PRIVATE "LINKER:-exported_symbol,_ec_*")
-elseif(MINGW)
-  target_link_options(edge_compose PRIVATE -static) # so that it needs none of MinGW's libraries
-else()
-  # The standard library's templates ignore hidden visibility. A thread of ours may outlive the
-  # last handle by a moment, so dlclose must not unmap its code.
-  target_link_options(edge_compose PRIVATE "LINKER:--version-script=${here}/exports.map"
-                      "LINKER:-z,nodelete")
-endif()
 
 if(EC_PYTHON)
   set(sdk edge_compose/_sdk)
+  # For `pack --standalone`. With absent.cpp, the linker takes no file of onnx/ from the core.
+  add_c_library(standalone "${PROJECT_SOURCE_DIR}/native/onnx/absent.cpp")
+  set_target_properties(standalone PROPERTIES OUTPUT_NAME edge_compose
+    LIBRARY_OUTPUT_DIRECTORY standalone ARCHIVE_OUTPUT_DIRECTORY standalone
+    RUNTIME_OUTPUT_DIRECTORY standalone)
+  install(TARGETS standalone DESTINATION ${sdk}/standalone)
 else()
   set(sdk .)
 endif()

@@ -1,9 +1,10 @@
 #include "search/model.h"
 
 #include "base/error.h"
-#include "base/fork_fence.h"
 #include "base/hash.h"
 #include "kernels/dispatch.h"
+#include "model/builtin.h"
+#include "onnx/onnx.h"
 #include "query/context.h"
 #include "query/limits.h"
 
@@ -19,9 +20,29 @@ const Kernels& find_kernels(const std::string& name) {
   throw Error(ErrorKind::kDevice, "This processor has no " + name + " kernels. Choose others.");
 }
 
-Selector selector_for(const Model& model, const ModelOptions& options) {
-  return make_selector(model.bundle, model.kernels, options.backend, options.device,
-                       probe_for(model));
+// Empty if it can.
+std::string why_onnx_runtime_cannot_run(const Bundle& bundle, const ExecutorOptions& options) {
+  if (bundle.manifest().standard_graph.empty()) return "a bundle in one file has no ONNX graph";
+  return onnx::is_present(options) ? "" : "ONNX Runtime is not present";
+}
+
+std::unique_ptr<Executor> open_executor(const Model& model, const ExecutorOptions& options) {
+  const Bundle& bundle = model.bundle;
+  const bool builtin_can_run =
+      bundle.manifest().decoder && (options.device == "auto" || options.device == "cpu");
+  std::string reason = builtin_can_run && options.prefers_builtin
+                           ? "it was asked for"
+                           : why_onnx_runtime_cannot_run(bundle, options);
+  if (reason.empty()) {
+    return onnx::open_executor(bundle, model.kernels, options, model.tokenizer, model.head.table());
+  }
+  if (builtin_can_run)
+    return open_builtin(bundle, model.kernels, options.threads, std::move(reason));
+  throw Error(ErrorKind::kDevice,
+              bundle.manifest().decoder
+                  ? "Cannot run on \"" + options.device + "\": " + reason + R"(. Use device="cpu".)"
+                  : "This bundle needs ONNX Runtime, which is not present. Install it, or export "
+                    "the bundle again in the fused layout.");
 }
 
 }  // namespace
@@ -33,7 +54,7 @@ Model::Model(const ModelOptions& options)
       blocked(options.blocked),
       stock(options.stock_phrases ? Stock(bundle) : Stock()),
       head(bundle, tokenizer, kernels, options.vocabulary),
-      backend(selector_for(*this, options).open(options.device.name)),
+      backend(open_executor(*this, options.executor)),
       tree(*backend, head.table(), bundle.manifest().slots),
       recall(kernels, bundle.shape().hidden),
       speculator(options.speculation) {
@@ -41,30 +62,6 @@ Model::Model(const ModelOptions& options)
   if (needed > bundle.shape().positions || needed > bundle.manifest().slots / 2) {
     bundle.reject("The context template", "leaves too few positions for typed text");
   }
-}
-
-// Real tokens, since a quantised graph is accurate only in the ranges that text gives it.
-Probe probe_for(const Model& model) {
-  constexpr std::string_view kText =
-      "Thank you for the report. I have read most of it, and will send you my comments before the "
-      "meeting on Tuesday. Please let me know if you have any questions about the new schedule.";
-  const size_t width = model.bundle.shape().hidden;
-  Tokens tokens = model.tokenizer.encode(kText);
-  const auto mean = model.bundle.table<float>("hidden_mean", width);
-  Probe probe{.embeddings = Wiped<float>(Probe::kTokens * width), .usual_state = mean};
-  for (size_t row = 0; row < Probe::kTokens && !tokens.empty(); ++row) {
-    model.head.table().embed(tokens[row % tokens.size()],
-                             std::span(probe.embeddings).subspan(row * width, width));
-  }
-  return probe;
-}
-
-std::vector<Verdict> survey_devices(const ModelOptions& options) {
-  const ForkFence fence;
-  ModelOptions on_cpu = options;
-  on_cpu.device.name = "cpu";
-  const Model model(on_cpu);
-  return selector_for(model, options).survey();
 }
 
 std::shared_ptr<Profile> open_profile(const std::shared_ptr<const Model>& model,

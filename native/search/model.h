@@ -9,7 +9,6 @@
 #include "bundle/bundle.h"
 #include "cache/tree.h"
 #include "model/head.h"
-#include "onnx/discovery.h"
 #include "policy/block_list.h"
 #include "policy/stock.h"
 #include "profile/profile.h"
@@ -19,9 +18,8 @@
 namespace ec {
 
 struct ModelOptions {
-  std::filesystem::path bundle;
-  BackendOptions backend;
-  DeviceOptions device;
+  BundleSource bundle;
+  ExecutorOptions executor;
   VocabularyMode vocabulary = VocabularyMode::kBounded;
   std::string kernels;  // a set's name; the fastest if empty
   std::vector<std::string> blocked;
@@ -39,17 +37,12 @@ struct Model {
   const BlockList blocked;
   const Stock stock;
   Head head;
-  std::unique_ptr<Engine> backend;
+  std::unique_ptr<Executor> backend;
   Tree tree;
   Recall recall;
   Speculator speculator;
   std::chrono::nanoseconds constraint_time{};  // until the worker takes it
 };
-
-// It uses only the bundle, the tokenizer and the head.
-Probe probe_for(const Model& model);
-// Tries every device anew, and keeps the results for `auto`.
-std::vector<Verdict> survey_devices(const ModelOptions& options);
 
 // Its indexes are for this model, which it keeps alive.
 std::shared_ptr<Profile> open_profile(const std::shared_ptr<const Model>& model,

@@ -36,8 +36,8 @@ void check_sizes(std::initializer_list<std::string_view> texts) {
   }
 }
 
-Composer::Composer(const ModelOptions& options,
-                   const std::optional<std::filesystem::path>& profile) {
+Composer::Composer(const ModelOptions& options, const std::optional<std::filesystem::path>& profile,
+                   bool has_worker) {
   const std::shared_ptr<Model> model = load(options);
   const std::shared_ptr<Profile> opened = profile ? open_profile(model, *profile) : nullptr;
   // A forked child cannot join the worker, so there the scheduler is left as it is.
@@ -45,13 +45,21 @@ Composer::Composer(const ModelOptions& options,
     if (!scheduler->is_inherited()) delete scheduler;
   };
   try {
-    scheduler_.reset(new Scheduler(model, opened), destroy);
+    scheduler_.reset(new Scheduler(model, opened, has_worker), destroy);
   } catch (const std::system_error& error) {
     throw Error(ErrorKind::kDevice, std::string("Cannot start the composer's thread (") +
                                         error.what() + "). Raise the process's limits.");
   }
   const auto lock = scheduler_->lock();
   scheduler_->expect_keys();
+}
+
+std::optional<Clock::time_point> Composer::step() {
+  auto lock = lock_open(*scheduler_);
+  if (scheduler_->has_worker()) {
+    throw Error(ErrorKind::kState, "This composer has a thread that takes its steps.");
+  }
+  return scheduler_->step_for_host(lock);
 }
 
 void Composer::learn(const SentMail& sent) {
@@ -136,6 +144,17 @@ void Draft::forget() {
   scheduler_->forget(*state_);
 }
 
+// A `forget` meanwhile passes this draft by, and what it erased must not come back here.
+std::shared_ptr<const Memory> Draft::read_memory(Scheduler::Lock& lock, Profile& profile) const {
+  while (true) {
+    const uint64_t replaced = scheduler_->memories_replaced();
+    lock.unlock();
+    std::shared_ptr<const Memory> memory = profile.current();
+    lock = lock_open();
+    if (replaced == scheduler_->memories_replaced()) return memory;
+  }
+}
+
 bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
   check_sizes({fields.subject, fields.previous, fields.to, fields.sender});
   auto lock = lock_open();
@@ -144,10 +163,10 @@ bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
   const bool uses_profile = profile && sources.uses_profile;
   const bool starts_using = uses_profile && !state_->uses_profile;
   lock.unlock();
-  const std::shared_ptr<const Memory> memory = starts_using ? profile->current() : nullptr;
   const auto context = make_wiped<Context>(
       read_context(model->tokenizer, model->bundle.manifest().context_template, fields));
   lock = lock_open();
+  const std::shared_ptr<const Memory> memory = starts_using ? read_memory(lock, *profile) : nullptr;
   const bool only_phrases = sources.only_phrases && sources.phrases;
   const bool has_same_sources = state_->uses_profile == uses_profile &&
                                 state_->phrases == sources.phrases &&

@@ -1,5 +1,5 @@
-// The runtime's API, for the bindings. Every member may be called from any thread, and throws only
-// Error and std::bad_alloc. Text is UTF-8 in any spelling; invalid bytes read as U+FFFD.
+// The runtime's API, for the bindings. Every member may be called from any thread, and throws what
+// `current_fault` describes. Text is UTF-8 in any spelling; invalid bytes read as U+FFFD.
 #pragma once
 
 #include <cstdint>
@@ -34,8 +34,13 @@ inline size_t default_threads() { return std::thread::hardware_concurrency() >= 
 
 class Composer {
  public:
+  // With no worker thread, work is done only in `step` and in the calls that wait for it.
   explicit Composer(const ModelOptions& options,
-                    const std::optional<std::filesystem::path>& profile = {});
+                    const std::optional<std::filesystem::path>& profile = {},
+                    bool has_worker = true);
+
+  // Runs at most one pass. Returns when the next step is due, if there is one.
+  std::optional<Clock::time_point> step();
 
   // With no profile, both do nothing. What they did is on disk when they return.
   void learn(const SentMail& sent);
@@ -54,7 +59,8 @@ class Composer {
   bool is_inherited() const { return scheduler_->is_inherited(); }
 
   // Each request has exactly one answer. This blocks until there is one, and returns none after
-  // close(). Deadlines of requests are kept by the thread that waits here.
+  // close(). Deadlines of requests are kept by the thread that waits here. With no worker it never
+  // blocks.
   std::optional<Answer> next_answer();
 
  private:
@@ -90,6 +96,7 @@ class Draft {
  private:
   friend class Session;
   Scheduler::Lock lock_open() const;
+  std::shared_ptr<const Memory> read_memory(Scheduler::Lock& lock, Profile& profile) const;
   void check_memory(Scheduler::Lock& lock);
   // These two need the lock, and the text is normalised.
   std::shared_ptr<Job> make_job(Text typed, Text after, const Goal& goal) const;

@@ -70,21 +70,27 @@ std::optional<Suggestion> GhostState::dismiss() {
   return std::exchange(view_.ghost, std::nullopt);
 }
 
-void GhostState::receive_ghost(uint64_t revision, const Suggestions& found, bool is_final) {
-  if (revision != revision_ || !awaits_ghost_) return;
+bool GhostState::receive_ghost(uint64_t revision, Suggestions found, bool is_final) {
+  if (revision != revision_ || !awaits_ghost_) return false;
   await(!is_final, awaits_candidates_);
   std::optional<Suggestion>& ghost = view_.ghost;
-  if (found.empty() || (ghost && !found.front().text.starts_with(ghost->text))) return;
+  if (found.empty() || (ghost && !found.front().text.starts_with(ghost->text))) {
+    return !view_.is_pending;
+  }
+  Suggestion& longer = found.front();
   // A word that was drawn as sure stays so.
-  const size_t sure = std::max(ghost ? ghost->sure : 0, found.front().sure);
-  ghost = found.front();
-  ghost->sure = std::min(sure, ghost->words.size());
+  longer.sure = std::min(std::max(ghost ? ghost->sure : 0, longer.sure), longer.words.size());
+  const bool is_changed = ghost != longer || !view_.is_pending;
+  ghost = std::move(longer);
+  return is_changed;
 }
 
-void GhostState::receive_candidates(uint64_t revision, const Suggestions& found) {
-  if (revision != revision_ || !awaits_candidates_) return;
+bool GhostState::receive_candidates(uint64_t revision, Suggestions found) {
+  if (revision != revision_ || !awaits_candidates_) return false;
   await(awaits_ghost_, false);
-  view_.candidates = found;
+  const bool is_changed = view_.candidates != found || !view_.is_pending;
+  view_.candidates = std::move(found);
+  return is_changed;
 }
 
 }  // namespace ec

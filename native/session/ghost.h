@@ -32,8 +32,9 @@ class GhostState {
   // Returns the ghost text that was shown. None comes before the next edit.
   std::optional<Suggestion> dismiss();
 
-  void receive_ghost(uint64_t revision, const Suggestions& found, bool is_final);
-  void receive_candidates(uint64_t revision, const Suggestions& found);
+  // Both return whether the view has changed.
+  bool receive_ghost(uint64_t revision, Suggestions found, bool is_final);
+  bool receive_candidates(uint64_t revision, Suggestions found);
 
   const View& view() const { return view_; }
   uint64_t revision() const { return revision_; }

@@ -1,6 +1,8 @@
 #include "session/job_queue.h"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 namespace ec {
 namespace {
@@ -23,20 +25,35 @@ void JobQueue::answer(Job& job) {
 void JobQueue::show(Job& job) {
   GhostState& ghost = *job.draft->ghost;
   if (job.revision != ghost.revision()) return;
-  const View before = ghost.view();
-  if (job.query.goal.candidates > 0) {
-    ghost.receive_candidates(job.revision, job.answer.suggestions);
-  } else {
-    ghost.receive_ghost(job.revision, job.answer.suggestions, job.is_answered);
-  }
+  Suggestions found = std::exchange(job.answer.suggestions, {});
+  const bool is_changed =
+      job.query.goal.candidates > 0
+          ? ghost.receive_candidates(job.revision, std::move(found))
+          : ghost.receive_ghost(job.revision, std::move(found), job.is_answered);
   if (job.answer.failure) job.draft->failure = job.answer.failure;
-  if (ghost.view() != before) announce_view(*job.draft);
+  if (is_changed) announce_view(*job.draft);
 }
 
 void JobQueue::announce_view(const DraftState& draft) {
   if (draft.listener == 0) return;
-  if (std::ranges::find(answers_, draft.listener, &Answer::ticket) != answers_.end()) return;
+  const std::span waiting = std::span(answers_).subspan(taken_);
+  if (std::ranges::find(waiting, draft.listener, &Answer::ticket) != waiting.end()) return;
   answers_.push_back({draft.listener, {}, nullptr});
+}
+
+void JobQueue::make_room(size_t drafts) {
+  const size_t waiting = answers_.size() - taken_ + jobs_.size() + 1 + drafts;
+  // Those that were taken keep their place until they outnumber the rest.
+  if (answers_.capacity() < 2 * waiting + 1) answers_.reserve(4 * waiting);
+}
+
+Answer JobQueue::take_answer() {
+  Answer answer = std::move(answers_[taken_++]);
+  if (2 * taken_ >= answers_.size()) {
+    answers_.erase(answers_.begin(), answers_.begin() + static_cast<ptrdiff_t>(taken_));
+    taken_ = 0;
+  }
+  return answer;
 }
 
 void JobQueue::add(const std::shared_ptr<Job>& job) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -11,10 +10,13 @@
 namespace ec {
 
 // The calls in progress, and the rules for which goes first and when each ends. It has no lock.
+// Only `add` and `make_room` allocate, so that calls can still end when memory has run out.
 class JobQueue {
  public:
   // The job supersedes its draft's requests, but not other threads' blocking calls.
   void add(const std::shared_ptr<Job>& job);
+  // For the answers of all jobs and one more, and for one new view of each of so many drafts.
+  void make_room(size_t drafts);
 
   // The newest call, unless one has waited too long; else a session's tail, or work whose deadline
   // has passed.
@@ -36,13 +38,15 @@ class JobQueue {
   static std::optional<Clock::time_point> due_time(const Job& job);
 
   // Answers to requests, in the order that they were given.
-  std::deque<Answer>& answers() { return answers_; }
+  bool has_answer() const { return taken_ < answers_.size(); }
+  Answer take_answer();
 
  private:
   void answer(Job& job);
 
   std::vector<std::shared_ptr<Job>> jobs_;  // oldest first
-  std::deque<Answer> answers_;
+  Wiped<Answer> answers_;
+  size_t taken_ = 0;
 };
 
 }  // namespace ec

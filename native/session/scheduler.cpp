@@ -8,11 +8,14 @@
 
 namespace ec {
 
-Scheduler::Scheduler(std::shared_ptr<Model> model, std::shared_ptr<Profile> profile)
+Scheduler::Scheduler(std::shared_ptr<Model> model, std::shared_ptr<Profile> profile,
+                     bool has_worker)
     : process_(process_id()),
+      has_worker_(has_worker),
       model_(model),
+      stepped_model_(std::move(model)),
       profile_(std::move(profile)),
-      worker_([this, model = std::move(model)] { work(model); }) {}
+      worker_(has_worker ? std::thread(&Scheduler::work, this) : std::thread()) {}
 
 bool Scheduler::is_inherited() const { return process_id() != process_; }
 
@@ -42,19 +45,25 @@ void Scheduler::close() {
     has_progress_.notify_all();
     has_answers_.notify_all();
   }
-  std::call_once(joined_, [&] { worker_.join(); });
+  std::call_once(joined_, [&] {
+    if (has_worker_) return worker_.join();
+    Lock held = lock();
+    has_progress_.wait(held, [&] { return !host_is_stepping_; });
+    shut_down(held);
+  });
   if (profile) profile->try_save();
 }
 
 void Scheduler::add_draft(const std::shared_ptr<DraftState>& draft) {
   draft->id = ++last_owner_;
   std::erase_if(drafts_, [](const auto& other) { return other.expired(); });
+  queue_.make_room(drafts_.size() + 1);
   drafts_.push_back(draft);
 }
 
 void Scheduler::announce() {
   has_progress_.notify_all();
-  if (!queue_.answers().empty()) has_answers_.notify_all();
+  if (queue_.has_answer()) has_answers_.notify_all();
 }
 
 void Scheduler::stop_looking_ahead() {
@@ -78,6 +87,7 @@ void Scheduler::read_context(const std::shared_ptr<DraftState>& draft) {
 void Scheduler::submit(const std::shared_ptr<Job>& job) {
   stop_looking_ahead();
   postpone_keys();
+  queue_.make_room(drafts_.size());
   queue_.add(job);
   if (job->deadline && job->answer.ticket != 0) has_answers_.notify_all();
   if (job->query.context) {
@@ -88,13 +98,31 @@ void Scheduler::submit(const std::shared_ptr<Job>& job) {
   announce();
 }
 
+std::optional<Clock::time_point> Scheduler::step_for_host(Lock& lock) {
+  has_progress_.wait(lock, [&] { return !host_is_stepping_; });
+  if (!model_) return std::nullopt;
+  host_is_stepping_ = true;
+  const auto next = step(lock);
+  host_is_stepping_ = false;
+  has_progress_.notify_all();
+  return next;
+}
+
+void Scheduler::await_progress(Lock& lock, std::optional<Clock::time_point> deadline) {
+  if (!has_worker_ && !host_is_stepping_ && model_) {
+    step_for_host(lock);
+  } else if (deadline) {
+    has_progress_.wait_until(lock, *deadline);
+  } else {
+    has_progress_.wait(lock);
+  }
+}
+
 void Scheduler::wait(Lock& lock, Job& job) {
   while (!job.is_answered) {
     const auto due = JobQueue::due_time(job);
-    if (!due) {
-      has_progress_.wait(lock);
-    } else if (*due > Clock::now()) {
-      has_progress_.wait_until(lock, *due);
+    if (!due || *due > Clock::now()) {
+      await_progress(lock, due);
     } else {
       queue_.expire(job);
     }
@@ -104,17 +132,14 @@ void Scheduler::wait(Lock& lock, Job& job) {
 std::optional<Answer> Scheduler::next_answer(Lock& lock) {
   while (true) {
     const auto due = queue_.expire_requests();
-    if (!queue_.answers().empty()) break;
-    if (!model_) return std::nullopt;
+    if (queue_.has_answer()) return queue_.take_answer();
+    if (!model_ || !has_worker_) return std::nullopt;
     if (due) {
       has_answers_.wait_until(lock, *due);
     } else {
       has_answers_.wait(lock);
     }
   }
-  Answer answer = std::move(queue_.answers().front());
-  queue_.answers().pop_front();
-  return answer;
 }
 
 void Scheduler::announce_view(const DraftState& draft) {
@@ -131,11 +156,8 @@ void Scheduler::hide_view(DraftState& draft) {
 
 void Scheduler::wait_for_view(Lock& lock, const GhostState& ghost,
                               std::optional<Clock::time_point> deadline) {
-  const auto is_settled = [&] { return !ghost.view().is_pending; };
-  if (deadline) {
-    has_progress_.wait_until(lock, *deadline, is_settled);
-  } else {
-    has_progress_.wait(lock, is_settled);
+  while (ghost.view().is_pending && (!deadline || *deadline > Clock::now())) {
+    await_progress(lock, deadline);
   }
 }
 
@@ -148,13 +170,18 @@ void Scheduler::forget(DraftState& draft) {
   std::erase_if(unread_, [&](const auto& other) { return other.get() == &draft; });
   stop_looking_ahead();
   if (busy_for_ == &draft) stop_ = true;
-  to_forget_.push_back(draft.id);
+  try {
+    to_forget_.push_back(draft.id);
+  } catch (const std::bad_alloc&) {
+    must_trim_ = true;  // that wipes this draft's nodes too
+  }
   ++wipes_asked_;
   has_work_.notify_one();
   announce();
 }
 
 void Scheduler::replace_memory(const std::shared_ptr<const Memory>& memory) {
+  ++memories_replaced_;
   for (const auto& other : drafts_) {
     const std::shared_ptr<DraftState> draft = other.lock();
     if (!draft || !draft->uses_profile) continue;
@@ -176,7 +203,7 @@ void Scheduler::trim() {
 }
 
 void Scheduler::wait_until_wiped(Lock& lock) {
-  has_progress_.wait(lock, [&, asked = wipes_asked_] { return wipes_done_ >= asked; });
+  for (const uint64_t asked = wipes_asked_; wipes_done_ < asked;) await_progress(lock);
 }
 
 }  // namespace ec

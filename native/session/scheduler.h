@@ -21,12 +21,12 @@ namespace ec {
 //
 // In order, the worker wipes what was closed, serves calls, reads contexts, looks ahead, and
 // writes the profile's keys. It holds the mutex only between steps, and a step is at most one short
-// pass.
+// pass. Where there is no worker, the host's `step` and the calls that wait take its steps.
 class Scheduler {
  public:
   using Lock = std::unique_lock<std::mutex>;
 
-  Scheduler(std::shared_ptr<Model> model, std::shared_ptr<Profile> profile);
+  Scheduler(std::shared_ptr<Model> model, std::shared_ptr<Profile> profile, bool has_worker);
   ~Scheduler() { close(); }
   void close();
 
@@ -42,10 +42,15 @@ class Scheduler {
   void add_draft(const std::shared_ptr<DraftState>& draft);
   void set_looks_ahead(bool looks_ahead);
 
+  bool has_worker() const { return has_worker_; }
+  // Where there is no worker. Returns when the next step is due, if there is one.
+  std::optional<Clock::time_point> step_for_host(Lock& lock);
+
   void read_context(const std::shared_ptr<DraftState>& draft);
   void submit(const std::shared_ptr<Job>& job);
   void wait(Lock& lock, Job& job);
   // Blocks until a request is answered; none once the scheduler is closed and all were taken.
+  // Where there is no worker, it does not block.
   std::optional<Answer> next_answer(Lock& lock);
 
   void announce_view(const DraftState& draft);
@@ -60,6 +65,7 @@ class Scheduler {
   void forget(DraftState& draft);
   // Ends the calls that use the profile, gives their drafts this memory, and has all nodes wiped.
   void replace_memory(const std::shared_ptr<const Memory>& memory);
+  uint64_t memories_replaced() const { return memories_replaced_; }
   void trim();
   void wait_until_wiped(Lock& lock);
 
@@ -77,7 +83,11 @@ class Scheduler {
     Clock::time_point start;
   };
 
-  void work(const std::shared_ptr<Model>& model);
+  void work();
+  // Takes a step if one is due. Returns when the next is, if there is one.
+  std::optional<Clock::time_point> step(Lock& lock);
+  void shut_down(Lock& lock);
+  void await_progress(Lock& lock, std::optional<Clock::time_point> deadline = {});
   void wipe_nodes(Lock& lock, Model& model);
   void serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job);
   void read_next_context(Lock& lock, Model& model);
@@ -87,19 +97,22 @@ class Scheduler {
   // Runs `step` without the lock, for `draft`. Returns what it threw.
   template <class Step>
   std::exception_ptr run_step(Lock& lock, Model& model, DraftState& draft, const Step& step);
-  bool run_pass(Lock& lock, Model& model, DraftState& draft, std::vector<Want> wants,
+  bool run_pass(Lock& lock, Model& model, DraftState& draft, std::vector<Want>& wants,
                 std::exception_ptr& failure);
   void stop_looking_ahead();
   void announce();
 
   const int64_t process_;
+  const bool has_worker_;
   mutable std::mutex mutex_;
   std::condition_variable has_work_;
   std::condition_variable has_progress_;
   std::condition_variable has_answers_;
 
   std::shared_ptr<Model> model_;
+  std::shared_ptr<Model> stepped_model_;  // the same, but kept until the last wipe
   std::shared_ptr<Profile> profile_;
+  uint64_t memories_replaced_ = 0;
   std::vector<std::weak_ptr<DraftState>> drafts_;
   JobQueue queue_;
   std::vector<std::shared_ptr<DraftState>> unread_;  // drafts whose context is new
@@ -120,6 +133,7 @@ class Scheduler {
   size_t keyed_mails_ = 0;
 
   // Of the step in progress.
+  bool host_is_stepping_ = false;
   const DraftState* busy_for_ = nullptr;
   bool is_looking_ahead_ = false;
   std::atomic<bool> stop_ = false;

@@ -23,19 +23,25 @@ void Session::update(const Change& change) {
   draft_.check_memory(lock);
   DraftState& state = *draft_.state_;
   GhostState& ghost = *state.ghost;
-  const View before = ghost.view();
-  if (change(ghost)) {
-    state.failure = nullptr;
-    const auto ask = [&](const Goal& goal) {
-      const auto job = draft_.make_job(ghost.typed(), ghost.after(), goal);
-      job->revision = ghost.revision();
-      draft_.submit(job);
-    };
-    // The newest job is served first, and the ghost text is what the writer looks at.
-    if (options_.candidates > 0) ask(candidates_goal(options_.candidates));
-    ask(options_.goal);
+  const auto ask = [&](const Goal& goal) {
+    const auto job = draft_.make_job(ghost.typed(), ghost.after(), goal);
+    job->revision = ghost.revision();
+    draft_.submit(job);
+  };
+  try {
+    const View before = ghost.view();
+    if (change(ghost)) {
+      state.failure = nullptr;
+      // The newest job is served first, and the ghost text is what the writer looks at.
+      if (options_.candidates > 0) ask(candidates_goal(options_.candidates));
+      ask(options_.goal);
+    }
+    if (ghost.view() != before) draft_.scheduler_->announce_view(state);
+  } catch (...) {
+    // Else the view could be for an older text, or await an answer that nobody asked for.
+    draft_.scheduler_->hide_view(state);
+    throw;
   }
-  if (ghost.view() != before) draft_.scheduler_->announce_view(state);
 }
 
 void Session::set_context(const ContextFields& fields, const Sources& sources) {

@@ -1,9 +1,7 @@
 // The worker's side of the scheduler.
 #include <algorithm>
-#include <string>
 #include <utility>
 
-#include "base/error.h"
 #include "base/fork_fence.h"
 #include "session/scheduler.h"
 
@@ -12,13 +10,6 @@ namespace {
 
 // The caller's thread gets the processor first, and a burst of keys starts nothing in vain.
 constexpr auto kPauseBeforeLookAhead = std::chrono::milliseconds(2);
-
-std::exception_ptr as_error(const std::exception& cause) {
-  if (const auto* own = dynamic_cast<const Error*>(&cause)) return std::make_exception_ptr(*own);
-  return std::make_exception_ptr(
-      Error(ErrorKind::kDevice, std::string("The model could not be run (") + cause.what() +
-                                    "). Free some memory and try again."));
-}
 
 void add(HeadWork& total, const HeadWork& more) {
   total.calls += more.calls;
@@ -30,32 +21,49 @@ void add(HeadWork& total, const HeadWork& more) {
 
 }  // namespace
 
-void Scheduler::work(const std::shared_ptr<Model>& model) {
+void Scheduler::work() {
   Lock lock(mutex_);
   while (model_) {
-    stop_ = false;
-    if (wipes_done_ < wipes_asked_) {
-      wipe_nodes(lock, *model);
-    } else if (const auto job = queue_.most_urgent()) {
-      serve(lock, *model, job);
-    } else if (!unread_.empty()) {
-      read_next_context(lock, *model);
-    } else if (!look_ahead_task_ && !has_keys_to_write()) {
+    const auto next = step(lock);
+    if (!next) {
       has_work_.wait(lock);
-    } else if (const auto start = look_ahead_task_ ? look_ahead_task_->start : idle_from_;
-               start > Clock::now()) {
-      has_work_.wait_until(lock, start);
-    } else if (look_ahead_task_) {
-      look_ahead(lock, *model);
-    } else {
-      write_keys(lock, *model);
+    } else if (*next > Clock::now()) {
+      has_work_.wait_until(lock, *next);
     }
   }
+  shut_down(lock);
+}
+
+std::optional<Clock::time_point> Scheduler::step(Lock& lock) {
+  Model& model = *stepped_model_;
+  stop_ = false;
+  if (wipes_done_ < wipes_asked_) {
+    wipe_nodes(lock, model);
+  } else if (const auto job = queue_.most_urgent()) {
+    serve(lock, model, job);
+  } else if (!unread_.empty()) {
+    read_next_context(lock, model);
+  } else if (!look_ahead_task_ && !has_keys_to_write()) {
+    return std::nullopt;
+  } else if (const auto start = look_ahead_task_ ? look_ahead_task_->start : idle_from_;
+             start > Clock::now()) {
+    return start;
+  } else if (look_ahead_task_) {
+    look_ahead(lock, model);
+  } else {
+    write_keys(lock, model);
+  }
+  return Clock::now();
+}
+
+void Scheduler::shut_down(Lock& lock) {
   look_ahead_task_.reset();
   unread_.clear();
   must_trim_ = true;
-  wipe_nodes(lock, *model);
+  wipe_nodes(lock, *stepped_model_);
   wipes_done_ = UINT64_MAX;
+  lock.unlock();
+  stepped_model_.reset();
 }
 
 void Scheduler::wipe_nodes(Lock& lock, Model& model) {
@@ -89,8 +97,8 @@ std::exception_ptr Scheduler::run_step(Lock& lock, Model& model, DraftState& dra
   try {
     const ForkFence fence;
     step();
-  } catch (const std::exception& cause) {
-    failure = as_error(cause);
+  } catch (const std::exception&) {
+    failure = std::current_exception();
   }
   lock.lock();
   busy_for_ = nullptr;
@@ -103,7 +111,7 @@ std::exception_ptr Scheduler::run_step(Lock& lock, Model& model, DraftState& dra
   return failure;
 }
 
-bool Scheduler::run_pass(Lock& lock, Model& model, DraftState& draft, std::vector<Want> wants,
+bool Scheduler::run_pass(Lock& lock, Model& model, DraftState& draft, std::vector<Want>& wants,
                          std::exception_ptr& failure) {
   if (failure || wants.empty() || stop_) return false;
   size_t rows = 0;

@@ -60,8 +60,34 @@ def test_the_library_exports_its_header_and_nothing_else(sdk):
     assert exported >= declared(REPOSITORY / "tests/fixtures/abi1/edge_compose.h") > {"ec_version"}
 
 
-def pack(bundle, output):
-    return main(["pack", "--bundle", str(bundle), "-o", str(output)])
+def pack(bundle, output, *more):
+    return main(["pack", "--bundle", str(bundle), "-o", str(output), *more])
+
+
+@on_linux
+def test_the_standalone_sdk_is_small_and_needs_only_the_system(tmp_path):
+    needs(["cc", "--version"], ["objdump", "--version"])
+    sdk, fixtures = tmp_path / "sdk", REPOSITORY / "tests/fixtures"
+    assert pack(fixtures / "format1", sdk, "--standalone") == 2
+    assert (
+        pack(fixtures / "format1", sdk)
+        == pack(fixtures / "format2.bundle", sdk, "--standalone")
+        == 0
+    )
+    assert not [*sdk.rglob("*onnx*")]
+    library = sdk / "lib/libedge_compose.so"
+    assert b"OrtGetApiBase" not in library.read_bytes()
+    linked = re.findall(r"NEEDED +([a-z_+]+)", output_of("objdump", "-p", library))
+    assert {"libc"} <= {*linked} <= {"libc", "libm", "libstdc++", "libgcc_s", "libpthread", "ld"}
+    output_of("strip", library)
+    assert library.stat().st_size <= 3_000_000
+
+    output_of(
+        "sh", "-c", re.search(r"^cc .*", (sdk / "README.md").read_text(), re.MULTILINE)[0], cwd=sdk
+    )
+    output_of(sdk / "example", sdk / "bundle", "Let me ", env={})
+    failed = subprocess.run([sdk / "example", fixtures / "format1", "Hi"], capture_output=True)
+    assert failed.returncode == 1 and b"needs ONNX Runtime" in failed.stderr
 
 
 def test_it_has_the_bundle_and_the_licences_and_can_be_packed_again(tiny_bundle, tmp_path):

@@ -1,4 +1,4 @@
-# Needs doctest. EC_ORT_LIBRARY names ONNX Runtime's library; without it only kernels are tested.
+# Needs doctest. EC_ORT_LIBRARY names ONNX Runtime's library; without it, most tests are left out.
 set(EC_ORT_LIBRARY "" CACHE FILEPATH "ONNX Runtime's shared library")
 set(EC_ORT_INCLUDE "" CACHE PATH "The folder of onnxruntime_c_api.h, to check our declarations")
 option(EC_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
@@ -24,10 +24,13 @@ function(add_tests name)
 endfunction()
 
 add_tests(kernel_tests kernels_test.cpp)
+if(NOT EC_SANITIZE MATCHES thread) # whose runtime has an allocator that cannot be replaced
+  add_tests(out_of_memory_tests out_of_memory_test.cpp)
+endif()
+add_subdirectory(../c c)
 if(EC_ORT_LIBRARY)
   add_tests(runtime_tests composer_test.cpp device_test.cpp fork_test.cpp ghost_test.cpp
             memory_test.cpp tree_test.cpp)
-  add_subdirectory(../c c)
 endif()
 if(EC_ORT_INCLUDE)
   add_library(ort_declarations OBJECT ort_declarations.cpp)

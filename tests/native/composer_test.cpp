@@ -34,7 +34,7 @@ TEST_CASE("any bytes give valid text or silence, in every mode") {
        {VocabularyMode::kBounded, VocabularyMode::kCertified, VocabularyMode::kFull}) {
     ModelOptions options = tiny_options();
     options.vocabulary = mode;
-    options.backend.standard_operators = mode == VocabularyMode::kFull;
+    options.executor.standard_operators = mode == VocabularyMode::kFull;
     const Composer composer(options);
     Draft draft(composer);
     size_t found = 0;

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "fixture.h"
+#include "onnx/discovery.h"
 #include "scratch.h"
 
 namespace ec {
@@ -54,7 +55,7 @@ struct Machine {
   std::unique_ptr<Backend> posing(Conduct& conduct) {
     ++conduct.opened;
     if (conduct.fails_to_load) throw std::runtime_error("no driver");
-    return std::make_unique<Poser>(open_cpu_backend(model.bundle, model.kernels, options.backend),
+    return std::make_unique<Poser>(open_cpu_backend(model.bundle, model.kernels, options.executor),
                                    conduct, clock);
   }
 
@@ -72,7 +73,7 @@ struct Machine {
             [this](const std::string&) {
               return std::vector{candidate("gpu", gpu), candidate("npu", npu)};
             },
-        .probe = probe_for(model),
+        .probe = make_probe(model.bundle, model.tokenizer, model.head.table()),
         .cache = TrialCache(cache.folder / "devices"),
         .now = [this] { return clock; },
     });
@@ -152,7 +153,8 @@ TEST_CASE_FIXTURE(Machine, "a trial that never ended is repeated only by a surve
   Candidate crashing = candidate("gpu", gpu);
   crashing.open = []() -> Opened { throw Crash(); };  // NOLINT(bugprone-std-exception-baseclass)
   const Selector dying({[this] { return posing(cpu); },
-                        [&](const std::string&) { return std::vector{crashing}; }, probe_for(model),
+                        [&](const std::string&) { return std::vector{crashing}; },
+                        make_probe(model.bundle, model.tokenizer, model.head.table()),
                         TrialCache(cache.folder / "devices"), [this] { return clock; }});
   CHECK_THROWS_AS(dying.open("auto"), Crash);
   CHECK(says(choose(), "never ended"));

@@ -7,7 +7,7 @@ namespace ec {
 inline ModelOptions tiny_options() {
   ModelOptions options;
   options.bundle = EC_FIXTURE;
-  options.backend.library = EC_ORT_LIBRARY;
+  options.executor.library = EC_ORT_LIBRARY;
   return options;
 }
 

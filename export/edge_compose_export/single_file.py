@@ -1,0 +1,46 @@
+"""A bundle in one file. docs/bundles.md describes the format."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from edge_compose._errors import BundleError
+
+from .manifest import NAME, read_manifest, write_manifest
+from .table_file import ALIGNMENT
+
+MAGIC = b"ECBUNDLE"
+
+
+def check_replaceable(target: Path) -> None:
+    """Only another bundle in one file may be replaced: anything else is somebody's work."""
+    if target.is_file():
+        with target.open("rb") as file:
+            if file.read(len(MAGIC)) == MAGIC:
+                return
+    if target.exists():
+        raise BundleError(f"{target} exists and is not a bundle in one file. Choose a new name.")
+
+
+def join(folder: Path, target: Path) -> dict[str, Any]:
+    """Turns the folder's fused bundle into a file, which appears whole or not at all.
+
+    The folder is used up, and must be on the target's file system. Returns the manifest.
+    """
+    manifest = read_manifest(folder)
+    for graph in manifest.pop("graphs").values():
+        (folder / graph).unlink()
+    write_manifest(folder, manifest)
+    manifest, text = read_manifest(folder), (folder / NAME).read_bytes()
+    joined = folder / "joined"
+    with joined.open("wb") as file:
+        file.write(MAGIC + len(text).to_bytes(8, "little") + text)
+        for name in sorted(manifest["files"]):
+            file.write(bytes(-file.tell() % ALIGNMENT))
+            with (folder / name).open("rb") as part:
+                shutil.copyfileobj(part, file)
+        file.flush()
+        os.fsync(file.fileno())
+    joined.replace(target)
+    return manifest

@@ -1,0 +1,217 @@
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include "base/platform.h"
+
+namespace ec {
+namespace {
+
+[[noreturn]] void fail(int code) { throw std::system_error(code, std::generic_category()); }
+
+struct Descriptor {
+  int number;
+  ~Descriptor() {
+    if (number >= 0) close(number);
+  }
+};
+
+// Repeats a call that a signal interrupted.
+template <class Call>
+auto checked(const Call& call) {
+  while (true) {
+    const auto result = call();
+    if (result >= 0) return result;
+    if (errno != EINTR) fail(errno);
+  }
+}
+
+struct stat status_of_regular(int descriptor) {
+  struct stat status{};
+  if (fstat(descriptor, &status) != 0) fail(errno);
+  if (!S_ISREG(status.st_mode)) fail(S_ISDIR(status.st_mode) ? EISDIR : EINVAL);
+  return status;
+}
+
+int native(intptr_t handle) { return static_cast<int>(handle); }
+
+size_t system_page_size() { return static_cast<size_t>(sysconf(_SC_PAGESIZE)); }
+
+std::unique_ptr<void, Unmap> map(int descriptor, uint64_t offset, uint64_t size) {
+  if (size == 0) return nullptr;
+  if (!std::in_range<size_t>(size)) fail(EFBIG);
+  void* data = mmap(nullptr, static_cast<size_t>(size), PROT_READ, MAP_PRIVATE, descriptor,
+                    static_cast<off_t>(offset));
+  if (data == MAP_FAILED) fail(errno);
+  return {data, Unmap{static_cast<size_t>(size)}};
+}
+
+}  // namespace
+
+void Unmap::operator()(void* data) const { munmap(data, size); }
+
+MappedFile::MappedFile(const std::filesystem::path& path) {
+  // O_NONBLOCK: a pipe in the file's place must fail, not hang.
+  const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+  if (file.number < 0) fail(errno);
+  data_ = map(file.number, 0, static_cast<uint64_t>(status_of_regular(file.number).st_size));
+}
+
+MappedFile::MappedFile(const FileRange& range)
+    : lead_(static_cast<size_t>(range.offset % system_page_size())) {
+  if (!std::in_range<int>(range.descriptor)) fail(EBADF);
+  const auto descriptor = static_cast<int>(range.descriptor);
+  // Reading a page beyond the end of the file would kill the process.
+  const auto size = static_cast<uint64_t>(status_of_regular(descriptor).st_size);
+  if (range.offset > size || range.size > size - range.offset) fail(ERANGE);
+  data_ = map(descriptor, range.offset - lead_, range.size + lead_);
+}
+
+void MappedFile::release() const { madvise(data_.get(), data_.get_deleter().size, MADV_DONTNEED); }
+
+File::File(const std::filesystem::path& path, Mode mode) {
+  constexpr int kAlways = O_CLOEXEC | O_NONBLOCK;
+  // NOLINTBEGIN(bugprone-signed-bitwise): the flags are ints
+  const int flags = kAlways | (mode == Mode::kRead     ? O_RDONLY
+                               : mode == Mode::kUpdate ? O_RDWR | O_CREAT
+                                                       : O_RDWR | O_CREAT | O_EXCL);
+  // NOLINTEND(bugprone-signed-bitwise)
+  const mode_t permissions = mode == Mode::kNewShared ? 0666 : 0600;
+  Descriptor file{checked([&] { return open(path.c_str(), flags, permissions); })};
+  status_of_regular(file.number);
+  if (mode == Mode::kScratch) unlink(path.c_str());
+  handle_ = std::exchange(file.number, -1);
+}
+
+File::~File() {
+  // Closing is not enough: a child that was forked meanwhile shares the lock.
+  if (is_locked_) flock(native(handle_), LOCK_UN);
+  close(native(handle_));
+}
+
+uint64_t File::size() const {
+  return static_cast<uint64_t>(status_of_regular(native(handle_)).st_size);
+}
+
+size_t File::read(uint64_t offset, char* data, size_t size) const {
+  size_t done = 0;
+  for (size_t count = 1; done < size && count != 0; done += count) {
+    count = static_cast<size_t>(checked([&] {
+      return pread(native(handle_), data + done, size - done, static_cast<off_t>(offset + done));
+    }));
+  }
+  return done;
+}
+
+void File::write(uint64_t offset, std::string_view bytes) {
+  for (size_t count = 0; !bytes.empty(); bytes.remove_prefix(count), offset += count) {
+    count = static_cast<size_t>(checked([&] {
+      return pwrite(native(handle_), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    }));
+  }
+}
+
+void File::resize(uint64_t size) {
+  checked([&] { return ftruncate(native(handle_), static_cast<off_t>(size)); });
+}
+
+void File::sync() {
+#ifdef F_FULLFSYNC
+  if (fcntl(native(handle_), F_FULLFSYNC) == 0) return;  // Apple's fsync stops at the drive's cache
+#endif
+  checked([&] { return fsync(native(handle_)); });
+}
+
+bool File::lock(bool waits) {
+  checked([&] {
+    is_locked_ = flock(native(handle_), waits ? LOCK_EX : LOCK_EX | LOCK_NB) == 0;
+    return is_locked_ || errno == EWOULDBLOCK ? 0 : -1;
+  });
+  return is_locked_;
+}
+
+void make_private_folder(const std::filesystem::path& path) {
+  if (std::filesystem::is_directory(path)) {
+    if (std::filesystem::is_empty(path)) chmod(path.c_str(), 0700);
+    return;
+  }
+  const std::filesystem::path parent = (path / "..").lexically_normal();
+  std::filesystem::create_directories(parent);
+  if (mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) fail(errno);
+  if (!std::filesystem::is_directory(path)) fail(ENOTDIR);
+  sync_folder(parent);
+}
+
+void replace_file(const std::filesystem::path& from, const std::filesystem::path& to) {
+  if (rename(from.c_str(), to.c_str()) != 0) fail(errno);
+  sync_folder(to.has_parent_path() ? to.parent_path() : ".");
+}
+
+void sync_folder(const std::filesystem::path& path) {
+  const Descriptor folder{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY)};
+  // Some file systems cannot, and some folders may be written but not opened.
+  if (folder.number >= 0 && fsync(folder.number) != 0 && errno != EINVAL) fail(errno);
+}
+
+size_t Pages::page_size() { return system_page_size(); }
+
+void Pages::discard(char* data, size_t size) { madvise(data, size, MADV_DONTNEED); }
+
+void Pages::Free::operator()(void* data) const { munmap(data, size); }
+
+Pages::Pages(size_t size) : data_(nullptr, Free{size}) {
+  void* data = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (data == MAP_FAILED) throw std::bad_alloc();
+  data_.reset(data);
+#ifdef MADV_DONTDUMP
+  madvise(data, size, MADV_DONTDUMP);
+#endif
+}
+
+void* load_symbol(const std::filesystem::path& library, const char* name) {
+  void* module = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* symbol = module != nullptr ? dlsym(module, name) : nullptr;
+  if (symbol == nullptr) {
+    const char* reason = dlerror();  // NOLINT(concurrency-mt-unsafe): its state is per thread
+    throw std::runtime_error(reason != nullptr ? reason : name);
+  }
+  return symbol;
+}
+
+void set_environment(const char* name, const char* value) {
+  // Writing races with the host's reads, so it is skipped where the host has set the value.
+  // NOLINTBEGIN(concurrency-mt-unsafe)
+  const char* present = std::getenv(name);
+  if (present == nullptr || std::strcmp(present, value) != 0) setenv(name, value, 1);
+  // NOLINTEND(concurrency-mt-unsafe)
+}
+
+int64_t process_id() { return getpid(); }
+
+bool around_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {
+  return pthread_atfork(before, in_parent, in_child) == 0;
+}
+
+bool before_exit(void (*call)()) { return std::atexit(call) == 0; }
+
+std::filesystem::path own_folder() {
+  Dl_info found{};
+  if (dladdr(reinterpret_cast<const void*>(&own_folder), &found) == 0) return {};
+  std::error_code unknown;
+  return std::filesystem::weakly_canonical(found.dli_fname, unknown).parent_path();
+}
+
+}  // namespace ec

@@ -1,0 +1,196 @@
+#define NOMINMAX 1
+#include <windows.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+#include <system_error>
+
+#include "base/platform.h"
+
+namespace ec {
+namespace {
+
+[[noreturn]] void fail() {
+  throw std::system_error(static_cast<int>(GetLastError()), std::system_category());
+}
+
+using Handle = std::unique_ptr<void, decltype(&CloseHandle)>;
+
+HANDLE native(intptr_t handle) { return reinterpret_cast<HANDLE>(handle); }
+
+OVERLAPPED at_offset(uint64_t offset) {
+  OVERLAPPED place{};
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32U);
+  return place;
+}
+
+DWORD piece_of(size_t size) { return static_cast<DWORD>(std::min<size_t>(size, 1U << 30U)); }
+
+constexpr uint64_t kMappingStep = 65536;  // the allocation granularity of every Windows
+
+std::unique_ptr<void, Unmap> map(HANDLE file, uint64_t offset, uint64_t size) {
+  if (size == 0) return nullptr;
+  const Handle mapping(CreateFileMappingW(file, nullptr, PAGE_READONLY, 0, 0, nullptr),
+                       CloseHandle);
+  const OVERLAPPED place = at_offset(offset);
+  void* data = mapping ? MapViewOfFile(mapping.get(), FILE_MAP_READ, place.OffsetHigh, place.Offset,
+                                       static_cast<size_t>(size))
+                       : nullptr;
+  if (data == nullptr) fail();
+  return {data, Unmap{static_cast<size_t>(size)}};
+}
+
+std::filesystem::path folder_of(HMODULE module) {
+  std::wstring name(UNICODE_STRING_MAX_CHARS, L'\0');
+  name.resize(GetModuleFileNameW(module, name.data(), UNICODE_STRING_MAX_CHARS));
+  return std::filesystem::path(name).parent_path();
+}
+
+}  // namespace
+
+void Unmap::operator()(void* data) const { UnmapViewOfFile(data); }
+
+MappedFile::MappedFile(const std::filesystem::path& path) {
+  HANDLE opened = CreateFileW(path.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE,
+                              nullptr, OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
+  if (opened == INVALID_HANDLE_VALUE) fail();
+  const Handle file(opened, CloseHandle);
+  LARGE_INTEGER size;
+  if (!GetFileSizeEx(opened, &size)) fail();
+  data_ = map(opened, 0, static_cast<uint64_t>(size.QuadPart));
+}
+
+MappedFile::MappedFile(const FileRange& range)
+    : lead_(static_cast<size_t>(range.offset % kMappingStep)) {
+  data_ = map(native(static_cast<intptr_t>(range.descriptor)), range.offset - lead_,
+              range.size + lead_);
+}
+
+// Unlocking pages that are not locked takes them out of the working set.
+void MappedFile::release() const { VirtualUnlock(data_.get(), data_.get_deleter().size); }
+
+File::File(const std::filesystem::path& path, Mode mode) {
+  const DWORD access = mode == Mode::kRead ? GENERIC_READ : GENERIC_READ | GENERIC_WRITE;
+  const DWORD creation = mode == Mode::kRead     ? OPEN_EXISTING
+                         : mode == Mode::kUpdate ? OPEN_ALWAYS
+                                                 : CREATE_NEW;
+  const DWORD flags = mode == Mode::kScratch ? FILE_FLAG_DELETE_ON_CLOSE : FILE_ATTRIBUTE_NORMAL;
+  HANDLE opened =
+      CreateFileW(path.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                  nullptr, creation, flags, nullptr);
+  if (opened == INVALID_HANDLE_VALUE) fail();
+  handle_ = reinterpret_cast<intptr_t>(opened);
+}
+
+File::~File() {
+  OVERLAPPED start = at_offset(0);
+  if (is_locked_) UnlockFileEx(native(handle_), 0, 1, 0, &start);
+  CloseHandle(native(handle_));
+}
+
+uint64_t File::size() const {
+  LARGE_INTEGER size;
+  if (!GetFileSizeEx(native(handle_), &size)) fail();
+  return static_cast<uint64_t>(size.QuadPart);
+}
+
+size_t File::read(uint64_t offset, char* data, size_t size) const {
+  size_t done = 0;
+  for (DWORD count = 1; done < size && count != 0; done += count) {
+    OVERLAPPED place = at_offset(offset + done);
+    if (ReadFile(native(handle_), data + done, piece_of(size - done), &count, &place)) continue;
+    if (GetLastError() != ERROR_HANDLE_EOF) fail();
+    count = 0;
+  }
+  return done;
+}
+
+void File::write(uint64_t offset, std::string_view bytes) {
+  for (DWORD count = 0; !bytes.empty(); bytes.remove_prefix(count), offset += count) {
+    OVERLAPPED place = at_offset(offset);
+    if (!WriteFile(native(handle_), bytes.data(), piece_of(bytes.size()), &count, &place)) fail();
+  }
+}
+
+void File::resize(uint64_t size) {
+  FILE_END_OF_FILE_INFO end;
+  end.EndOfFile.QuadPart = static_cast<LONGLONG>(size);
+  if (!SetFileInformationByHandle(native(handle_), FileEndOfFileInfo, &end, sizeof end)) fail();
+}
+
+void File::sync() {
+  if (!FlushFileBuffers(native(handle_))) fail();
+}
+
+bool File::lock(bool waits) {
+  OVERLAPPED start = at_offset(0);
+  const DWORD flags = LOCKFILE_EXCLUSIVE_LOCK | (waits ? 0 : LOCKFILE_FAIL_IMMEDIATELY);
+  is_locked_ = LockFileEx(native(handle_), flags, 0, 1, 0, &start) != 0;
+  if (!is_locked_ && GetLastError() != ERROR_LOCK_VIOLATION) fail();
+  return is_locked_;
+}
+
+// The folder inherits its parent's access list, which under a user's home is private.
+void make_private_folder(const std::filesystem::path& path) {
+  std::filesystem::create_directories(path);
+}
+
+void replace_file(const std::filesystem::path& from, const std::filesystem::path& to) {
+  // It fails while another process has the old file open, as a reader does for a moment.
+  for (int tries = 50;; Sleep(10)) {
+    if (MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) {
+      return;
+    }
+    if (GetLastError() != ERROR_ACCESS_DENIED || --tries == 0) fail();
+  }
+}
+
+void sync_folder(const std::filesystem::path&) {}  // NTFS journals its folders
+
+size_t Pages::page_size() { return 4096; }
+
+// The pages stay committed, so this cannot fail. They come back as they were or as zeros, which is
+// the same.
+void Pages::discard(char* data, size_t size) {
+  VirtualAlloc(data, size, MEM_RESET, PAGE_READWRITE);
+  VirtualUnlock(data, size);
+}
+
+void Pages::Free::operator()(void* data) const { VirtualFree(data, 0, MEM_RELEASE); }
+
+Pages::Pages(size_t size)
+    : data_(VirtualAlloc(nullptr, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE), Free{size}) {
+  if (!data_) throw std::bad_alloc();
+}
+
+void* load_symbol(const std::filesystem::path& library, const char* name) {
+  // Never a search: System32 holds an older onnxruntime.dll.
+  const std::filesystem::path whole =
+      library.has_parent_path() ? absolute(library) : folder_of(nullptr) / library;
+  HMODULE module = LoadLibraryExW(whole.c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH);
+  FARPROC symbol = module != nullptr ? GetProcAddress(module, name) : nullptr;
+  if (symbol == nullptr) fail();
+  return reinterpret_cast<void*>(symbol);
+}
+
+void set_environment(const char* name, const char* value) { _putenv_s(name, value); }
+
+int64_t process_id() { return GetCurrentProcessId(); }
+
+bool around_fork(void (*)(), void (*)(), void (*)()) { return false; }
+
+// Windows ends all other threads before it runs a library's handlers.
+bool before_exit(void (*)()) { return false; }
+
+std::filesystem::path own_folder() {
+  HMODULE module = nullptr;
+  if (!GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                          reinterpret_cast<LPCWSTR>(&own_folder), &module)) {
+    return {};
+  }
+  return folder_of(module);
+}
+
+}  // namespace ec
