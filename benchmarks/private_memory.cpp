@@ -46,8 +46,8 @@ void measure(const ec::ModelOptions& options, std::string_view text) {
 int main(int count, char** arguments) try {
   if (count != 4) throw std::runtime_error("usage: private_memory BUNDLE LIBONNXRUNTIME TEXT_FILE");
   ec::ModelOptions options;
-  options.bundle = arguments[1];
-  options.backend.library = arguments[2];
+  options.bundle = std::filesystem::path(arguments[1]);
+  options.executor.library = arguments[2];
   std::ifstream file(arguments[3]);
   measure(options, std::string(std::istreambuf_iterator<char>(file), {}));
 } catch (const std::exception& error) {

@@ -6,7 +6,7 @@ namespace ec {
 
 inline ModelOptions tiny_options() {
   ModelOptions options;
-  options.bundle = EC_FIXTURE;
+  options.bundle = std::filesystem::path(EC_FIXTURE);
   options.executor.library = EC_ORT_LIBRARY;
   return options;
 }

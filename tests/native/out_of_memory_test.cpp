@@ -46,7 +46,7 @@ void type_and_close(Composer& composer) {
 
 TEST_CASE("wherever memory runs out, calls fail with that cause and the composer recovers") {
   ModelOptions options;
-  options.bundle = EC_FIXTURES "/format2.bundle";
+  options.bundle = std::filesystem::path(EC_FIXTURES "/format2.bundle");
   Composer composer(options);
   const auto answer = [&] {
     Draft draft(composer);

@@ -70,7 +70,7 @@ TEST_CASE_FIXTURE(Grove, "a full tree wipes what was used longest ago") {
 TEST_CASE("a wiped slot holds zeros") {
   for (const bool standard : {false, true}) {
     ModelOptions options = tiny_options();
-    options.backend.standard_operators = standard;
+    options.executor.standard_operators = standard;
     Model used(options), unused(options);
     const auto read = [](Model& model, const std::vector<Slot>& path) {
       Pass pass{.embeddings = Wiped<float>(model.bundle.shape().hidden), .paths = {path}};
