@@ -39,11 +39,11 @@ class ProfileError(EdgeComposeError):
 
 
 @contextmanager
-def needing_export_extra(purpose: str, kind: type[EdgeComposeError]) -> Iterator[None]:
+def needing_extra(extra: str, purpose: str, kind: type[EdgeComposeError]) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
         raise kind(
-            f"{purpose} needs the package {error.name}, which is part of the export extra. "
-            "Run: pip install 'edge-compose[export]'"
+            f"{purpose} needs the package {error.name}, which is part of the {extra} extra. "
+            f"Run: pip install 'edge-compose[{extra}]'"
         ) from error

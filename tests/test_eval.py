@@ -9,6 +9,7 @@ import edge_compose as ec
 from edge_compose._cli import main
 from edge_compose._eval.figures import Resampler, typing_figures
 from edge_compose._eval.typist import is_right, type_mail
+from support import run_python
 
 BODY = "Hi <b>Quillon</b>, we could meet at the <script> on Friday"
 
@@ -99,7 +100,7 @@ def test_output_holds_no_mail_and_the_page_loads_nothing(evaluate, bundle_copy, 
     assert "line 2" in caplog.text
     assert not re.search("Quillon|Friday", printed + page + caplog.text)
     assert page.count("<svg") == 3
-    assert not re.search(r"src=|href=|url\(|<script|\bnan\b", page)
+    assert not re.search(r'src=|href="[^#]|url\([^#]|<script|\bnan\b', page)
 
 
 def test_examples_are_escaped(evaluate):
@@ -111,3 +112,13 @@ def test_examples_are_escaped(evaluate):
 
 def test_a_silent_bundle_has_no_precision(evaluate):
     assert re.search("Precision +none", evaluate("--threshold=1")[0])
+
+
+def test_a_report_without_matplotlib_names_the_extra(tmp_path):
+    script = """
+    import sys
+    from edge_compose._cli import main
+    sys.modules["matplotlib"], sys.stderr = None, sys.stdout
+    assert main(["eval", "mail.jsonl", "--report", sys.argv[1]]) == 2
+    """
+    assert "edge-compose[report]" in run_python(script, tmp_path / "report.html")

@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from .._errors import EdgeComposeError, InputError, needing_export_extra
+from .._errors import EdgeComposeError, InputError, needing_extra
 from .._paths import MODEL, REVISION
 from .._progress import Progress
 from . import options
@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.adapter is not None and arguments.recover is None:
         raise InputError("--adapter goes with --recover. To train one further, use --start-from.")
     settings = Settings(**options.given(arguments, "weights", *(row[0] for row in _SETTINGS)))
-    with needing_export_extra("adapt", EdgeComposeError):
+    with needing_extra("export", "adapt", EdgeComposeError):
         from edge_compose_export.training.adapt import Job, adapt
 
     revision = arguments.revision or (REVISION if arguments.model == MODEL else None)

@@ -7,7 +7,7 @@ import logging
 from pathlib import Path
 
 from .. import _checks
-from .._errors import InputError
+from .._errors import InputError, needing_extra
 from .._progress import Progress
 from . import options
 
@@ -46,7 +46,7 @@ def add_parser(commands: options.Commands) -> None:
 
 def run_eval(arguments: argparse.Namespace) -> None:
     from .._composer import Composer
-    from .._eval import report, table
+    from .._eval import table
     from .._eval.evaluate import Settings, evaluate
     from .._mail import read_mail
 
@@ -62,6 +62,9 @@ def run_eval(arguments: argparse.Namespace) -> None:
     )
     limit = None if arguments.limit is None else _checks.count("--limit", arguments.limit, 1)
     page = None if arguments.report is None else _report_path(arguments)
+    if page:
+        with needing_extra("report", "--report", InputError):
+            from .._eval import report
     read = read_mail(
         _checks.path("MAIL", arguments.mail), lambda fault: _log.warning("Skipped: %s", fault)
     )

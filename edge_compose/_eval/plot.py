@@ -1,86 +1,68 @@
-"""Line plots as inline SVG, so that the page needs no script and no library."""
+"""The report's three plots, as inline SVG, so that the page loads nothing."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from html import escape
+import io
+from collections.abc import Iterator, Sequence
 
-WIDTH, HEIGHT = 340, 270
-LEFT, RIGHT, TOP, BOTTOM = 52, 16, 10, 44
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter, ScalarFormatter
 
-Place = tuple[float, float]
+from .evaluate import Result
 
-
-@dataclass(frozen=True)
-class Axis:
-    title: str
-    ticks: Sequence[float]  # ascending; the first and last are its ends
-    style: str
-    scale: Callable[[float], float] = float
-
-    def share(self, value: float) -> float:
-        low, high = self.scale(self.ticks[0]), self.scale(self.ticks[-1])
-        return (self.scale(max(value, self.ticks[0])) - low) / (high - low)
+# The page's legend has the same colours.
+_COLOURS = "#2a7ad2", "#d9730d"
+_GREY = "#888888"  # reads on a light page and on a dark one
 
 
-@dataclass(frozen=True)
-class Mark:
-    place: Place
-    note: str
-    is_main: bool = False
+def saved_against_precision(results: Sequence[Result]) -> str:
+    axes = _axes("Precision", "Keystrokes saved")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    for colour, result in _coloured(results):
+        curve = result.curve
+        axes.plot([p.precision for p in curve], [p.saved for p in curve], ".-", color=colour)
+        if (precision := result.figures["precision"]) and (saved := result.figures["saved"]):
+            axes.plot(precision.value, saved.value, "o", ms=11, fillstyle="none", color=colour)
+    return _svg(axes)
 
 
-@dataclass(frozen=True)
-class Series:
-    css_class: str
-    line: Sequence[Place]
-    marks: Sequence[Mark] = ()
+def calibration(results: Sequence[Result]) -> str:
+    axes = _axes("Confidence", "Right")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.axline((1, 1), slope=1, color=_GREY, linestyle="--", linewidth=1)
+    for colour, result in _coloured(results):
+        bins = result.reliability
+        axes.plot([b.confidence for b in bins], [b.right for b in bins], ".-", color=colour)
+    return _svg(axes)
 
 
-def share_axis(title: str, values: Sequence[float]) -> Axis:
-    low, high = min(values, default=0), max(values, default=1)
-    step = next(step for step in (0.02, 0.05, 0.1, 0.2) if high - low <= 5 * step)
-    first = math.floor(low / step)
-    last = max(math.ceil(high / step), first + 1)
-    return Axis(title, [tick * step for tick in range(first, last + 1)], ".0%")
+def latency(results: Sequence[Result]) -> str:
+    axes = _axes("Milliseconds", "Keys answered")
+    axes.set_xscale("log")
+    axes.xaxis.set_major_formatter(ScalarFormatter())
+    for colour, result in _coloured(results):
+        times = result.latency_percentiles_ms
+        axes.plot(times, [rank / 100 for rank in range(1, len(times) + 1)], color=colour)
+    return _svg(axes)
 
 
-def log_axis(title: str, values: Sequence[float]) -> Axis:
-    first = math.floor(math.log10(max(min(values, default=1), 1e-3)))
-    last = max(math.ceil(math.log10(max([*values, 1e-3]))), first + 1)
-    return Axis(title, [10.0**power for power in range(first, last + 1)], "g", math.log)
+def _coloured(results: Sequence[Result]) -> Iterator[tuple[str, Result]]:
+    return zip(_COLOURS, results, strict=False)
 
 
-def plot(across: Axis, up: Axis, series: Sequence[Series]) -> str:
-    def x(value: float) -> float:
-        return round(LEFT + across.share(value) * (WIDTH - LEFT - RIGHT), 1)
+def _axes(across: str, up: str) -> Axes:
+    axes = Figure(figsize=(4.2, 3.3), layout="constrained").add_subplot(frameon=False)
+    axes.set_xlabel(across, color=_GREY)
+    axes.set_ylabel(up, color=_GREY)
+    axes.tick_params(which="both", colors=_GREY, length=0)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(color=_GREY, alpha=0.25)
+    return axes
 
-    def y(value: float) -> float:
-        return round(HEIGHT - BOTTOM - up.share(value) * (HEIGHT - TOP - BOTTOM), 1)
 
-    parts = [
-        f'<text x="{(LEFT + WIDTH - RIGHT) / 2}" y="{HEIGHT - 6}">{across.title}</text>',
-        f'<text transform="translate(11 {(HEIGHT + TOP - BOTTOM) / 2}) rotate(-90)">'
-        f"{up.title}</text>",
-    ]
-    for tick in across.ticks:
-        parts.append(f'<path class="grid" d="M{x(tick)} {TOP}V{HEIGHT - BOTTOM}"/>')
-        parts.append(f'<text x="{x(tick)}" y="{HEIGHT - BOTTOM + 16}">{tick:{across.style}}</text>')
-    for tick in up.ticks:
-        parts.append(f'<path class="grid" d="M{LEFT} {y(tick)}H{WIDTH - RIGHT}"/>')
-        parts.append(f'<text class="end" x="{LEFT - 5}" y="{y(tick) + 4}">{tick:{up.style}}</text>')
-    for one in series:
-        points = " ".join(f"{x(a)},{y(b)}" for a, b in one.line)
-        parts.append(f'<polyline class="{one.css_class}" points="{points}"/>')
-        parts += [
-            f'<circle class="{one.css_class}{" main" * mark.is_main}" cx="{x(mark.place[0])}" '
-            f'cy="{y(mark.place[1])}" r="{6 if mark.is_main else 3}">'
-            f"<title>{escape(mark.note)}</title></circle>"
-            for mark in one.marks
-        ]
-    label = f"{up.title} against {across.title}"
-    return (
-        f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{label}">'
-        + "".join(parts)
-        + "</svg>"
-    )
+def _svg(axes: Axes) -> str:
+    figure, text = axes.figure, io.StringIO()
+    assert isinstance(figure, Figure)
+    with rc_context({"svg.fonttype": "none"}):
+        figure.savefig(text, format="svg", transparent=True)
+    return text.getvalue()[text.getvalue().index("<svg") :]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from edge_compose import _native, _runtime
-from edge_compose._errors import BundleError, needing_export_extra
+from edge_compose._errors import BundleError, needing_extra
 from edge_compose._progress import Progress
 
 from . import adapter, publishing, sample_mail, single_file
@@ -103,8 +103,8 @@ def _build(folder: Path, recipe: Recipe, source: Source, progress: Progress) -> 
     config = source.read_json("config.json")
     layout = recipe.layout or ("fused" if is_llama(config) else "portable")
     if layout == "portable":
-        with needing_export_extra(
-            f"The portable layout, for {architecture_of(config)},", BundleError
+        with needing_extra(
+            "export", f"The portable layout, for {architecture_of(config)},", BundleError
         ):
             from .portable.foreign import Foreign
 
