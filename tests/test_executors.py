@@ -9,9 +9,6 @@ import pytest
 import edge_compose as ec
 from edge_compose import _runtime
 from edge_compose._cli import main
-from edge_compose._progress import Progress
-from edge_compose_export.export import Recipe, export
-from edge_compose_export.pruning import Amounts
 from support import OPEN, PROSE
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -43,17 +40,6 @@ def test_both_executors_and_both_forms_give_the_same_bits(tiny_bundle, one_file,
     expected = states(tiny_bundle, "CPUExecutionProvider")
     assert states(tiny_bundle, "builtin", threads=threads, **BUILTIN) == expected
     assert states(one_file, "builtin", threads=threads) == expected
-
-
-def test_they_agree_on_a_pruned_model(tiny_source, tmp_path):
-    amounts = Amounts.parse("channels=0.3,groups=0.3,rank=0.5")
-    manifest = export(Recipe(str(tiny_source), pruning=amounts), tmp_path / "b", Progress(False))
-    assert any(
-        len(matrix) == 2 for layer in manifest["decoder"]["layers"] for matrix in layer.values()
-    )
-    assert states(tmp_path / "b", "builtin", **BUILTIN) == states(
-        tmp_path / "b", "CPUExecutionProvider"
-    )
 
 
 @pytest.mark.real

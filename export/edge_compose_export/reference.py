@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .arrays import Floats, Tokens, log_softmax
+from .decoder import run_layer
 from .llama import Layer, Llama, Shape
 
 Observer = Callable[[int, str, Floats], None]  # layer, the matrix's name, its input
@@ -17,19 +18,18 @@ def normalise(rows: Floats, shape: Shape) -> Floats:
     return normalised
 
 
-def activate(gate_up: Floats) -> Floats:
-    gate, up = np.split(gate_up, 2, axis=-1)
-    active: Floats = gate * (0.5 + 0.5 * np.tanh(0.5 * gate)) * up
-    return active
+def times(rows: Floats, matrix: Floats) -> Floats:
+    """As one product, which is much faster than one for each text."""
+    return (rows.reshape(-1, rows.shape[-1]) @ matrix.T).reshape(*rows.shape[:-1], -1)
 
 
-class Attention:
-    """One layer's, over `batch` texts of up to `length` tokens. It keeps their keys and values."""
+class NumpyLayer:
+    """For `batch` texts of up to `length` tokens, as [text, token, width]. It caches their K/V."""
 
     def __init__(self, shape: Shape, layer: Layer, batch: int, length: int) -> None:
         self._groups = layer.groups(shape)
         self.cache = np.zeros((2, batch, self._groups, length, shape.head_size), np.float32)
-        self._shape = shape
+        self._shape, self._layer = shape, layer
         self._first_kv = layer.first_kv
         self._cos, self._sin = shape.rotary_tables()
         self._past = 0
@@ -37,8 +37,19 @@ class Attention:
     def skip_first_token(self) -> None:
         self._past = 1
 
-    def read(self, qkv: Floats) -> Floats:
-        """From [batch, count, width] to one row for each token."""
+    def rms_norm(self, rows: Floats) -> Floats:
+        return normalise(rows, self._shape)
+
+    def project(self, matrix: str, rows: Floats, residual: Floats | None = None) -> Floats:
+        product = times(rows, getattr(self._layer, matrix))
+        return product if residual is None else residual + product
+
+    def swiglu(self, gate_up: Floats) -> Floats:
+        gate, up = np.split(gate_up, 2, axis=-1)
+        active: Floats = gate * (0.5 + 0.5 * np.tanh(0.5 * gate)) * up
+        return active
+
+    def attend(self, qkv: Floats) -> Floats:
         groups, size = self._groups, self._shape.head_size
         batch, count, _ = qkv.shape
         new = slice(self._past, self._past + count)
@@ -58,7 +69,7 @@ class Attention:
         scores += np.where(np.arange(new.stop) > positions[:, None], np.float32(-np.inf), 0)
         mixed = np.exp(log_softmax(scores)) @ values[:, :, : new.stop]
         by_head: Floats = mixed.reshape(batch, -1, count, size)
-        return by_head.transpose(0, 2, 1, 3).reshape(batch * count, -1)
+        return by_head.transpose(0, 2, 1, 3).reshape(batch, count, -1)
 
 
 class Reference:
@@ -66,26 +77,25 @@ class Reference:
 
     def __init__(self, model: Llama, batch: int, length: int) -> None:
         self._model = model
-        self._attention = [Attention(model.shape, layer, batch, length) for layer in model.layers]
+        self._layers = [NumpyLayer(model.shape, layer, batch, length) for layer in model.layers]
 
     def read(self, tokens: Tokens, observe: Observer = lambda *_: None) -> Floats:
         """Take [batch, count] more tokens; return what the head multiplies, one row for each."""
-        shape = self._model.shape
-        stream = self._model.embedding[tokens.ravel()]
-        for index, layer in enumerate(self._model.layers):
-            qkv = (normalise(stream, shape) @ layer.qkv.T).reshape(*tokens.shape, -1)
-            stream += self._attention[index].read(qkv) @ layer.output.T
-            active = activate(normalise(stream, shape) @ layer.gate_up.T)
-            observe(index, "down", active)
-            stream += active @ layer.down.T
-        return normalise(stream, shape) * self._model.final_gain
+        stream = self._model.embedding[tokens]
+        for index, layer in enumerate(self._layers):
+            activations = run_layer(layer, stream)
+            observe(index, "down", activations.active.reshape(tokens.size, -1))
+            stream = activations.end
+        return (
+            normalise(stream.reshape(tokens.size, -1), self._model.shape) * self._model.final_gain
+        )
 
     def first_kv(self) -> Floats:
         """[layer, key or value, kv head, head size], with zeros for the heads that were pruned."""
         shape = self._model.shape
         first = np.zeros((shape.layers, 2, shape.kv_heads, shape.head_size), np.float32)
-        for row, attention in zip(first, self._attention, strict=True):
-            row[:, : attention.cache.shape[2]] = attention.cache[:, 0, :, 0]
+        for row, layer in zip(first, self._layers, strict=True):
+            row[:, : layer.cache.shape[2]] = layer.cache[:, 0, :, 0]
         return first
 
 

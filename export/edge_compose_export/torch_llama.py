@@ -1,6 +1,8 @@
 """A `Llama` in PyTorch, pruned or not, with its attention left to the caller."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -9,6 +11,7 @@ from torch.nn import functional
 
 from .arrays import Floats
 from .conditioning import factors_of
+from .decoder import run_layer
 from .llama import MATRICES, Layer, Shape
 
 # From a layer's number, its queries, keys and values as [batch, head, token, head size], and the
@@ -54,10 +57,6 @@ def _linear(matrix: Floats) -> nn.Linear:
 
 
 class _Block(nn.Module):
-    qkv: nn.Module
-    output: nn.Module
-    gate_up: nn.Module
-    down: nn.Module
     first_kv: Tensor
 
     def __init__(self, layer: Layer, is_factored: bool) -> None:
@@ -67,6 +66,35 @@ class _Block(nn.Module):
             parts = [_linear(factor) for factor in factors]
             self.add_module(name, parts[0] if len(parts) == 1 else nn.Sequential(*parts))
         self.register_buffer("first_kv", torch.tensor(layer.first_kv), persistent=False)
+
+
+@dataclass(frozen=True)
+class _TorchLayer:
+    block: _Block
+    groups: int
+    rope: tuple[Tensor, Tensor]
+    norm: Callable[[Tensor], Tensor]
+    attention: Callable[[Tensor, Tensor, Tensor, float], Tensor]
+    head_size: int
+
+    def rms_norm(self, rows: Tensor) -> Tensor:
+        return self.norm(rows)
+
+    def project(self, matrix: str, rows: Tensor, residual: Tensor | None = None) -> Tensor:
+        product: Tensor = self.block.get_submodule(matrix)(rows)
+        return product if residual is None else residual + product
+
+    def swiglu(self, gate_up: Tensor) -> Tensor:
+        gate, up = gate_up.chunk(2, -1)
+        return functional.silu(gate) * up
+
+    def attend(self, qkv: Tensor) -> Tensor:
+        size, groups, (cos, sin) = self.head_size, self.groups, self.rope
+        heads = qkv.unflatten(-1, (-1, size)).transpose(1, 2)
+        low, high = heads[:, :-groups, :, : size // 2], heads[:, :-groups, :, size // 2 :]
+        turned = torch.cat([low * cos - high * sin, high * cos + low * sin], -1)
+        queries, keys, values = turned[:, :-groups], turned[:, -groups:], heads[:, -groups:]
+        return self.attention(queries, keys, values, size**-0.5).transpose(1, 2).flatten(2)
 
 
 class TorchLlama(nn.Module):
@@ -90,19 +118,14 @@ class TorchLlama(nn.Module):
         return Causal([block.first_kv for block in self._blocks])
 
     def forward(self, stream: Tensor, positions: Tensor, attend: Attend) -> Tensor:
-        size = self._shape.head_size
-        cos, sin = self.cos[positions][:, None], self.sin[positions][:, None]
+        rope = self.cos[positions][:, None], self.sin[positions][:, None]
         for index, (block, groups) in enumerate(zip(self._blocks, self._groups, strict=True)):
-            heads = block.qkv(self._normalise(stream)).unflatten(-1, (-1, size)).transpose(1, 2)
-            low, high = heads[:, :-groups, :, : size // 2], heads[:, :-groups, :, size // 2 :]
-            turned = torch.cat([low * cos - high * sin, high * cos + low * sin], -1)
-            queries, keys, values = turned[:, :-groups], turned[:, -groups:], heads[:, -groups:]
-            attended = attend(index, queries, keys, values, size**-0.5)
-            stream = stream + block.output(attended.transpose(1, 2).flatten(2))
-            gate, up = block.gate_up(self._normalise(stream)).chunk(2, -1)
-            stream = stream + block.down(functional.silu(gate) * up)
-        return self._normalise(stream)
+            layer = _TorchLayer(
+                block, groups, rope, self._rms_norm, partial(attend, index), self._shape.head_size
+            )
+            stream = run_layer(layer, stream).end
+        return self._rms_norm(stream)
 
-    def _normalise(self, rows: Tensor) -> Tensor:
+    def _rms_norm(self, rows: Tensor) -> Tensor:
         rows = tamed(rows) if self._for_npu else rows
         return rows / ((rows * rows).mean(-1, keepdim=True) + self._shape.epsilon).sqrt()

@@ -1,13 +1,14 @@
 """Calibration text on its way through one layer, and the least squares that pruning rests on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
+from ..decoder import Activations, attention_of, channels_of, run_layer
 from ..llama import Layer, Llama, Shape
-from ..reference import Attention, Reference, activate, normalise
+from ..reference import NumpyLayer, Reference, times
 
 Doubles = NDArray[np.float64]
 
@@ -15,14 +16,8 @@ Doubles = NDArray[np.float64]
 RIDGE = 0.05
 
 
-@dataclass(frozen=True)
-class Flow:
-    """Streams are [text, token, hidden], and begin after the first token."""
-
-    attended: Floats
-    middle: Floats
-    active: Floats
-    end: Floats
+# Streams are [text, token, hidden], and begin after the first token.
+Flow = Activations[Floats]
 
 
 def with_first_kv(model: Llama, first_token: int) -> Llama:
@@ -33,27 +28,23 @@ def with_first_kv(model: Llama, first_token: int) -> Llama:
     return replace(model, layers=[replace(layer, first_kv=first) for layer, first in pairs])
 
 
-def times(rows: Floats, matrix: Floats) -> Floats:
-    """As one product, which is much faster than one for each text."""
-    return (rows.reshape(-1, rows.shape[-1]) @ matrix.T).reshape(*rows.shape[:-1], -1)
+def _reading(shape: Shape, layer: Layer, stream: Floats) -> NumpyLayer:
+    texts, length, _ = stream.shape
+    operations = NumpyLayer(shape, layer, texts, length + 1)
+    operations.skip_first_token()
+    return operations
 
 
 def attend(shape: Shape, layer: Layer, stream: Floats) -> Floats:
-    texts, length, _ = stream.shape
-    attention = Attention(shape, layer, texts, length + 1)
-    attention.skip_first_token()
-    return attention.read(times(normalise(stream, shape), layer.qkv)).reshape(texts, length, -1)
+    return attention_of(_reading(shape, layer, stream), stream)
 
 
 def feed(shape: Shape, layer: Layer, middle: Floats) -> Floats:
-    return activate(times(normalise(middle, shape), layer.gate_up))
+    return channels_of(_reading(shape, layer, middle), middle)
 
 
 def flow(shape: Shape, layer: Layer, stream: Floats) -> Flow:
-    attended = attend(shape, layer, stream)
-    middle = stream + times(attended, layer.output)
-    active = feed(shape, layer, middle)
-    return Flow(attended, middle, active, middle + times(active, layer.down))
+    return run_layer(_reading(shape, layer, stream), stream)
 
 
 def relative(rows: Floats, stream: Floats) -> Floats:

@@ -13,8 +13,8 @@ from edge_compose._progress import Progress
 
 from ..arrays import PANEL, Floats, Tokens, log_softmax
 from ..llama import MATRICES, Layer, Llama, Shape
-from ..reference import normalise
-from .flow import Doubles, Flow, flow, moments, power, relative, times, truncation
+from ..reference import normalise, times
+from .flow import Doubles, Flow, flow, moments, power, relative, truncation
 from .plan import SPARE_RANK, Amounts
 
 JUDGED_TEXTS = 6  # each trial reads them through all later layers

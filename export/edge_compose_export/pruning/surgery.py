@@ -12,9 +12,9 @@ from edge_compose._progress import Progress
 from .. import adapter
 from ..arrays import Floats, Tokens
 from ..llama import MATRICES, Layer, Llama, Shape
-from ..reference import normalise
+from ..reference import normalise, times
 from ..vocabulary import Vocabulary
-from .flow import attend, feed, flow, refitted, times, truncation
+from .flow import attend, feed, flow, refitted, truncation
 from .plan import SPARE_RANK, Plan
 
 

@@ -1,0 +1,186 @@
+"""The ONNX graphs of the fused layout, from rotated embeddings to rotated hidden states."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from onnx import TensorProto
+
+from .arrays import PANEL
+from .decoder import run_layer
+from .graph_builder import GraphBuilder
+from .llama import Shape
+
+
+@dataclass(frozen=True)
+class Matrix:
+    panels: TensorProto
+    scales: TensorProto
+    outputs: int
+    inputs: int
+
+    def description(self) -> dict[str, Any]:
+        return {"table": self.panels.name, "format": "int8", "outputs": self.outputs}
+
+
+StoredLayer = dict[str, list[Matrix]]  # each matrix as one factor or two
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    shape: Shape
+    rope: tuple[TensorProto, TensorProto]
+    final_turn: TensorProto
+    layers: list[StoredLayer]
+
+
+class _Preparation(IntEnum):
+    """As in native/model/operators.h."""
+
+    PLAIN = 0
+    RMS_NORM = 1
+    SWIGLU = 2
+
+
+@dataclass(frozen=True)
+class _Input:
+    """Rows, and what the next projection is to do to them first."""
+
+    name: str
+    preparation: _Preparation = _Preparation.PLAIN
+
+
+@dataclass(frozen=True)
+class _TreeLayer:
+    graph: GraphBuilder
+    model: StoredModel
+    index: int
+    rope: list[str]
+
+    def rms_norm(self, rows: _Input) -> _Input:
+        return _Input(rows.name, _Preparation.RMS_NORM)
+
+    def swiglu(self, gate_up: _Input) -> _Input:
+        return _Input(gate_up.name, _Preparation.SWIGLU)
+
+    def project(self, matrix: str, rows: _Input, residual: _Input | None = None) -> _Input:
+        factors = self.model.layers[self.index][matrix]
+        for factor in factors:
+            inputs = [rows.name, self.graph.use(factor.panels), self.graph.use(factor.scales)]
+            if residual and factor is factors[-1]:
+                inputs.append(residual.name)
+            node = self.graph.add(
+                "edge_compose.Project",
+                *inputs,
+                columns=factor.outputs,
+                prepare=int(rows.preparation),
+                epsilon=self.model.shape.epsilon,
+            )
+            rows = _Input(node)
+        return rows
+
+    def attend(self, qkv: _Input) -> _Input:
+        return _Input(
+            self.graph.add("edge_compose.TreeAttention", qkv.name, *self.rope, layer=self.index)
+        )
+
+
+def tree_graph(model: StoredModel) -> GraphBuilder:
+    """Of the runtime's operators, which attend over the token tree."""
+    graph, shape = GraphBuilder(), model.shape
+    rope = [graph.use(table) for table in model.rope]
+    stream = _Input(graph.input("embeddings", ["rows", shape.hidden]))
+    for index in range(len(model.layers)):
+        stream = run_layer(_TreeLayer(graph, model, index, rope), stream).end
+    graph.add(
+        "edge_compose.FinalNorm",
+        *(stream.name, graph.use(model.final_turn)),
+        outputs=[graph.output("hidden", ["rows", shape.hidden])],
+        epsilon=shape.epsilon,
+    )
+    return graph
+
+
+class _StandardLayers:
+    """The operations of the layer at `index`."""
+
+    def __init__(self, graph: GraphBuilder, model: StoredModel, cache_type: int) -> None:
+        self._graph, self._model, self._cache_type = graph, model, cache_type
+        self.index = 0
+        self._gain = graph.constant(np.ones(model.shape.hidden), np.float32)
+        self._rope = [self._cast(graph.use(table), cache_type) for table in model.rope]
+        self._lengths = [
+            graph.input(name, [1], TensorProto.INT32) for name in ("last_position", "length")
+        ]
+
+    def _cast(self, rows: str, to: int) -> str:
+        is_needed = self._cache_type != TensorProto.FLOAT
+        return self._graph.add("Cast", rows, to=to) if is_needed else rows
+
+    def rms_norm(self, rows: str) -> str:
+        epsilon = self._model.shape.epsilon
+        return self._graph.add("SimplifiedLayerNormalization", rows, self._gain, epsilon=epsilon)
+
+    def swiglu(self, gate_up: str) -> str:
+        graph, gate, up = self._graph, f"gate{self.index}", f"up{self.index}"
+        graph.add("Split", gate_up, outputs=[gate, up], axis=-1, num_outputs=2)
+        return graph.add("Mul", graph.add("Mul", gate, graph.add("Sigmoid", gate)), up)
+
+    def project(self, matrix: str, rows: str, residual: str | None = None) -> str:
+        for factor in self._model.layers[self.index][matrix]:
+            rows = _multiply(self._graph, rows, factor)
+        return self._graph.add("Add", residual, rows) if residual else rows
+
+    def attend(self, qkv: str) -> str:
+        graph, shape, kind = self._graph, self._model.shape, self._cache_type
+        groups = self._model.layers[self.index]["output"][0].inputs // shape.group_width
+        cache: list[int | str] = [1, groups, "positions", shape.head_size]
+        parts = f"{self.index}.key", f"{self.index}.value"
+        past = [graph.input(f"past.{part}", cache, kind) for part in parts]
+        present = [graph.output(f"present.{part}", cache, kind) for part in parts]
+        attended = graph.add(
+            "com.microsoft.GroupQueryAttention",
+            *(self._cast(qkv, kind), "", "", *past, *self._lengths, *self._rope),
+            outputs=["", *present],
+            num_heads=groups * shape.group_width // shape.head_size,
+            kv_num_heads=groups,
+            do_rotary=1,
+        )
+        return self._cast(attended, TensorProto.FLOAT)
+
+
+def standard_graph(model: StoredModel, cache_type: int) -> GraphBuilder:
+    """Of ONNX Runtime's own operators."""
+    graph, size = GraphBuilder(), model.shape.hidden
+    stream = graph.input("embeddings", [1, "rows", size])
+    hidden = graph.output("hidden", [1, "rows", size])
+    layers = _StandardLayers(graph, model, cache_type)
+    for index in range(len(model.layers)):
+        layers.index = index
+        stream = run_layer(layers, stream).end
+    turn = graph.add("Transpose", graph.use(model.final_turn))
+    graph.add("MatMul", layers.rms_norm(stream), turn, outputs=[hidden])
+    return graph
+
+
+def _multiply(graph: GraphBuilder, rows: str, matrix: Matrix) -> str:
+    """MatMulNBits, behind nodes that unpack the panels. ONNX Runtime folds those at load."""
+    blocks = -(-matrix.inputs // PANEL)
+    unpadded = graph.constant([0]), graph.constant([matrix.outputs])
+    weights = graph.add("Transpose", graph.use(matrix.panels), perm=[0, 2, 1, 3])
+    weights = graph.add("Reshape", weights, graph.constant([-1, blocks, PANEL]))
+    weights = graph.add("Cast", graph.add("Slice", weights, *unpadded), to=TensorProto.UINT8)
+    weights = graph.add("BitwiseXor", weights, graph.constant(128, np.uint8))
+    scales = graph.add("Slice", graph.use(matrix.scales), *unpadded)
+    scales = graph.add("Reshape", scales, graph.constant([-1, 1]))
+    scales = graph.add("Expand", scales, graph.constant([matrix.outputs, blocks]))
+    return graph.add(
+        "com.microsoft.MatMulNBits",
+        *(rows, weights, scales),
+        K=matrix.inputs,
+        N=matrix.outputs,
+        bits=8,
+        block_size=PANEL,
+        accuracy_level=4,
+    )
