@@ -6,9 +6,11 @@ from dataclasses import asdict
 from common import read_arguments
 from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
-from edge_compose_export import export, fidelity, presets, reference, sample_mail
-from edge_compose_export.manifest import read_manifest
-from edge_compose_export.source import find_model
+from edge_compose_export import export, presets, sample_mail
+from edge_compose_export.models import reference
+from edge_compose_export.models.source import find_model
+from edge_compose_export.writing import fidelity
+from edge_compose_export.writing.manifest import read_manifest
 
 MOST_TOKENS = 256
 

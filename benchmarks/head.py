@@ -18,8 +18,8 @@ from edge_compose._mail import Mail
 from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
 from edge_compose_export.arrays import Floats
-from edge_compose_export.head import kmeans
-from edge_compose_export.manifest import read_table
+from edge_compose_export.quantising.head import kmeans
+from edge_compose_export.writing.manifest import read_table
 
 MODES = ("full", "certified", "bounded")
 PUBLISHED_CLUSTERS = 750

@@ -17,16 +17,17 @@ from edge_compose._mail import Mail, read_mail
 from edge_compose._paths import MODEL, REVISION
 from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
-from edge_compose_export import export, pruning, publishing
+from edge_compose_export import export, pruning
 from edge_compose_export.building import build
-from edge_compose_export.llama import Llama
+from edge_compose_export.models.llama import Llama
+from edge_compose_export.models.source import find_model
 from edge_compose_export.pruning import Amounts, figures, surgery
 from edge_compose_export.pruning.choosing import Survey
-from edge_compose_export.source import find_model
 from edge_compose_export.training import corpus, loop, recovery, storage
 from edge_compose_export.training.settings import Settings
 from edge_compose_export.trigger.network import Trigger
 from edge_compose_export.trigger.stops import find_stops
+from edge_compose_export.writing import publishing
 
 LEVERS = {"vocabulary": 0.5, "channels": 0.18, "groups": 0.53, "layers": 0.13, "rank": 0.135}
 QUIET = Progress(False)

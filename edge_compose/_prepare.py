@@ -22,7 +22,8 @@ def prepare(progress: Callback | bool | None = None) -> Path:
     if _is_sound(bundle):
         return bundle
 
-    from edge_compose_export import export, presets, publishing
+    from edge_compose_export import export, presets
+    from edge_compose_export.writing import publishing
 
     with publishing.locked(bundle):
         if not _is_sound(bundle):  # another process may have built it meanwhile

@@ -9,7 +9,7 @@ from importlib import resources
 import numpy as np
 from safetensors.numpy import save_file
 
-from edge_compose_export.vocabulary import byte_of_character
+from edge_compose_export.models.vocabulary import byte_of_character
 
 CONTROL_TOKEN = "<|endoftext|>"
 MERGES = 343

@@ -15,7 +15,7 @@ from safetensors import SafetensorError, safe_open
 from edge_compose._errors import BundleError
 
 from .arrays import Floats
-from .source import HUB_NAME, Source
+from .models.source import HUB_NAME, Source
 
 CONFIG = "adapter_config.json"
 WEIGHTS = "adapter_model.safetensors"

@@ -9,16 +9,19 @@ import numpy as np
 from edge_compose import _runtime
 from edge_compose._progress import Progress
 
-from . import fused, head, reference, sample_mail
+from . import sample_mail
 from .arrays import Floats
-from .calibration import Calibration
-from .conditioning import condition, condition_first_kv, final_turn, random_rotation
-from .fidelity import compare
-from .llama import POSITIONS, Llama
-from .manifest import write_manifest
-from .table_file import TableFile
+from .models import reference
+from .models.llama import POSITIONS, Llama
+from .models.vocabulary import Vocabulary
+from .quantising import head
+from .quantising.calibration import Calibration
+from .quantising.conditioning import condition, condition_first_kv, final_turn, random_rotation
 from .trigger.network import Trigger
-from .vocabulary import Vocabulary
+from .writing import fused
+from .writing.fidelity import compare
+from .writing.manifest import write_manifest
+from .writing.table_file import TableFile
 
 
 class Exportable(head.Ends, Protocol):

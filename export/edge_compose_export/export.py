@@ -8,10 +8,9 @@ from edge_compose import _native, _runtime
 from edge_compose._errors import BundleError, needing_extra
 from edge_compose._progress import Progress
 
-from . import adapter, publishing, sample_mail, single_file
+from . import adapter, sample_mail
 from .building import Exportable, ExportableLlama, build
-from .calibration import calibrate
-from .llama import (
+from .models.llama import (
     Llama,
     NotLlamaError,
     architecture_of,
@@ -20,12 +19,14 @@ from .llama import (
     read_shape,
     read_tensors,
 )
-from .manifest import write_manifest
+from .models.source import Source, find_model
+from .models.vocabulary import Vocabulary, read_vocabulary
 from .pruning import Amounts, build_pruned
-from .source import Source, find_model
+from .quantising.calibration import calibrate
 from .trigger.fitting import fit_trigger, read_sample
 from .trigger.stops import find_stops
-from .vocabulary import Vocabulary, read_vocabulary
+from .writing import publishing, single_file
+from .writing.manifest import write_manifest
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from transformers.utils import logging
 from edge_compose._errors import BundleError
 
 from . import adapter
-from .source import Source
+from .models.source import Source
 
 
 def load_pretrained(source: Source, lora: Path | None = None, name: str | None = None) -> Any:

@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .arrays import Floats
-from .conditioning import factors_of
-from .decoder import run_layer
-from .llama import MATRICES, Layer, Shape
+from .models.decoder import run_layer
+from .models.llama import MATRICES, Layer, Shape
+from .quantising.conditioning import factors_of
 
 # From a layer's number, its queries, keys and values as [batch, head, token, head size], and the
 # scores' scale, to [batch, head, token, head size].

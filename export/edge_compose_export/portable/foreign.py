@@ -17,12 +17,12 @@ from edge_compose._progress import Progress
 
 from .. import sample_mail
 from ..arrays import Floats, Tokens, log_softmax
-from ..calibration import write_mail
-from ..llama import POSITIONS, architecture_of, first_token_of
+from ..models.llama import POSITIONS, architecture_of, first_token_of
+from ..models.source import Source
+from ..models.vocabulary import read_vocabulary
 from ..pretrained import load_pretrained
-from ..source import Source
+from ..quantising.calibration import write_mail
 from ..torch_llama import Attend, Causal, tamed
-from ..vocabulary import read_vocabulary
 from .writer import Turned, write_graph
 
 _ATTENTION = "edge_compose"

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ..arrays import Floats
-from ..llama import Layer, Shape
+from ..models.llama import Layer, Shape
 from ..torch_llama import TorchLlama
 from .writer import Turned, write_graph
 

@@ -16,8 +16,8 @@ from transformers.pytorch_utils import Conv1D
 from edge_compose._errors import BundleError
 
 from ..arrays import Floats, quantise
-from ..graph_builder import IR_VERSION, OPSETS, store
-from ..table_file import TableFile
+from ..writing.graph_builder import IR_VERSION, OPSETS, store
+from ..writing.table_file import TableFile
 
 # Other text is wilder than the calibration's, and clipping costs more than this one bit.
 HEADROOM = 2.0

@@ -10,7 +10,7 @@ from optimum.exporters.onnx import OnnxConfig, export
 from torch import Tensor, nn
 from transformers import PretrainedConfig
 
-from ..llama import POSITIONS
+from ..models.llama import POSITIONS
 
 # A pass is bound by memory, so a few rows cost little more than one.
 ROWS = 8

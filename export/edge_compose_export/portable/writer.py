@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from ..arrays import Floats
-from ..table_file import TableFile
 from ..torch_llama import Attend, Causal
+from ..writing.table_file import TableFile
 from . import qdq, tracing
 
 GRAPH = "model.onnx"

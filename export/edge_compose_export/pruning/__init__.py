@@ -9,9 +9,9 @@ from edge_compose._progress import Progress
 
 from .. import adapter, sample_mail
 from ..building import ExportableLlama, build
-from ..calibration import calibrate, calibrate_on
-from ..llama import Llama
-from ..vocabulary import Vocabulary
+from ..models.llama import Llama
+from ..models.vocabulary import Vocabulary
+from ..quantising.calibration import calibrate, calibrate_on
 from .choosing import Survey
 from .figures import side_by_side
 from .flow import with_first_kv

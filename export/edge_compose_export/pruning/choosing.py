@@ -11,9 +11,9 @@ from edge_compose._errors import InputError
 from edge_compose._progress import Progress
 
 from ..arrays import Tokens
-from ..calibration import Calibration
-from ..llama import MATRICES, Llama
-from ..vocabulary import Vocabulary
+from ..models.llama import MATRICES, Llama
+from ..models.vocabulary import Vocabulary
+from ..quantising.calibration import Calibration
 from .flow import Doubles
 from .importance import Chain, Cut, Judge, Worth, measure, token_chances, weakest_layers
 from .plan import Amounts, Plan, signature

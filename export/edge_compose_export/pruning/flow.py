@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
-from ..decoder import Activations, attention_of, channels_of, run_layer
-from ..llama import Layer, Llama, Shape
-from ..reference import NumpyLayer, Reference, times
+from ..models.decoder import Activations, attention_of, channels_of, run_layer
+from ..models.llama import Layer, Llama, Shape
+from ..models.reference import NumpyLayer, Reference, times
 
 Doubles = NDArray[np.float64]
 

@@ -12,8 +12,8 @@ import numpy as np
 from edge_compose._progress import Progress
 
 from ..arrays import PANEL, Floats, Tokens, log_softmax
-from ..llama import MATRICES, Layer, Llama, Shape
-from ..reference import normalise, times
+from ..models.llama import MATRICES, Layer, Llama, Shape
+from ..models.reference import normalise, times
 from .flow import Doubles, Flow, flow, moments, power, relative, truncation
 from .plan import SPARE_RANK, Amounts
 

@@ -12,7 +12,7 @@ from safetensors.numpy import save
 from edge_compose._errors import BundleError, InputError
 
 from ..arrays import Floats, Tokens
-from ..llama import MATRICES, Llama
+from ..models.llama import MATRICES, Llama
 
 PLAN = "pruning.safetensors"
 # A matrix of low rank is stored with room for a recovery adapter of this rank.

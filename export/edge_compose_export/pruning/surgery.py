@@ -11,9 +11,9 @@ from edge_compose._progress import Progress
 
 from .. import adapter
 from ..arrays import Floats, Tokens
-from ..llama import MATRICES, Layer, Llama, Shape
-from ..reference import normalise, times
-from ..vocabulary import Vocabulary
+from ..models.llama import MATRICES, Layer, Llama, Shape
+from ..models.reference import normalise, times
+from ..models.vocabulary import Vocabulary
 from .flow import attend, feed, flow, refitted, truncation
 from .plan import SPARE_RANK, Plan
 

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from edge_compose._errors import BundleError, InputError
 from edge_compose._progress import Progress
 
-from ..source import Source, find_model
+from ..models.source import Source, find_model
 from . import storage
 from .anchors import write_anchors
 from .corpus import arrange, fingerprint, read_corpus

@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from edge_compose._errors import InputError
 
 from .. import adapter
-from ..source import Source
+from ..models.source import Source
 from .examples import Example
 from .model import Student
 from .storage import REPORT, trained_weights

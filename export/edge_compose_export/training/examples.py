@@ -10,10 +10,10 @@ from edge_compose._mail import Mail
 
 from ..arrays import Tokens
 from ..cleaning import Disguised, Terms
-from ..llama import read_shape
+from ..models.llama import read_shape
+from ..models.source import Source
+from ..models.vocabulary import Vocabulary, read_vocabulary
 from ..sample_mail import FIELDS, encode_mail
-from ..source import Source
-from ..vocabulary import Vocabulary, read_vocabulary
 
 MAX_BODY_TOKENS = 176  # about the window that the runtime reads
 

@@ -14,8 +14,8 @@ from peft import LoraConfig, get_peft_model
 from torch.nn import functional
 from transformers import DynamicCache
 
+from ..models.source import Source
 from ..pretrained import load_pretrained
-from ..source import Source
 from .batches import Batch
 from .examples import NOTHING, SOME_NAME
 

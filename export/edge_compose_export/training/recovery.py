@@ -14,13 +14,13 @@ from torch.nn import functional
 from edge_compose._progress import Progress
 
 from ..export import load
-from ..llama import MATRICES, Llama
+from ..models.llama import MATRICES, Llama
+from ..models.source import Source
+from ..models.vocabulary import Vocabulary
 from ..pruning.flow import with_first_kv
 from ..pruning.plan import Plan
 from ..pruning.surgery import prune, spellings
-from ..source import Source
 from ..torch_llama import TorchLlama
-from ..vocabulary import Vocabulary
 from .batches import Batch
 from .examples import NOTHING, Encoder
 from .model import Student, with_lora

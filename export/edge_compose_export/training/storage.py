@@ -16,7 +16,7 @@ from safetensors.torch import save
 from edge_compose._errors import BundleError, InputError
 
 from ..adapter import CONFIG, WEIGHTS
-from ..source import Source
+from ..models.source import Source
 from .batches import Batch
 from .loop import Position, Trainer
 from .model import Student

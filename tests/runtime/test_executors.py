@@ -11,7 +11,7 @@ from edge_compose import _runtime
 from edge_compose._cli import main
 from support import OPEN, PROSE
 
-FIXTURES = Path(__file__).parent / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 BUILTIN = {"executor": "builtin"}
 
 

@@ -14,7 +14,7 @@ import edge_compose as ec
 from edge_compose import _native
 from support import NAME, NAMED, files_of, learn_all, offers_name, run_python, wait_for_keys
 
-FIXTURES = Path(__file__).parent / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 OLD_BUNDLE = FIXTURES / "format1"
 IN_FIXTURE = [
     ("Ada Lee", "Lunch", NAMED[0]),

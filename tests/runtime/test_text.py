@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from edge_compose import _native
 from edge_compose._paths import MODEL, REVISION
 from edge_compose._progress import Progress
-from edge_compose_export.source import find_model
-from edge_compose_export.vocabulary import read_vocabulary
+from edge_compose_export.models.source import find_model
+from edge_compose_export.models.vocabulary import read_vocabulary
 from tiny_model import tokenizer_spec
 
 PIECES = [

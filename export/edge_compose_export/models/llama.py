@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 
 from edge_compose._errors import BundleError
 
-from .arrays import Floats, Tokens
+from ..arrays import Floats, Tokens
 
 POSITIONS = 640  # the context, the window and a search together; see native/query/limits.h
 

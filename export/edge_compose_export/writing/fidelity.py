@@ -9,7 +9,7 @@ import numpy as np
 from edge_compose import _native
 from edge_compose._errors import BundleError
 
-from .arrays import Floats, log_softmax
+from ..arrays import Floats, log_softmax
 
 # Far looser than a sound export and far tighter than a broken one, whose KL is above 1.
 MOST_KL = 0.1

@@ -20,8 +20,9 @@ transformers = pytest.importorskip("transformers")
 
 from edge_compose import BundleError, InputError  # noqa: E402
 from edge_compose._progress import Progress  # noqa: E402
-from edge_compose_export import adapter, llama  # noqa: E402
+from edge_compose_export import adapter  # noqa: E402
 from edge_compose_export.cleaning import Disguised  # noqa: E402
+from edge_compose_export.models import llama  # noqa: E402
 from edge_compose_export.training import corpus  # noqa: E402
 from edge_compose_export.training.adapt import Job, adapt  # noqa: E402
 from edge_compose_export.training.earlier import Earlier, unread_first  # noqa: E402

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 import edge_compose as ec
 from edge_compose._cli import main
-from edge_compose_export import manifest
+from edge_compose_export.writing import manifest
 from support import MAILS, OPEN, REPOSITORY
 from test_fit import TEXT
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import PANEL, Floats, Quantised, quantise
+from ..arrays import PANEL, Floats, Quantised, quantise
 from .conditioning import random_rotation
 
 Doubles = NDArray[np.float64]

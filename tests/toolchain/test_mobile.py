@@ -5,7 +5,7 @@ import pytest
 import edge_compose as ec
 from edge_compose._cli import main
 from edge_compose_export import adapter
-from edge_compose_export.manifest import read_manifest
+from edge_compose_export.writing.manifest import read_manifest
 
 
 def size_of(folder):

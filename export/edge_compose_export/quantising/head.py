@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from edge_compose._progress import Progress
 
-from .arrays import Floats, Quantised, quantise
+from ..arrays import Floats, Quantised, quantise
 from .coarse import Doubles, coarse_tables
 
 CLUSTERS = 512

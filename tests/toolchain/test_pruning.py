@@ -15,11 +15,11 @@ from edge_compose._cli import main
 from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
 from edge_compose_export import export, pruning
-from edge_compose_export.manifest import read_manifest
+from edge_compose_export.models.source import find_model
 from edge_compose_export.pruning import Amounts, surgery
 from edge_compose_export.pruning.flow import flow
 from edge_compose_export.pruning.plan import PLAN, Plan
-from edge_compose_export.source import find_model
+from edge_compose_export.writing.manifest import read_manifest
 from support import OPEN, PROSE
 from tiny_model import write_tiny_model
 

@@ -11,10 +11,10 @@ from edge_compose._eval.typist import type_mail
 from edge_compose._mail import Mail
 from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
-from edge_compose_export.manifest import read_manifest, write_manifest
 from edge_compose_export.trigger.fitting import fit_trigger
 from edge_compose_export.trigger.network import LOG_ODDS, Trigger, sigmoid
 from edge_compose_export.trigger.stops import Stops, find_stops
+from edge_compose_export.writing.manifest import read_manifest, write_manifest
 from support import PROSE
 
 THREAD_FEATURES = slice(14, 19)  # in the thread, in the draft, after the same word, two rivals

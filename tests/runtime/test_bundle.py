@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import edge_compose as ec
-from edge_compose_export.manifest import read_manifest, write_manifest
+from edge_compose_export.writing.manifest import read_manifest, write_manifest
 
-FORMAT_1 = Path(__file__).parent / "fixtures" / "format1"
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format1"
 FILES = sorted(path.name for path in FORMAT_1.iterdir())
 
 

@@ -12,9 +12,11 @@ import edge_compose as ec
 from edge_compose import _native
 from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
-from edge_compose_export import export, fused, presets, reference
-from edge_compose_export.manifest import read_manifest
-from edge_compose_export.source import find_model
+from edge_compose_export import export, presets
+from edge_compose_export.models import reference
+from edge_compose_export.models.source import find_model
+from edge_compose_export.writing import fused
+from edge_compose_export.writing.manifest import read_manifest
 from support import OPEN, PROSE, run_python
 from tiny_model import write_tiny_model
 

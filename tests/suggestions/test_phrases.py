@@ -11,7 +11,7 @@ import edge_compose as ec
 from edge_compose import _native
 from support import OPEN, run_python
 
-FIXTURE = Path(__file__).parent / "fixtures" / "phrases1.set"
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "phrases1.set"
 IN_FIXTURE = ["Ada", "Ada Okafor <ada@example.com>", "Adam", "Café Über 3000", "你好世界"]
 PIECES = ["a", "b", "th", "me", "et", " a", " to", "é", "好", "7", "@", ". A", "-"]
 ENTRIES = st.lists(

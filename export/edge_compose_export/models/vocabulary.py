@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from edge_compose import _native
 from edge_compose._errors import BundleError
 
-from .arrays import Tokens
+from ..arrays import Tokens
 
 
 @dataclass(frozen=True)

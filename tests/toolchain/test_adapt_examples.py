@@ -11,7 +11,7 @@ pytest.importorskip("peft")
 from edge_compose._mail import Mail  # noqa: E402
 from edge_compose._progress import Progress  # noqa: E402
 from edge_compose_export.cleaning import Terms, disguise  # noqa: E402
-from edge_compose_export.source import Source  # noqa: E402
+from edge_compose_export.models.source import Source  # noqa: E402
 from edge_compose_export.training.anchors import write_anchors  # noqa: E402
 from edge_compose_export.training.batches import Batch, by_turns, group, mixed  # noqa: E402
 from edge_compose_export.training.examples import (  # noqa: E402

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Floats
+from ..arrays import Floats
+from ..models.llama import Layer, Llama, Shape
 from .calibration import Calibration
-from .llama import Layer, Llama, Shape
 
 
 def random_rotation(size: int) -> Floats:

@@ -12,9 +12,9 @@ from edge_compose._progress import Progress
 from edge_compose._runtime import open_model
 from edge_compose_export.arrays import log_softmax
 from edge_compose_export.export import Recipe, export
+from edge_compose_export.models.reference import log_probabilities
+from edge_compose_export.models.source import find_model
 from edge_compose_export.pruning import Amounts
-from edge_compose_export.reference import log_probabilities
-from edge_compose_export.source import find_model
 from support import PROSE
 from tiny_model import write_tiny_model
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import Floats, Tokens, log_softmax
+from ..arrays import Floats, Tokens, log_softmax
 from .decoder import run_layer
 from .llama import Layer, Llama, Shape
 

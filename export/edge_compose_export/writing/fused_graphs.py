@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto
 
-from .arrays import PANEL
-from .decoder import run_layer
+from ..arrays import PANEL
+from ..models.decoder import run_layer
+from ..models.llama import Shape
 from .graph_builder import GraphBuilder
-from .llama import Shape
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from safetensors.numpy import save_file
 from edge_compose import BundleError
 from edge_compose_export import adapter
 from edge_compose_export.arrays import Floats
-from edge_compose_export.source import Source
+from edge_compose_export.models.source import Source
 
 MATRIX = "layers.0.mlp.up_proj"
 A, B = (f"base_model.model.model.{MATRIX}.lora_{side}.weight" for side in "AB")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import edge_compose as ec
 from edge_compose._runtime import open_model
-from edge_compose_export.manifest import read_table
+from edge_compose_export.writing.manifest import read_table
 from support import PROSE
 
 EPSILON = 0.05

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from public_names import public_facts
 
-RELEASED = Path(__file__).parent / "fixtures" / "public_names.txt"
+RELEASED = Path(__file__).parents[1] / "fixtures" / "public_names.txt"
 # None now stands for the style's own limit, which is 8 in the released style.
 RESTATED = {"Draft.suggest(max_words) defaults to 8"}
 

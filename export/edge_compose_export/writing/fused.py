@@ -8,11 +8,11 @@ from typing import Any
 
 from onnx import TensorProto
 
-from .arrays import Floats, quantise_in_pairs
-from .conditioning import factors_of
+from ..arrays import Floats, quantise_in_pairs
+from ..models.llama import MATRICES, Layer, Shape
+from ..quantising.conditioning import factors_of
 from .fused_graphs import Matrix, StoredLayer, StoredModel, standard_graph, tree_graph
 from .graph_builder import store
-from .llama import MATRICES, Layer, Shape
 from .table_file import TableFile
 
 GRAPHS = {"standard": "model.onnx", "half": "model.half.onnx", "tree": "model.tree.onnx"}

@@ -8,9 +8,9 @@ import numpy as np
 
 from edge_compose._progress import Progress
 
-from .arrays import Floats, Tokens
-from .llama import Llama
-from .reference import Reference
+from ..arrays import Floats, Tokens
+from ..models.llama import Llama
+from ..models.reference import Reference
 
 STEPS = 96
 TEMPERATURE = 0.9

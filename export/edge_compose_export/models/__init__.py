@@ -1,0 +1,1 @@
+"""Reading a model, and computing it in float32."""

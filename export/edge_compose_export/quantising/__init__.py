@@ -1,0 +1,1 @@
+"""Making a model survive INT8 rounding, and indexing its vocabulary."""
