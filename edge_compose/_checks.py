@@ -1,6 +1,5 @@
 """Checks of the host's arguments. No message holds a value: it could be the user's text."""
 
-import math
 import numbers
 import os
 import re
@@ -62,14 +61,14 @@ def count(name: str, value: object, least: int, most: int | None = None) -> int:
     raise InputError(f"{name} must be a whole number {limits}.")
 
 
-def amount(name: str, value: object, most: float = math.inf) -> float | None:
+def number(name: str, value: object) -> float | None:
+    """The runtime checks its range."""
     if value is None:
         return None
-    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    if is_number and 0 <= value <= most:  # type: ignore[operator]
-        return float(min(value, 1e9))  # type: ignore[call-overload]
-    limits = "of 0 or more" if most == math.inf else f"from 0 to {most:g}"
-    raise InputError(f"{name} must be None or a number {limits}.")
+    if not isinstance(value, numbers.Real) or isinstance(value, bool):
+        raise InputError(f"{name} must be None or a number.")
+    # An int may be too large for a float.
+    return float(max(min(value, 1e9), -1e9))  # type: ignore[call-overload]
 
 
 def choice(name: str, value: object, choices: Collection[str]) -> str:

@@ -74,9 +74,7 @@ class Composer:
         folder = _paths.default_bundle() if bundle is None else _checks.path("bundle", bundle)
         options = _runtime.model_options(
             folder,
-            threads=_native.default_threads()
-            if threads is None
-            else _checks.count("threads", threads, 1, 64),
+            threads=0 if threads is None else _checks.count("threads", threads, 1),
             operators=str(hints.get("operators", "custom")),
             vocabulary=str(hints.get("vocabulary", "bounded")),
             executor=str(hints.get("executor", "onnxruntime")),

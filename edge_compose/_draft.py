@@ -1,6 +1,6 @@
 """One text field, asked call by call."""
 
-from typing import Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
 from . import _checks, _native
 from ._connection import Connection
@@ -29,7 +29,7 @@ def make_goal(
 ) -> _native.Goal:
     return _native.Goal(
         _checks.choice("style", style, ("cautious", "phrase")) == "phrase",
-        _checks.amount("threshold", threshold, most=1),
+        _checks.number("threshold", threshold),
         _checks.count("min_chars", min_chars, 0),
         0 if max_words is None else _checks.count("max_words", max_words, 1),
     )
@@ -71,13 +71,9 @@ class Draft(TextField):
     ) -> Request[Suggestion | None]:
         """`suggest` as a future, which may be awaited. A newer call completes it with None."""
         _checks.options(options, SuggestOptions.__annotations__)
-        goal = make_goal(
-            options.get("style", "cautious"),
-            options.get("threshold"),
-            options.get("min_chars", 3),
-            options.get("max_words"),
-        )
-        after, deadline_ms = options.get("after", ""), options.get("deadline_ms")
+        rest: dict[str, Any] = dict(options)
+        after, deadline_ms = rest.pop("after", ""), rest.pop("deadline_ms", None)
+        goal = make_goal(**rest)
         return self._connection.requests.submit(
             lambda ticket: self._ask(text, after, goal, deadline_ms, ticket), _first
         )
@@ -111,10 +107,8 @@ class Draft(TextField):
 
     def accept(self, s: Suggestion, words: int | None = None) -> None:
         """Say that the writer took the suggestion, or its first `words` pieces."""
-        pieces = _suggestion(s).words
-        if words is not None:
-            pieces = pieces[: _checks.count("words", words, 1)]
-        self._native.accept(sum(map(len, pieces)))
+        pieces = [_checks.utf8(piece) for piece in _suggestion(s).words]
+        self._native.accept(pieces, 0 if words is None else _checks.count("words", words, 1))
 
     def reject(self, s: Suggestion) -> None:
         """Say that the writer dismissed it. Its first word is not offered again in that place."""
@@ -123,7 +117,7 @@ class Draft(TextField):
     def _ask(
         self, text: str, after: str, goal: _native.Goal, deadline_ms: float | None, ticket: int = 0
     ) -> list[Suggestion]:
-        deadline = _checks.amount("deadline_ms", deadline_ms)
+        deadline = _checks.number("deadline_ms", deadline_ms)
         found = self._native.ask(*around_cursor("text", text, after), goal, deadline, ticket)
         return [Suggestion(*fields) for fields in found]
 

@@ -58,11 +58,10 @@ class _Kind:
     only_phrases: bool = False
 
     def __post_init__(self) -> None:
-        _checks.choice("field", self.field, ("text", "private", "secret"))
+        _checks.choice("field", self.field, _native.FieldKind.__members__)
         if not isinstance(self.phrases, PhraseSet | None):
             raise InputError("phrases must be a PhraseSet. Make one with PhraseSet.build.")
-        if _checks.flag("only_phrases", self.only_phrases) and self.phrases is None:
-            raise InputError("only_phrases needs a phrase set. Pass one as phrases.")
+        _checks.flag("only_phrases", self.only_phrases)
 
 
 def around_cursor(name: str, before: object, after: object) -> tuple[bytes, bytes]:
@@ -113,22 +112,21 @@ class TextField:
             for name, value in given.items()
             if name not in others
         }
-        self._field.stats()  # raises after a fork, where the lock may be held for ever
+        self._field.check_process()
         with self._updating:
             kind = replace(self._kind, **others)
+            merged = self._context | changes
+            subject, previous, to, sender = (
+                _checks.utf8(value[:_NEAR_CURSOR]) for value in merged.values()
+            )
+            field = _native.FieldKind.__members__[kind.field]
+            phrases = None if kind.phrases is None else kind.phrases._native
+            self._field.set_context(
+                subject, previous, to, sender, field, phrases, kind.only_phrases
+            )
+            self._context, self._kind = merged, kind
             if kind.field == "secret":
-                self._field.make_secret()
                 self._keep_nothing()
-            else:
-                merged = self._context | changes
-                texts = (_checks.utf8(value[:_NEAR_CURSOR]) for value in merged.values())
-                subject, previous, to, sender = texts
-                phrases = None if kind.phrases is None else kind.phrases._native
-                self._field.set_context(
-                    subject, previous, to, sender, kind.field == "text", phrases, kind.only_phrases
-                )
-                self._context = merged
-            self._kind = kind
 
     def close(self) -> None:
         """Wipe the text and its cache. Calls in progress end in silence."""

@@ -86,7 +86,7 @@ class Session(TextField):
 
     def wait(self, timeout: float | None = None) -> View:
         """The view once nothing is pending, or as it is after `timeout` seconds."""
-        seconds = _checks.amount("timeout", timeout)
+        seconds = _checks.number("timeout", timeout)
         return _view(self._native.wait(None if seconds is None else seconds * 1e3))
 
     async def settled(self) -> View:

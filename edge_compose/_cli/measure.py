@@ -54,7 +54,7 @@ def run_eval(arguments: argparse.Namespace) -> None:
         device=arguments.device,
         threads=arguments.threads,
         power=arguments.power or ("balanced" if arguments.pace_ms else "saver"),
-        pace_ms=_checks.amount("--pace-ms", arguments.pace_ms, most=60_000) or 0,
+        pace_ms=_pace_ms(arguments.pace_ms),
         limits=options.given(arguments, "style", "threshold", "min_chars", "max_words"),
         stock_phrases=not arguments.no_stock_phrases,
         draws_curve=arguments.report is not None,
@@ -107,3 +107,9 @@ def _report_path(arguments: argparse.Namespace) -> Path:
             f"Cannot write the report to {path}. Name a new file in a folder that exists."
         )
     return path
+
+
+def _pace_ms(value: float) -> float:
+    if not 0 <= value <= 60_000:
+        raise InputError("--pace-ms must be a number from 0 to 60000.")
+    return value

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from edge_compose import _runtime
+from edge_compose import _native, _runtime
 from edge_compose._progress import Progress
 
 from . import sample_mail
@@ -96,6 +96,7 @@ def build(
         "split_digits": model.vocabulary.split_digits,
         "context_template": sample_mail.context_template(),
         "trigger": asdict(Trigger()),
+        "fitted": _native.default_fitted(),
         "bounds": head.BOUNDS,
         "tables": places,
     }

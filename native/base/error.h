@@ -4,6 +4,7 @@
 #include <new>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace ec {
 
@@ -18,6 +19,11 @@ class Error : public std::runtime_error {
  private:
   ErrorKind kind_;
 };
+
+// For an argument of the host's.
+[[noreturn]] inline void refuse(std::string_view name, std::string_view problem) {
+  throw Error(ErrorKind::kInput, std::string(name).append(" ").append(problem));
+}
 
 // What a host is told of any exception.
 struct Fault {

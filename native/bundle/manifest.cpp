@@ -172,6 +172,25 @@ Trigger read_trigger(const Json& json) {
   return trigger;
 }
 
+// Small enough that no sum of them overflows in exp().
+constexpr double kLargestFitted = 20;
+
+Fitted read_fitted(const Json& json) {
+  Fitted fitted;
+  fitted.for_each([&](const char* name, std::span<double> values) {
+    if (!json.contains(name)) return;
+    const Json& list = member(json, name, &Json::is_array);
+    if (list.size() != values.size()) reject(name);
+    for (size_t at = 0; at < values.size(); ++at) {
+      if (!list[at].is_number() || std::abs(list[at].get<double>()) > kLargestFitted) reject(name);
+      values[at] = list[at].get<double>();
+    }
+  });
+  const auto is_negative = [](double value) { return value < 0; };
+  if (std::ranges::any_of(fitted.memory.repeat, is_negative)) reject("memory.repeat");
+  return fitted;
+}
+
 bool is_plain_file_name(std::string_view name) {
   const auto is_plain = [](char c) {
     return c > ' ' && c < 127 && c != '/' && c != '\\' && c != ':';
@@ -222,6 +241,7 @@ Manifest parse_manifest(std::string_view json) {
   manifest.split_digits = flag(root, "split_digits");
   manifest.context_template = read_template(object(root, "context_template"));
   manifest.trigger = read_trigger(object(root, "trigger"));
+  if (root.contains("fitted")) manifest.fitted = read_fitted(object(root, "fitted"));
   manifest.bounds = {static_cast<float>(number(object(root, "bounds"), "sigmas", 100)),
                      static_cast<float>(number(object(root, "bounds"), "margin", 100))};
   return manifest;

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "bundle/fitted.h"
+
 namespace ec {
 
 constexpr uint64_t kFormatVersion = 2;
@@ -111,6 +113,7 @@ struct Manifest {
   bool split_digits = false;
   ContextTemplate context_template;
   Trigger trigger;
+  Fitted fitted;
   Bounds bounds;
   std::map<std::string, File, std::less<>> files;
   std::map<std::string, Table, std::less<>> tables;

@@ -57,10 +57,6 @@ ec_status status_of_exception() noexcept {
   return report(status_of(fault.kind), fault.message);
 }
 
-void refuse(std::string_view name, std::string_view problem) {
-  throw Error(ErrorKind::kInput, std::string(name).append(" ").append(problem));
-}
-
 std::string_view view(ec_text text, std::string_view name) {
   if (text.size == 0) return "";
   if (text.data == nullptr) refuse(name, "has a size but no data. Pass its bytes.");

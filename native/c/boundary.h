@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <string_view>
 
+#include "base/error.h"
 #include "edge_compose.h"
 
 namespace ec::c {
@@ -23,7 +24,6 @@ ec_status guarded(const Call& call) noexcept {
   }
 }
 
-[[noreturn]] void refuse(std::string_view name, std::string_view problem);
 
 template <class T>
 T& required(T* pointer, std::string_view name) {

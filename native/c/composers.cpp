@@ -11,8 +11,6 @@
 namespace ec::c {
 namespace {
 
-constexpr size_t kMostThreads = 64;
-
 struct OwnedDevice : ec_device {
   Text kind_text, provider_text, reason_text;
 };
@@ -35,14 +33,11 @@ BundleSource bundle_source(const ec_composer_options& given) {
 }
 
 ExecutorOptions executor_options(const ec_composer_options& given) {
-  if (given.threads > kMostThreads) refuse("threads", "is over 64. Give fewer, or 0.");
   if (given.no_threads != 0 && given.threads > 1)
     refuse("threads", "is set with no_threads. Give 0.");
   ExecutorOptions options;
   options.prefers_builtin = given.executor == EC_EXECUTOR_BUILTIN;
-  options.threads = given.threads > 0       ? given.threads
-                    : given.no_threads != 0 ? 1
-                                            : default_threads();
+  options.threads = given.threads;
   options.library = path_of(given.onnx_runtime, "onnx_runtime");
   options.standard_operators = given.operators == EC_OPERATORS_STANDARD;
   if (given.device.size > 0) options.device = fold_case(view(given.device, "device"));

@@ -71,7 +71,7 @@ void Dispatcher::start_thread() {
 }
 
 void Dispatcher::request(Draft& draft, const Call& call, ec_callback callback, void* user) {
-  draft.stats();  // throws after a fork, where the mutex may be held for ever
+  draft.check_process();
   // Held throughout, so that a request is either refused or has a thread to deliver it.
   const std::scoped_lock lock(mutex_);
   start_thread();

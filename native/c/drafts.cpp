@@ -2,7 +2,6 @@
 #include "c/fields.h"
 #include "c/handles.h"
 #include "c/suggestions.h"
-#include "query/limits.h"
 
 namespace ec::c {
 namespace {
@@ -10,21 +9,9 @@ namespace {
 // With no `candidates`, it asks for one suggestion.
 Call call_of(ec_text text, const ec_options* options, std::optional<size_t> candidates) {
   const ec_options given = read(options, "ec_options");
-  Call call{view(text, "text"), view(given.after, "after"), {}, {}};
-  // Written so that a NaN is refused.
-  if (given.has_deadline != 0) {
-    if (!(given.deadline_ms >= 0)) refuse("deadline_ms", "must be a number of 0 or more.");
-    call.deadline_ms = given.deadline_ms;
-  }
-  if (candidates) {
-    if (*candidates == 0) refuse("count", "must be 1 or more.");
-    call.goal = candidates_goal(*candidates, std::min(given.max_words, kLargestInput));
-  } else {
-    call.goal = goal_of(given.style, Style::kCautious,
-                        given.has_threshold != 0 ? std::optional(given.threshold) : std::nullopt,
-                        given.min_chars, given.max_words);
-  }
-  return call;
+  return {view(text, "text"), view(given.after, "after"),
+          candidates ? candidates_goal(*candidates, given.max_words) : goal_of(given, Goal().style),
+          given.has_deadline != 0 ? std::optional(given.deadline_ms) : std::nullopt};
 }
 
 std::shared_ptr<Draft> draft_of(ec_draft* handle) { return required(handle, "The draft").draft; }
@@ -86,13 +73,7 @@ ec_status ec_draft_request_candidates(ec_draft* draft, ec_text text, size_t coun
 }
 
 ec_status ec_draft_accept(ec_draft* draft, const ec_suggestion* suggestion, size_t words) {
-  return guarded([&] {
-    ec::Wiped<ec::Text> taken = read_suggestion(suggestion).words;
-    if (words > 0 && words < taken.size()) taken.resize(words);
-    size_t characters = 0;
-    for (const ec::Text& word : taken) characters += ec::count_characters(word);
-    draft_of(draft)->accept(characters);
-  });
+  return guarded([&] { draft_of(draft)->accept(read_suggestion(suggestion).words, words); });
 }
 
 ec_status ec_draft_reject(ec_draft* draft, const ec_suggestion* suggestion) {

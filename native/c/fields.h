@@ -8,22 +8,25 @@
 
 namespace ec::c {
 
-// None for a secret field.
-std::optional<std::pair<ContextFields, Sources>> context_of(const ec_context* context);
+std::pair<ContextFields, Sources> context_of(const ec_context* context);
 
 template <class Field>
 void set_context(Field& field, const ec_context* context) {
-  if (const auto given = context_of(context)) {
-    field.set_context(given->first, given->second);
-  } else {
-    field.make_secret();
-  }
+  const auto [fields, sources] = context_of(context);
+  field.set_context(fields, sources);
 }
 
-// Zero is the default of each, and `usual` the style that it stands for.
-Goal goal_of(int32_t style, Style usual, std::optional<double> threshold, size_t min_chars,
-             size_t max_words);
+Style style_of(int32_t style, Style usual);
 
-void write_stats(const Stats& stats, ec_stats* out);
+// Of ec_options or ec_session_options, in which zero stands for the default.
+template <class Options>
+Goal goal_of(const Options& given, Style usual) {
+  return suggestion_goal(style_of(given.style, usual),
+                         given.has_threshold != 0 ? std::optional(given.threshold) : std::nullopt,
+                         given.min_chars > 0 ? std::optional(given.min_chars) : std::nullopt,
+                         given.max_words);
+}
+
+void write_stats(Stats stats, ec_stats* out);
 
 }  // namespace ec::c

@@ -34,9 +34,7 @@ ec_edit* hand_out(const std::optional<Edit>& edit) {
 }
 
 SessionOptions options_of(const ec_session_options& given) {
-  return {.goal = goal_of(given.style, Style::kPhrase,
-                          given.has_threshold != 0 ? std::optional(given.threshold) : std::nullopt,
-                          given.min_chars, given.max_words),
+  return {.goal = goal_of(given, SessionOptions().goal.style),
           .candidates = given.candidates};
 }
 

@@ -137,11 +137,8 @@ Recollection recollection_of(const Odds& odds, double confidence, const Memory& 
           size(last.rivals)};
 }
 
-double corrected(double confidence, const Recollection& recollection) {
-  // tools/fit_recollection.py gives them.
-  constexpr Recollection kWeights = {-0.16, -0.03, -0.36, 0.22, 0.35,
-                                     -0.18, 0.19,  -0.15, 0.27, -0.37};
-  return sigmoid(std::inner_product(kWeights.begin(), kWeights.end(), recollection.begin(),
+double corrected(double confidence, const Recollection& recollection, const MemoryCorrection& weights) {
+  return sigmoid(std::inner_product(weights.begin(), weights.end(), recollection.begin(),
                                     logit(confidence)));
 }
 

@@ -40,10 +40,10 @@ double confidence_of(const Trigger& trigger, const Odds& odds, const Features& f
 
 // What the writer's memory says of it. The bundle's trigger was fitted with none, so these correct
 // its confidence.
-using Recollection = std::array<double, 10>;
+using Recollection = std::array<double, std::tuple_size_v<MemoryCorrection>>;
 Recollection recollection_of(const Odds& odds, double confidence, const Memory& memory,
                              std::string_view typed, std::string_view text);
-double corrected(double confidence, const Recollection& recollection);
+double corrected(double confidence, const Recollection& recollection, const MemoryCorrection& weights);
 
 // How sure a suggestion must be to be shown.
 //

@@ -15,31 +15,19 @@ namespace {
 
 using Places = Ngrams::Places;
 
-// Each source's weight beside the model's 1 is exp() of a sum of these. They are maximum-likelihood
-// values, rounded; docs/memory.md has the method.
-struct Order {
-  size_t units;
-  double weight;
-};
-constexpr std::array<Order, 8> kOrders = {
-    {{1, -3.7}, {2, -2.8}, {3, -2.3}, {4, -3.3}, {6, -1.8}, {8, -2.2}, {12, -2.6}, {16, -2.6}}};
-constexpr double kWordsWeight = -4.1;
-constexpr double kPerLogCount = 0.3;
-constexpr double kPerLogShare = 0.65;  // of the commonest next unit
-constexpr double kPerAgreement = 0.4, kMostRepeats = 30;
-constexpr double kPerLogDoubt = 1.1;
-constexpr double kPerLogSize = 0.18, kUsualSize = 10'000, kLeastSize = 1'000;
-constexpr double kAtLineStart = 1.05, kAtMailStart = 1.0;
-constexpr double kKeysWeight = -2.8;
-constexpr double kPerSimilarity = 4.6, kUsualSimilarity = 0.6;
+// The lengths of the n-grams' contexts, in units.
+constexpr std::array<size_t, 8> kOrders = {1, 2, 3, 4, 6, 8, 12, 16};
+constexpr double kMostRepeats = 30;
+constexpr double kUsualSize = 10'000, kLeastSize = 1'000;  // of a profile, in units
+constexpr double kUsualSimilarity = 0.6;
+constexpr size_t kNeighbours = 16;
 
 // A long run that has often gone on in the same way is a formula, and each repeat adds this much.
-double formula_weight(double units, double share, double doubt) {
-  return 0.175 * std::pow(units / 6, 2.2) * std::pow(share, 2.8) * std::pow(doubt, 1.6);
+double repeat_weight(const MemoryWeights& fitted, double units, double share, double doubt) {
+  const auto [factor, of_units, of_share, of_doubt] = fitted.repeat;
+  return factor * std::pow(units / 6, of_units) * std::pow(share, of_share) *
+         std::pow(doubt, of_doubt);
 }
-
-constexpr size_t kNeighbours = 16;
-constexpr double kNeighbourFalloff = 18;
 
 constexpr size_t kHistoryBytes = 160;
 constexpr size_t kLongestUnit = 32;
@@ -85,6 +73,9 @@ void add_common(const Places& places, Wiped<std::string_view>& rests) {
 
 // The sources that agree with what is typed, each with its weight for one place.
 struct Evidence {
+  explicit Evidence(const MemoryWeights& weights) : fitted(weights) {}
+
+  const MemoryWeights& fitted;
   double weight = 1;
   double mass = 0;
   double per_use = 0;
@@ -94,7 +85,8 @@ struct Evidence {
 
   void add_runs(const Ngrams& ngrams, const History& history, std::string_view begun, double base,
                 double doubt) {
-    for (const auto [units, order_weight] : kOrders) {
+    for (size_t order = 0; order < kOrders.size(); ++order) {
+      const size_t units = kOrders[order];
       const Places all = history.places(ngrams, units);
       const double count = real(all.count());
       if (count == 0) break;
@@ -102,9 +94,9 @@ struct Evidence {
       const double repeats = std::min(count, kMostRepeats);
       const double agreement =
           std::log(repeats) * std::log(real(units)) * (share - 1.0 / kShareParts);
-      const double own = std::exp(base + order_weight + kPerLogCount * std::log(count) +
-                                  kPerLogShare * std::log(share) + kPerAgreement * agreement) +
-                         (repeats - 1) * formula_weight(real(units), share, doubt);
+      const double own = std::exp(base + fitted.orders[order] + fitted.per_log_count * std::log(count) +
+                                  fitted.per_log_share * std::log(share) + fitted.per_agreement * agreement) +
+                         (repeats - 1) * repeat_weight(fitted, real(units), share, doubt);
       const Places& agreeing = runs.emplace_back(all.then(begun), own / count).first;
       weight += own;
       mass += own * real(agreeing.count()) / count;
@@ -113,7 +105,7 @@ struct Evidence {
   }
 
   void add_words(const Ngrams& ngrams, std::string_view begun, double base) {
-    const double own = std::exp(base + kWordsWeight), count = real(ngrams.everywhere().count());
+    const double own = std::exp(base + fitted.words), count = real(ngrams.everywhere().count());
     weight += own;
     per_use = own / count;
     if (begun.empty() || begun == " ") {
@@ -130,11 +122,11 @@ struct Evidence {
     if (found.empty()) return;
     const double best = found.front().similarity;
     const auto closeness = [&](const Neighbour& one) {
-      return std::exp(kNeighbourFalloff * (one.similarity - best));
+      return std::exp(fitted.neighbour_falloff * (one.similarity - best));
     };
     double sum = 0;
     for (const Neighbour& one : found) sum += closeness(one);
-    const double own = std::exp(base + kKeysWeight + kPerSimilarity * (best - kUsualSimilarity));
+    const double own = std::exp(base + fitted.neighbours + fitted.per_similarity * (best - kUsualSimilarity));
     weight += own;
     for (const Neighbour& one : found) {
       const std::string_view unit = one.passage->unit_at(one.token);
@@ -203,14 +195,14 @@ Offers Recall::weigh(const Memory& memory, const History& history, const Gap& ga
   if (size == 0) return {};
   const Text begun = flattened(gap.begun);
   const double base =
-      kPerLogDoubt * std::log(gap.doubt + 1e-3) + (gap.before.empty() ? kAtMailStart : 0);
-  const double counted = base + kPerLogSize * std::log(std::max(size, kLeastSize) / kUsualSize);
-  const double at_start = history.starts_line() ? kAtLineStart : 0;
+      fitted_.per_log_uncertainty * std::log(gap.doubt + 1e-3) + (gap.before.empty() ? fitted_.at_mail_start : 0);
+  const double counted = base + fitted_.per_log_size * std::log(std::max(size, kLeastSize) / kUsualSize);
+  const double at_start = history.starts_line() ? fitted_.at_line_start : 0;
   const auto neighbours = neighbours_.get(
       Text(bytes_of(memory.serial)).append(bytes_of_all(gap.key)),
       [&] { return nearest(kernels_, memory.passages, gap.key, width_, kNeighbours, true); });
 
-  Evidence evidence;
+  Evidence evidence(fitted_);
   evidence.add_runs(ngrams, history, begun, counted + at_start, gap.doubt);
   evidence.add_words(ngrams, begun, counted);
   evidence.add_neighbours(*neighbours, begun, base + at_start);

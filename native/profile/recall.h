@@ -6,6 +6,7 @@
 #include <memory>
 #include <string_view>
 
+#include "bundle/fitted.h"
 #include "profile/memory.h"
 
 namespace ec {
@@ -58,7 +59,7 @@ class History {
 // It is for one thread, and keeps its last results: each key asks for the same ones again.
 class Recall {
  public:
-  Recall(const Kernels& kernels, size_t width) : kernels_(kernels), width_(width) {}
+  Recall(const Kernels& kernels, size_t width, const MemoryWeights& fitted) : kernels_(kernels), width_(width), fitted_(fitted) {}
 
   std::shared_ptr<const Offers> offers(const Memory& memory, const Gap& gap);
   void wipe();
@@ -75,6 +76,7 @@ class Recall {
 
   const Kernels& kernels_;
   size_t width_;
+  const MemoryWeights& fitted_;
   Recent<Offers> offers_;
   Recent<Wiped<Neighbour>> neighbours_;  // valid while their memory is, which the serial tells
 };

@@ -44,17 +44,7 @@ py::object to_tuple(const std::optional<Edit>& edit) {
 
 py::dict to_dict(const Stats& stats) {
   using namespace py::literals;
-  return py::dict(
-      "calls"_a = stats.calls, "passes"_a = stats.passes,
-      "look_ahead_passes"_a = stats.look_ahead_passes, "tokens_computed"_a = stats.tokens_computed,
-      "head_calls"_a = stats.head.calls, "head_rows"_a = stats.head.rows,
-      "head_bytes"_a = stats.head.bytes, "head_fallbacks"_a = stats.head.fallbacks,
-      "head_seconds"_a = static_cast<double>(stats.head.nanoseconds) / 1e9,
-      "drafted_tokens"_a = stats.guesses.made, "drafted_used"_a = stats.guesses.used,
-      "constraint_seconds"_a = std::chrono::duration<double>(stats.constraint_time).count(),
-      "shown"_a = stats.shown, "accepted"_a = stats.accepted,
-      "accepted_chars"_a = stats.accepted_chars, "rejected"_a = stats.rejected,
-      "superseded"_a = stats.superseded, "deadlines_missed"_a = stats.deadlines_missed);
+  return py::dict("calls"_a = stats.calls, "passes"_a = stats.passes, "look_ahead_passes"_a = stats.look_ahead_passes, "tokens_computed"_a = stats.tokens_computed, "head_calls"_a = stats.head_calls, "head_rows"_a = stats.head_rows, "head_bytes"_a = stats.head_bytes, "head_fallbacks"_a = stats.head_fallbacks, "head_seconds"_a = stats.head_seconds, "drafted_tokens"_a = stats.drafted_tokens, "drafted_used"_a = stats.drafted_used, "constraint_seconds"_a = stats.constraint_seconds, "shown"_a = stats.shown, "accepted"_a = stats.accepted, "accepted_chars"_a = stats.accepted_chars, "rejected"_a = stats.rejected, "superseded"_a = stats.superseded, "deadlines_missed"_a = stats.deadlines_missed);
 }
 
 // None, or the ticket and either a list of suggestions or an exception.
@@ -67,7 +57,7 @@ py::object next_answer(Composer& composer) {
 
 Goal make_goal(bool is_phrase, std::optional<double> threshold, size_t min_chars,
                size_t max_words) {
-  return {threshold, min_chars, max_words, 0, is_phrase ? Style::kPhrase : Style::kCautious};
+  return suggestion_goal(is_phrase ? Style::kPhrase : Style::kCautious, threshold, min_chars, max_words);
 }
 
 // With a ticket it is a request, and the list is empty.
@@ -81,10 +71,10 @@ py::list ask(Draft& draft, std::string_view typed, std::string_view after, const
 
 template <class Field>
 void set_context(Field& field, std::string_view subject, std::string_view previous,
-                 std::string_view to, std::string_view sender, bool uses_profile,
+                 std::string_view to, std::string_view sender, FieldKind kind,
                  const std::shared_ptr<PhraseSet>& phrases, bool only_phrases) {
   without_gil([&] {
-    field.set_context({subject, previous, to, sender}, {uses_profile, phrases, only_phrases});
+    field.set_context({subject, previous, to, sender}, {kind, phrases, only_phrases});
   });
 }
 
@@ -98,7 +88,7 @@ template <class Field>
 py::class_<Field> bind_field(py::module_& module, const char* name) {
   return py::class_<Field>(module, name)
       .def("set_context", set_context<Field>)
-      .def("make_secret", blocking(&Field::make_secret))
+      .def("check_process", &Field::check_process)
       .def("stats", [](const Field& field) { return to_dict(field.stats()); })
       .def("close", blocking(&Field::close));
 }
@@ -107,6 +97,10 @@ py::class_<Field> bind_field(py::module_& module, const char* name) {
 
 void bind_composer(py::module_& module) {
   module.def("default_threads", default_threads);
+  py::enum_<FieldKind>(module, "FieldKind")
+      .value("text", FieldKind::kText)
+      .value("private", FieldKind::kPrivate)
+      .value("secret", FieldKind::kSecret);
   module.def("remainder", remainder);
   py::class_<Goal>(module, "Goal").def(py::init(&make_goal));
   module.def("candidates_goal", candidates_goal);
@@ -133,7 +127,7 @@ void bind_composer(py::module_& module) {
   bind_field<Draft>(module, "Draft")
       .def(py::init<const Composer&>())
       .def("ask", ask)
-      .def("accept", &Draft::accept)
+      .def("accept", [](Draft& draft, const Wiped<Text>& pieces, size_t count) { draft.accept(pieces, count); })
       .def("reject", &Draft::reject);
   bind_field<Session>(module, "Session")
       .def(py::init([](const Composer& composer, const Goal& goal, size_t candidates) {

@@ -1,5 +1,5 @@
 // The model without the scheduler: for the toolchain, tests and benchmarks.
-#include "search/model.h"
+#include "search/workspace.h"
 
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
@@ -29,49 +29,49 @@ void require(bool holds, const char* message) {
 }
 
 // Reads `tokens` in one pass. They follow the first token and the `past` tokens read before.
-Wiped<float> read(Model& model, const Tokens& tokens, size_t past) {
-  const Shape& shape = model.bundle.shape();
+Wiped<float> read(Workspace& workspace, const Tokens& tokens, size_t past) {
+  const Shape& shape = workspace.model->bundle.shape();
   require(!tokens.empty() && past + tokens.size() + 2 < std::min(shape.positions, kSlots),
           "The tokens do not fit the model's positions.");
   Pass pass{.embeddings = Wiped<float>(tokens.size() * shape.hidden), .paths = {}};
   for (size_t row = 0; row < tokens.size(); ++row) {
     require(tokens[row] < shape.tokens, "A token is not in the vocabulary.");
-    model.head.table().embed(tokens[row], std::span(pass.embeddings).subspan(row * shape.hidden));
+    workspace.head.table().embed(tokens[row], std::span(pass.embeddings).subspan(row * shape.hidden));
     std::vector<Slot>& path = pass.paths.emplace_back(past + row + 2);
     std::iota(path.begin(), path.end(), 0);
   }
   Wiped<float> hidden(pass.embeddings.size());
-  model.backend->run(pass, hidden);
+  workspace.executor->run(pass, hidden);
   return hidden;
 }
 
-Floats hidden_states(Model& model, const Tokens& tokens, size_t past) {
-  const Wiped<float> hidden = read(model, tokens, past);
-  return Floats({tokens.size(), model.bundle.shape().hidden}, hidden.data());
+Floats hidden_states(Workspace& workspace, const Tokens& tokens, size_t past) {
+  const Wiped<float> hidden = read(workspace, tokens, past);
+  return Floats({tokens.size(), workspace.model->bundle.shape().hidden}, hidden.data());
 }
 
-State state_of(const Model& model, const Floats& hidden) {
-  const size_t size = model.bundle.shape().hidden;
+State state_of(const Workspace& workspace, const Floats& hidden) {
+  const size_t size = workspace.model->bundle.shape().hidden;
   require(static_cast<size_t>(hidden.size()) == size, "The state has the wrong size.");
-  return model.head.table().state_of({hidden.data(), size});
+  return workspace.head.table().state_of({hidden.data(), size});
 }
 
-Floats logits(const Model& model, const Floats& hidden) {
-  Tokens all(model.bundle.shape().tokens);
+Floats logits(const Workspace& workspace, const Floats& hidden) {
+  Tokens all(workspace.model->bundle.shape().tokens);
   std::iota(all.begin(), all.end(), 0);
   Floats out(static_cast<py::ssize_t>(all.size()));
-  model.head.table().score(state_of(model, hidden), all, out.mutable_data());
+  workspace.head.table().score(state_of(workspace, hidden), all, out.mutable_data());
   return out;
 }
 
-py::dict scores(Model& model, const Floats& hidden, std::string_view prefix) {
-  const auto node = model.head.prefixes().find(prefix);
+py::dict scores(Workspace& workspace, const Floats& hidden, std::string_view prefix) {
+  const auto node = workspace.head.prefixes().find(prefix);
   require(node.has_value(), "No token starts with the prefix.");
-  Distribution distribution{state_of(model, hidden), {}};
-  const Scores& found = model.head.scores(distribution, *node);
+  Distribution distribution{state_of(workspace, hidden), {}};
+  const Scores& found = workspace.head.scores(distribution, *node);
   py::list top;
   for (const auto [token, logit] : found.top) top.append(py::make_tuple(token, logit));
-  const HeadWork work = model.head.take_work();
+  const HeadWork work = workspace.head.take_work();
   using namespace py::literals;
   return py::dict("top"_a = top, "log_mass"_a = found.log_mass,
                   "word_end_share"_a = found.word_end_share, "rows"_a = work.rows,
@@ -79,17 +79,17 @@ py::dict scores(Model& model, const Floats& hidden, std::string_view prefix) {
                   "seconds"_a = static_cast<double>(work.nanoseconds) / 1e9);
 }
 
-Context context_of(const Model& model, const ContextFields& fields) {
-  return read_context(model.tokenizer, model.bundle.manifest().context_template, fields);
+Context context_of(const Workspace& workspace, const ContextFields& fields) {
+  return read_context(workspace.model->tokenizer, workspace.model->manifest().context_template, fields);
 }
 
 // The searches share their passes, which makes them several times cheaper.
-void run_together(Model& model, std::deque<Search>& searches) {
+void run_together(Workspace& workspace, std::deque<Search>& searches) {
   constexpr size_t kRows = 64;
   std::vector<Search*> running;
   running.reserve(searches.size());
   for (Search& search : searches) running.push_back(&search);
-  model.tree.begin_use(1);
+  workspace.tree.begin_use(1);
   while (!running.empty()) {
     std::vector<Want> wants;
     std::erase_if(running, [&](Search* search) {
@@ -97,31 +97,31 @@ void run_together(Model& model, std::deque<Search>& searches) {
       wants.insert(wants.end(), missing.begin(), missing.end());
       return missing.empty();
     });
-    model.tree.grow(wants, kRows);
+    workspace.tree.grow(wants, kRows);
   }
 }
 
 // For each (typed text, threshold), every stop of its search as (text, probability, features,
 // recollection, whether the stock phrases expect it).
 // It uses the tree's slots, so hidden_states() must start again from no past.
-py::list stops(Model& model, std::string_view subject, std::string_view previous,
+py::list stops(Workspace& workspace, std::string_view subject, std::string_view previous,
                std::string_view to, std::string_view sender,
                const std::vector<std::pair<std::string, double>>& calls,
                const std::optional<std::filesystem::path>& profile) {
   constexpr size_t kTogether = 32;
-  const auto context = make_wiped<Context>(context_of(model, {subject, previous, to, sender}));
+  const auto context = make_wiped<Context>(context_of(workspace, {subject, previous, to, sender}));
   std::shared_ptr<const Memory> memory;
-  if (profile) memory = open_profile({std::shared_ptr<Model>(), &model}, *profile)->current();
+  if (profile) memory = open_profile(workspace.model, *profile)->current();
   py::list results;
-  model.tree.clear();
+  workspace.tree.clear();
   for (size_t first = 0; first < calls.size(); first += kTogether) {
     std::deque<Search> searches;
     for (size_t i = first; i < std::min(first + kTogether, calls.size()); ++i) {
       const Goal goal{.threshold = calls[i].second, .min_chars = 1};
       searches.emplace_back(
-          model, Query{context, normalise_tail(calls[i].first, kTypedBytes), {}, goal, {}, memory});
+          workspace, Query{context, normalise_tail(calls[i].first, kTypedBytes), {}, goal, {}, memory});
     }
-    run_together(model, searches);
+    run_together(workspace, searches);
     for (const Search& search : searches) {
       py::list found;
       for (const Search::Stop& stop : search.stops()) {
@@ -158,13 +158,13 @@ ModelOptions make_options(std::filesystem::path bundle,
 std::vector<Verdict> survey_devices(ModelOptions options) {
   const ForkFence fence;
   options.executor.device = "cpu";
-  const Model model(options);
-  Probe probe = make_probe(model.bundle, model.tokenizer, model.head.table());
-  if (Device device = model.backend->device(); device.provider == kBuiltin) {
+  const Workspace workspace(options);
+  Probe probe = make_probe(workspace.model->bundle, workspace.model->tokenizer, workspace.head.table());
+  if (Device device = workspace.executor->device(); device.provider == kBuiltin) {
     return {
-        {"cpu", std::move(device), true, {probe.pass_ms(*model.backend, steady_milliseconds), {}}}};
+        {"cpu", std::move(device), true, {probe.pass_ms(*workspace.executor, steady_milliseconds), {}}}};
   }
-  return make_selector(model.bundle, model.kernels, options.executor, std::move(probe)).survey();
+  return make_selector(workspace.model->bundle, workspace.model->kernels, options.executor, std::move(probe)).survey();
 }
 
 py::list survey(const ModelOptions& options) {
@@ -185,6 +185,13 @@ void bind_model(py::module_& module) {
     for (const Kernels* kernels : available_kernels()) names.emplace_back(kernels->name);
     return names;
   });
+  module.def("default_fitted", [] {
+    py::dict entries;
+    Fitted().for_each([&](const char* name, std::span<double> values) {
+      entries[name] = std::vector(values.begin(), values.end());
+    });
+    return entries;
+  });
   module.def("is_device_name", onnx::is_device_name);
   module.def("plugin_packages", plugin_packages);
   module.def("survey_devices", survey);
@@ -192,17 +199,17 @@ void bind_model(py::module_& module) {
   module.def("needs_onnx_runtime",
              [](const std::filesystem::path& path) { return !Bundle(path).manifest().decoder; });
   py::class_<ModelOptions>(module, "ModelOptions").def(py::init(&make_options));
-  py::class_<Model>(module, "Model")
+  py::class_<Workspace>(module, "Model")
       .def(py::init<const ModelOptions&>())
       .def("encode",
-           [](const Model& model, std::string_view text) { return model.tokenizer.encode(text); })
+           [](const Workspace& workspace, std::string_view text) { return workspace.model->tokenizer.encode(text); })
       .def("hidden_states", hidden_states, py::arg("tokens"), py::arg("past") = 0)
       .def("encode_context",
-           [](const Model& model, std::string_view subject, std::string_view previous,
+           [](const Workspace& workspace, std::string_view subject, std::string_view previous,
               std::string_view to, std::string_view sender) {
-             return context_of(model, {subject, previous, to, sender}).tokens;
+             return context_of(workspace, {subject, previous, to, sender}).tokens;
            })
-      .def("device", [](const Model& model) { return to_tuple(model.backend->device()); })
+      .def("device", [](const Workspace& workspace) { return to_tuple(workspace.executor->device()); })
       .def("logits", logits)
       .def("stops", stops)
       .def("scores", scores, py::arg("hidden"), py::arg("prefix") = "");

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -29,13 +28,11 @@ struct Goal {
   }
 };
 
+// Both check what a host has asked for. What it has left out gets its default.
+Goal suggestion_goal(Style style, std::optional<double> threshold, std::optional<size_t> min_chars,
+                     size_t max_words);
 // Alternatives are not gated.
-inline Goal candidates_goal(size_t count, size_t max_words = 0) {
-  return {.threshold = 0,
-          .min_chars = 1,
-          .max_words = max_words,
-          .candidates = std::min(count, kMostCandidates)};
-}
+Goal candidates_goal(size_t count, size_t max_words = 0);
 
 // Everything that an answer depends on, besides the model.
 struct Query {

@@ -27,34 +27,34 @@ void set_confidence(Suggestion& suggestion, double confidence) {
   std::ranges::fill(suggestion.confidences, confidence);
 }
 
-bool is_blocked(const Model& model, const Query& query, std::string_view text) {
+bool is_blocked(const Workspace& workspace, const Query& query, std::string_view text) {
   Text whole = fold_case(tail_of(query.typed, kWindowBytes));
   const size_t from = whole.size(), to = whole.append(fold_case(text)).size();
-  return model.blocked.matches(whole.append(fold_case(query.after)), from, to);
+  return workspace.model->blocked.matches(whole.append(fold_case(query.after)), from, to);
 }
 
 // A phrase set is the host's own text: of the guard, only the block list applies to it.
-bool may_show(const Model& model, const Search& search, const Suggestion& suggestion) {
+bool may_show(const Workspace& workspace, const Search& search, const Suggestion& suggestion) {
   const Query& query = search.query();
   const std::string_view text = suggestion.text;
   return !text.empty() && count_characters(text) >= query.goal.min_chars &&
          suggestion.confidence() >= search.gate().least_confidence(text) &&
          std::ranges::find(query.rejected, suggestion.keys.front()) == query.rejected.end() &&
-         !is_blocked(model, query, text) && !search.fit().repeats_after(text);
+         !is_blocked(workspace, query, text) && !search.fit().repeats_after(text);
 }
 
-Outcome only_entries(Model& model, Search& search) {
+Outcome only_entries(Workspace& workspace, Search& search) {
   const Query& query = search.query();
   const auto node = query.phrases->trie().find(query.typed);
   if (!node || continues_word(query.after)) return {};
-  Ranking ranking = rank_entries(model, search, query.typed, *node,
+  Ranking ranking = rank_entries(workspace, search, query.typed, *node,
                                  kWorthFollowing * search.gate().least_probability());
   Outcome outcome{{}, std::move(ranking.wants)};
   for (const auto& [rest, probability] : ranking.entries) {
     Suggestion suggestion = make_suggestion(query.typed, rest, kSurest * probability);
     // Dismissing one Ada must leave the others.
     std::ranges::fill(suggestion.keys, hash_bytes(query.typed + rest));
-    if (outcome.best.size() < search.wanted() && may_show(model, search, suggestion)) {
+    if (outcome.best.size() < search.wanted() && may_show(workspace, search, suggestion)) {
       outcome.best.push_back(std::move(suggestion));
     }
   }
@@ -87,12 +87,12 @@ std::optional<Begun> find_begun(const ByteTrie& trie, std::string_view typed) {
 }
 
 // Bayes' rule between the glossary and the model, which often expects the same letters anyway.
-double chance_of_entry(Model& model, const Search& search, const Begun& begun, double fragment) {
+double chance_of_entry(Workspace& workspace, const Search& search, const Begun& begun, double fragment) {
   const Query& query = search.query();
   const PhraseSet& phrases = *query.phrases;
   const double prior = std::min(kGlossaryPrior / static_cast<double>(phrases.size()), kEntryPrior) *
                        phrases.trie().entries(begun.node).size();
-  const auto span = weigh_span(model, query.context->tokens, search.prompt(), begun.text.size());
+  const auto span = weigh_span(workspace, query.context->tokens, search.prompt(), begun.text.size());
   return prior / (prior + fragment * (span ? span->settled : 1));
 }
 
@@ -127,20 +127,20 @@ bool agrees(const ByteTrie& trie, ByteTrie::Node node, std::string_view text) {
   return trie.is_entry(node) || trie.child(node, ' ');
 }
 
-Outcome with_glossary(Model& model, Search& search) {
+Outcome with_glossary(Workspace& workspace, Search& search) {
   const Query& query = search.query();
   const ByteTrie& trie = query.phrases->trie();
   const auto begun = find_begun(trie, query.typed);
   if (!begun || continues_word(query.after) || search.prompt().cuts.empty()) return search.run();
   Outcome outcome = search.run();
-  Healing healing = heal(model, query.context->tokens, search.prompt());
+  Healing healing = heal(workspace, query.context->tokens, search.prompt());
   if (!healing.wants.empty()) return {{}, std::move(healing.wants)};
 
-  const double chance = chance_of_entry(model, search, *begun, healing.probability);
+  const double chance = chance_of_entry(workspace, search, *begun, healing.probability);
   const double least = kWorthFollowing * search.gate().least_probability();
   Ranking ranking;
   if (chance >= least) {
-    ranking = rank_entries(model, search, begun->text, begun->node, least / chance);
+    ranking = rank_entries(workspace, search, begun->text, begun->node, least / chance);
   }
   outcome.wants.insert(outcome.wants.end(), ranking.wants.begin(), ranking.wants.end());
 
@@ -155,8 +155,8 @@ Outcome with_glossary(Model& model, Search& search) {
       set_confidence(*same, std::max(both, own.confidence()));
     }
   }
-  std::erase_if(all, [&](const Suggestion& one) { return !may_show(model, search, one); });
-  outcome.best = best_of(std::move(all), model.bundle.manifest().trigger, search.wanted());
+  std::erase_if(all, [&](const Suggestion& one) { return !may_show(workspace, search, one); });
+  outcome.best = best_of(std::move(all), workspace.model->manifest().trigger, search.wanted());
   return outcome;
 }
 
@@ -168,10 +168,10 @@ bool is_of_phrase_set(const Query& query, std::string_view text) {
   return begun && agrees(query.phrases->trie(), begun->node, text);
 }
 
-Outcome answer(Model& model, Search& search) {
+Outcome answer(Workspace& workspace, Search& search) {
   const Query& query = search.query();
   if (!query.phrases) return search.run();
-  return query.only_phrases ? only_entries(model, search) : with_glossary(model, search);
+  return query.only_phrases ? only_entries(workspace, search) : with_glossary(workspace, search);
 }
 
 }  // namespace ec

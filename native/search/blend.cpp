@@ -21,10 +21,10 @@ constexpr double kWorthPasses = 0.1;
 void Blend::add_memory(Offers& offers, NodeId node, std::string_view before,
                        std::string_view begun) {
   if (!query_.recalls() || awaits_recipient(query_, before, begun)) return;
-  Distribution& distribution = model_.tree.distribution(node);
-  const Scores& scores = model_.head.scores(distribution);
+  Distribution& distribution = workspace_.tree.distribution(node);
+  const Scores& scores = workspace_.head.scores(distribution);
   const double doubt = 1 - scores.share_of(scores.top.front().logit);
-  const auto recalled = model_.recall.offers(
+  const auto recalled = workspace_.recall.offers(
       *query_.memory, {before, begun, key_of(distribution.state.values), doubt});
   for (const auto& [unit, mass] : recalled->best) offers.best.push_back({unit, offers.keep * mass});
   offers.mass += offers.keep * recalled->mass;
@@ -32,7 +32,7 @@ void Blend::add_memory(Offers& offers, NodeId node, std::string_view before,
 }
 
 Blend::Opening Blend::open() {
-  Healing healing = heal(model_, query_.context->tokens, prompt_);
+  Healing healing = heal(workspace_, query_.context->tokens, prompt_);
   Opening opening{{}, healing.probability, std::move(healing.wants)};
   if (!opening.wants.empty()) return opening;
   for (const auto& [node, cut, share] : healing.branches) {
@@ -43,7 +43,7 @@ Blend::Opening Blend::open() {
 }
 
 Blend::Opening Blend::open_after_word() {
-  Want way = find_settled(model_.tree, query_.context->tokens, prompt_.settled);
+  Want way = find_settled(workspace_.tree, query_.context->tokens, prompt_.settled);
   if (!way.chain.empty()) return {{}, 1, {std::move(way)}};
   const double ends = std::max(arrive(way.parent, {1, {}, 1}, {}).word_ends, 1e-6);
   Flow flow = arrive(way.parent, {1 / ends, {}, 1 / ends}, {}).flow;
@@ -58,7 +58,7 @@ void Blend::recall_first_word(Opening& opening) {
   Offers found = name_offers(query_, before, begun);
   if (found.best.empty() && !query_.recalls()) return;
   const std::optional<Span> span =
-      weigh_span(model_, query_.context->tokens, prompt_, begun.size());
+      weigh_span(workspace_, query_.context->tokens, prompt_, begun.size());
   if (!span || span->size != begun.size()) return;
 
   add_memory(found, span->start, before, begun);
@@ -75,41 +75,41 @@ void Blend::recall_first_word(Opening& opening) {
 // Joins the flow at the token in which the cursor stands.
 void Blend::add_recalled(Opening& opening, NodeId start, size_t typed_size,
                          const Offers::Offer& offer) {
-  const auto pieces = model_.tokenizer.pieces();
-  const Tokens tokens = model_.tokenizer.encode(offer.unit);
+  const auto pieces = workspace_.model->tokenizer.pieces();
+  const Tokens tokens = workspace_.model->tokenizer.encode(offer.unit);
   auto token = tokens.begin();
   for (; token != tokens.end() && pieces[*token].size() < typed_size; ++token) {
     typed_size -= pieces[*token].size();
   }
   if (token == tokens.end()) return;
-  Want way = model_.tree.walk(start, {tokens.begin(), token});
+  Want way = workspace_.tree.walk(start, {tokens.begin(), token});
   auto flow = way.chain.empty() ? std::ranges::find(opening.flows, way.parent, &Flow::node)
                                 : opening.flows.end();
   if (flow == opening.flows.end()) {
     if (offer.mass < kWorthPasses) return;
     if (!way.chain.empty()) return opening.wants.push_back(std::move(way));
-    const auto prefix = model_.head.prefixes().find(pieces[*token].substr(0, typed_size));
+    const auto prefix = workspace_.head.prefixes().find(pieces[*token].substr(0, typed_size));
     flow = opening.flows.insert(flow, {way.parent, *prefix, typed_size, {}, 0});
   }
   flow->routes.recalled.push_back({Tokens(token, tokens.end()), offer.mass});
 }
 
 Wiped<Blend::Step> Blend::steps(const Flow& flow, double least) {
-  Distribution& distribution = model_.tree.distribution(flow.node);
-  const Scores& scores = model_.head.scores(distribution, flow.prefix);
+  Distribution& distribution = workspace_.tree.distribution(flow.node);
+  const Scores& scores = workspace_.head.scores(distribution, flow.prefix);
   Wiped<Step> steps;
   steps.reserve(scores.top.size() + flow.routes.recalled.size());
   const auto add_step = [&](Token token, float logit) {
     const double share = scores.share_of(logit);
     const double mass =
-        share * (model_.head.ends_word(token) ? flow.after_word : flow.routes.model);
+        share * (workspace_.head.ends_word(token) ? flow.after_word : flow.routes.model);
     return steps.insert(steps.end(), {token, mass, 0, {mass, {}, share * flow.routes.plain}});
   };
   for (const auto [token, logit] : scores.top) add_step(token, logit);
   for (const auto& [rest, mass] : flow.routes.recalled) {
     auto step = std::ranges::find(steps, rest.front(), &Step::token);
     if (step == steps.end()) {
-      step = add_step(rest.front(), model_.head.table().logit(distribution.state, rest.front()));
+      step = add_step(rest.front(), workspace_.head.table().logit(distribution.state, rest.front()));
     }
     step->probability += mass;
     step->routes.recalled.push_back({Tokens(rest.begin() + 1, rest.end()), mass});
@@ -135,7 +135,7 @@ Blend::Arrival Blend::arrive(NodeId node, const Routes& routes, std::string_view
                            .after_word = routes.model}};
   Flow& flow = arrival.flow;
   if (is_in_word) {
-    const Scores& scores = model_.head.scores(model_.tree.distribution(node));
+    const Scores& scores = workspace_.head.scores(workspace_.tree.distribution(node));
     arrival.word_ends = scores.word_end_share;
     const auto line_break = std::ranges::find(scores.next_bytes, '\n', &Scores::NextByte::byte);
     if (line_break != scores.next_bytes.end()) arrival.line_ends = line_break->share;
@@ -157,7 +157,7 @@ Blend::Arrival Blend::arrive(NodeId node, const Routes& routes, std::string_view
   flow.after_word = arrival.ended * found.keep / std::max(arrival.word_ends, 1e-6);
   if (!is_in_word) flow.routes.model = flow.after_word;
   for (const auto& [unit, mass] : found.best) {
-    Tokens tokens = model_.tokenizer.encode(unit);
+    Tokens tokens = workspace_.model->tokenizer.encode(unit);
     // A near key may be of a place where a word could start with no space.
     if (tokens.empty() || (is_in_word && continues_word(unit))) continue;
     flow.routes.recalled.push_back({std::move(tokens), arrival.ended * mass});

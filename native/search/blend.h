@@ -11,7 +11,7 @@
 
 #include "query/query.h"
 #include "search/healing.h"
-#include "search/model.h"
+#include "search/workspace.h"
 
 namespace ec {
 
@@ -56,8 +56,8 @@ class Blend {
   };
 
   // The arguments must outlive it.
-  Blend(Model& model, const Query& query, const Prompt& prompt)
-      : model_(model), query_(query), prompt_(prompt) {}
+  Blend(Workspace& workspace, const Query& query, const Prompt& prompt)
+      : workspace_(workspace), query_(query), prompt_(prompt) {}
 
   Opening open();
   // Where the typed text's last word is known to have ended. The prompt has no fragment.
@@ -73,7 +73,7 @@ class Blend {
   void recall_first_word(Opening& opening);
   void add_recalled(Opening& opening, NodeId start, size_t typed_size, const Offers::Offer& offer);
 
-  Model& model_;
+  Workspace& workspace_;
   const Query& query_;
   const Prompt& prompt_;
 };

@@ -10,13 +10,13 @@
 
 namespace ec {
 
-Completion::Completion(Model& model, Query query)
-    : model_(model), search_(make_wiped<Search>(model, std::move(query))) {}
+Completion::Completion(Workspace& workspace, Query query)
+    : workspace_(workspace), search_(make_wiped<Search>(workspace, std::move(query))) {}
 
 Outcome Completion::run() {
   const Query& query = search_->query();
   if (query.goal.candidates > 0 || query.only_phrases) {
-    Outcome outcome = answer(model_, *search_);
+    Outcome outcome = answer(workspace_, *search_);
     is_done_ = outcome.wants.empty();
     return outcome;
   }
@@ -42,18 +42,18 @@ Outcome Completion::run() {
   if (!outcome.wants.empty()) return outcome;
   shown_ = outcome.best;
   is_done_ = !is_phrase || is_of_phrase_set(query, start_->text);
-  if (!is_done_) tail_.emplace(model_, *search_, *start_);
+  if (!is_done_) tail_.emplace(workspace_, *search_, *start_);
   return outcome;
 }
 
 Outcome Completion::find_start() {
   const Query& query = search_->query();
-  if (query.goal.style != Style::kPhrase) return answer(model_, *search_);
+  if (query.goal.style != Style::kPhrase) return answer(workspace_, *search_);
   if (query.typed.empty()) {
-    Outcome greeting = greet(model_, *search_);
+    Outcome greeting = greet(workspace_, *search_);
     if (!greeting.best.empty() || !greeting.wants.empty()) return greeting;
   }
-  Outcome outcome = answer(model_, *search_);
+  Outcome outcome = answer(workspace_, *search_);
   if (outcome.best.empty() && outcome.wants.empty() && search_->has_room()) {
     if (auto start = customary_start(*search_)) outcome.best.push_back(std::move(*start));
   }
@@ -69,7 +69,7 @@ Outcome Completion::presentable(const std::optional<Suggestion>& suggestion) {
   Outcome outcome{{*suggestion}, {}};
   // An entry of a phrase set is the host's own, and the model may never have seen its words.
   if (is_mid_sentence(query) && !is_of_phrase_set(query, suggestion->text)) {
-    outcome = cut_to_fit(model_, *search_, *suggestion);
+    outcome = cut_to_fit(workspace_, *search_, *suggestion);
     std::erase_if(outcome.best, is_short);
   }
   if (query.goal.style != Style::kPhrase) return outcome;

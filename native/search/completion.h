@@ -12,7 +12,7 @@ namespace ec {
 // behind the cursor. It is run again and again, as a search is.
 class Completion {
  public:
-  Completion(Model& model, Query query);
+  Completion(Workspace& workspace, Query query);
 
   // It returns between the stages too, so that a phrase's first word need not wait for its tail.
   // From then on, `best` only grows.
@@ -25,7 +25,7 @@ class Completion {
   Outcome find_start();
   Outcome presentable(const std::optional<Suggestion>& suggestion);
 
-  Model& model_;
+  Workspace& workspace_;
   const std::shared_ptr<Search> search_;
   std::optional<Suggestion> start_;
   std::optional<Tail> tail_;

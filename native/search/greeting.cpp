@@ -25,13 +25,13 @@ struct Form {
   double mark_chance;
 };
 
-std::optional<Form> expected_form(Model& model, const People& people, NodeId node, double named) {
+std::optional<Form> expected_form(Workspace& workspace, const People& people, NodeId node, double named) {
   double any = 0;
   std::pair<double, std::string_view> best;
   for (const std::string_view word : kGreetings) {
-    const Tokens tokens = model.tokenizer.encode(word);
+    const Tokens tokens = workspace.model->tokenizer.encode(word);
     if (tokens.size() != 1) continue;
-    const double chance = probability_of(model.head, model.tree.distribution(node), tokens[0]);
+    const double chance = probability_of(workspace.head, workspace.tree.distribution(node), tokens[0]);
     any += chance;
     best = std::max(best, {chance, word});
   }
@@ -44,7 +44,7 @@ std::optional<Form> expected_form(Model& model, const People& people, NodeId nod
 
 }  // namespace
 
-Outcome greet(Model& model, Search& search) {
+Outcome greet(Workspace& workspace, Search& search) {
   const Query& query = search.query();
   const People& people = query.context->people;
   const std::optional<Offers::Offer> name = greeted_name(people);
@@ -55,9 +55,9 @@ Outcome greet(Model& model, Search& search) {
   if (usual.is_habit()) {
     form = {usual.lead, usual.lead_chance, usual.mark, usual.mark_chance};
   } else if (usual.mails < kTellingMails || kTellingMails * usual.greeted > usual.mails) {
-    Want way = model.tree.walk(Tree::kRoot, query.context->tokens);
+    Want way = workspace.tree.walk(Tree::kRoot, query.context->tokens);
     if (!way.chain.empty()) return {{}, {std::move(way)}};
-    if (way.parent != Tree::kRoot) form = expected_form(model, people, way.parent, name->mass);
+    if (way.parent != Tree::kRoot) form = expected_form(workspace, people, way.parent, name->mass);
   }
   if (!form || form->chance < query.goal.threshold.value_or(0)) return {};
 

@@ -9,6 +9,6 @@ namespace ec {
 //
 // No one greeting is likely to be the writer's to the letter, but most who greet would take it. So
 // by default it is gated on the chance of any greeting, and its confidence stays the true one.
-Outcome greet(Model& model, Search& search);
+Outcome greet(Workspace& workspace, Search& search);
 
 }  // namespace ec

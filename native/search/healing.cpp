@@ -24,25 +24,25 @@ Want find_settled(Tree& tree, const Tokens& context, const Tokens& settled) {
   return want;
 }
 
-std::optional<Span> weigh_span(Model& model, const Tokens& context, const Prompt& prompt,
+std::optional<Span> weigh_span(Workspace& workspace, const Tokens& context, const Prompt& prompt,
                                size_t size) {
-  const auto pieces = model.tokenizer.pieces();
+  const auto pieces = workspace.model->tokenizer.pieces();
   const Cut& cut = prompt.cuts.front();
   Span span{Tree::kRoot, cut.rest_size, 1};
   for (const Token token : cut.path) span.size += pieces[token].size();
   auto first = prompt.settled.end();
   while (span.size < size && first != prompt.settled.begin()) span.size += pieces[*--first].size();
-  span.start = find_settled(model.tree, context, Tokens(prompt.settled.begin(), first)).parent;
+  span.start = find_settled(workspace.tree, context, Tokens(prompt.settled.begin(), first)).parent;
   if (span.size < size || span.start == Tree::kRoot) return std::nullopt;
   for (NodeId node = span.start; first != prompt.settled.end(); ++first) {
-    span.settled *= probability_of(model.head, model.tree.distribution(node), *first);
-    node = *model.tree.child(node, *first);
+    span.settled *= probability_of(workspace.head, workspace.tree.distribution(node), *first);
+    node = *workspace.tree.child(node, *first);
   }
   return span;
 }
 
-Healing heal(Model& model, const Tokens& context, const Prompt& prompt) {
-  Tree& tree = model.tree;
+Healing heal(Workspace& workspace, const Tokens& context, const Prompt& prompt) {
+  Tree& tree = workspace.tree;
   Healing healing;
   // The first cut is always followed, so its path is read with the text.
   const Tokens& first_path = prompt.cuts.front().path;
@@ -59,7 +59,7 @@ Healing heal(Model& model, const Tokens& context, const Prompt& prompt) {
     NodeId node = start.parent;
     double probability = 1;
     for (auto token = cut.path.begin(); token != cut.path.end(); ++token) {
-      probability *= probability_of(model.head, tree.distribution(node), *token);
+      probability *= probability_of(workspace.head, tree.distribution(node), *token);
       if (probability < least) break;
       const auto child = tree.child(node, *token);
       if (!child) {
@@ -70,8 +70,8 @@ Healing heal(Model& model, const Tokens& context, const Prompt& prompt) {
     }
     if (!cut.path.empty() && probability < least) continue;
     Distribution& distribution = tree.distribution(node);
-    const double log_mass = model.head.scores(distribution).log_mass;
-    probability *= std::exp(model.head.scores(distribution, cut.rest).log_mass - log_mass);
+    const double log_mass = workspace.head.scores(distribution).log_mass;
+    probability *= std::exp(workspace.head.scores(distribution, cut.rest).log_mass - log_mass);
     healing.branches.push_back({node, &cut, probability});
     healing.probability += probability;
   }

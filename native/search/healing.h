@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "query/prompt.h"
-#include "search/model.h"
+#include "search/workspace.h"
 
 namespace ec {
 
@@ -23,7 +23,7 @@ struct Healing {
 };
 
 // The prompt must have a cut, and outlive the result.
-Healing heal(Model& model, const Tokens& context, const Prompt& prompt);
+Healing heal(Workspace& workspace, const Tokens& context, const Prompt& prompt);
 
 // The end of the typed text, from a token's start.
 struct Span {
@@ -34,7 +34,7 @@ struct Span {
 
 // The shortest span of at least `size` bytes; none if it would start before the window. The prompt
 // must have been healed.
-std::optional<Span> weigh_span(Model& model, const Tokens& context, const Prompt& prompt,
+std::optional<Span> weigh_span(Workspace& workspace, const Tokens& context, const Prompt& prompt,
                                size_t size);
 
 // Of the token, after the node's text.

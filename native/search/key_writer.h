@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "profile/keys.h"
-#include "search/model.h"
+#include "search/workspace.h"
 
 namespace ec {
 
@@ -14,10 +14,10 @@ class KeyWriter {
   // No draft has it.
   static constexpr Owner kOwner = UINT64_MAX;
 
-  KeyWriter(const Model& model, std::shared_ptr<const Mail> mail);
+  KeyWriter(const Workspace& workspace, std::shared_ptr<const Mail> mail);
 
   // Returns the passage once it is whole.
-  std::shared_ptr<const Passage> step(Model& model, size_t rows, const std::atomic<bool>& stop);
+  std::shared_ptr<const Passage> step(Workspace& workspace, size_t rows, const std::atomic<bool>& stop);
 
  private:
   Tokens context_;

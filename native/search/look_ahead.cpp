@@ -28,8 +28,8 @@ constexpr size_t kWindowBatch = 8;
 
 }  // namespace
 
-LookAhead::LookAhead(Model& model, std::shared_ptr<Search> answered, const Suggestions& shown)
-    : model_(model), answered_(std::move(answered)), shown_(shown), passes_left_(kMostPasses) {}
+LookAhead::LookAhead(Workspace& workspace, std::shared_ptr<Search> answered, const Suggestions& shown)
+    : workspace_(workspace), answered_(std::move(answered)), shown_(shown), passes_left_(kMostPasses) {}
 
 std::vector<Want> LookAhead::next_wants(const std::atomic<bool>& stop) {
   if (!answered_->has_room() || answered_->query().only_phrases) return {};
@@ -60,16 +60,16 @@ void LookAhead::weigh_next_keys() {
   };
   const Query& query = answered_->query();
   for (const auto& [node, cut, share] :
-       heal(model_, query.context->tokens, answered_->prompt()).branches) {
-    const Scores& scores = model_.head.scores(model_.tree.distribution(node), cut->rest);
+       heal(workspace_, query.context->tokens, answered_->prompt()).branches) {
+    const Scores& scores = workspace_.head.scores(workspace_.tree.distribution(node), cut->rest);
     add_keys(scores.next_bytes, share);
     for (const auto [token, logit] : scores.top) {
-      if (cut->rest_size == 0 || model_.tokenizer.pieces()[token].size() != cut->rest_size)
+      if (cut->rest_size == 0 || workspace_.model->tokenizer.pieces()[token].size() != cut->rest_size)
         continue;
       // The token is typed in full, so the next key starts another.
-      const auto child = model_.tree.child(node, token);
+      const auto child = workspace_.tree.child(node, token);
       std::span<const Scores::NextByte> endings = kUsualEndings;
-      if (child) endings = model_.head.scores(model_.tree.distribution(*child)).next_bytes;
+      if (child) endings = workspace_.head.scores(workspace_.tree.distribution(*child)).next_bytes;
       add_keys(endings, share * std::exp(logit - scores.log_mass));
     }
   }
@@ -95,9 +95,9 @@ std::vector<Want> LookAhead::wants_of_next_keys(const std::atomic<bool>& stop) {
     if (!guess.search) {
       Query query = answered_->query();
       query.typed = Text(tail_of(query.typed + guess.keys, kTypedBytes));
-      guess.search = make_wiped<Search>(model_, std::move(query));
+      guess.search = make_wiped<Search>(workspace_, std::move(query));
     }
-    std::vector<Want> missing = answer(model_, *guess.search).wants;
+    std::vector<Want> missing = answer(workspace_, *guess.search).wants;
     guess.is_ready = missing.empty();
     for (Want& want : missing) {
       const bool is_new = std::ranges::find(wants, want) == wants.end();
@@ -118,8 +118,8 @@ std::vector<Want> LookAhead::wants_of_next_window() const {
   // Until the last key before the move, new words are read a few at a time.
   for (const auto& [keys, least] :
        {std::pair<size_t, size_t>{1, 1}, {kWindowNotice, kWindowBatch}}) {
-    const Prompt next = read_prompt(model_.tokenizer, model_.head.prefixes(), query.typed, keys);
-    Want want = find_settled(model_.tree, query.context->tokens, next.settled);
+    const Prompt next = read_prompt(workspace_.model->tokenizer, workspace_.head.prefixes(), query.typed, keys);
+    Want want = find_settled(workspace_.tree, query.context->tokens, next.settled);
     if (want.chain.size() >= least) return {std::move(want)};
   }
   return {};

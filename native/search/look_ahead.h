@@ -14,7 +14,7 @@ namespace ec {
 class LookAhead {
  public:
   // `answered` has run to its end, with this result.
-  LookAhead(Model& model, std::shared_ptr<Search> answered, const Suggestions& shown);
+  LookAhead(Workspace& workspace, std::shared_ptr<Search> answered, const Suggestions& shown);
 
   // The nodes for the next pass; none once the budget is spent or nothing is worth a pass.
   std::vector<Want> next_wants(const std::atomic<bool>& stop);
@@ -32,7 +32,7 @@ class LookAhead {
   std::vector<Want> wants_of_next_keys(const std::atomic<bool>& stop);
   std::vector<Want> wants_of_next_window() const;
 
-  Model& model_;
+  Workspace& workspace_;
   std::shared_ptr<Search> answered_;
   Suggestions shown_;
   Wiped<Guess> guesses_;

@@ -26,18 +26,18 @@ std::string_view rest_of_sentence(std::string_view after) {
 }
 
 // The log of the chance of `next` after `tokens`; none if nodes are missing.
-std::optional<double> log_chance(Model& model, const Tokens& context, Tokens tokens,
+std::optional<double> log_chance(Workspace& workspace, const Tokens& context, Tokens tokens,
                                  const Tokens& next, std::vector<Want>& wants) {
-  NodeId node = find_settled(model.tree, context, tokens).parent;
+  NodeId node = find_settled(workspace.tree, context, tokens).parent;
   tokens.insert(tokens.end(), next.begin(), next.end() - 1);
-  if (Want way = find_settled(model.tree, context, tokens); !way.chain.empty()) {
+  if (Want way = find_settled(workspace.tree, context, tokens); !way.chain.empty()) {
     wants.push_back(std::move(way));
     return std::nullopt;
   }
   double total = 0;
   for (size_t at = 0; at < next.size() && node != Tree::kRoot; ++at) {
-    total += std::log(probability_of(model.head, model.tree.distribution(node), next[at]) + 1e-30);
-    if (at + 1 < next.size()) node = *model.tree.child(node, next[at]);
+    total += std::log(probability_of(workspace.head, workspace.tree.distribution(node), next[at]) + 1e-30);
+    if (at + 1 < next.size()) node = *workspace.tree.child(node, next[at]);
   }
   return total;
 }
@@ -46,31 +46,31 @@ std::optional<double> log_chance(Model& model, const Tokens& context, Tokens tok
 
 bool is_mid_sentence(const Query& query) { return !trimmed(rest_of_sentence(query.after)).empty(); }
 
-Outcome cut_to_fit(Model& model, const Search& search, const Suggestion& suggestion) {
+Outcome cut_to_fit(Workspace& workspace, const Search& search, const Suggestion& suggestion) {
   const Query& query = search.query();
   const Tokens& context = query.context->tokens;
   const std::string_view rest = rest_of_sentence(query.after);
   // However many spaces the writer has left, one is meant.
   Tokens next =
-      model.tokenizer.encode(Text(rest.starts_with(' ') ? " " : "").append(trimmed(rest)));
+      workspace.model->tokenizer.encode(Text(rest.starts_with(' ') ? " " : "").append(trimmed(rest)));
   next.resize(std::min(next.size(), kTokensRead));
 
   Outcome outcome;
   // With nothing inserted, the begun word or the space before it would not be there either.
   const bool starts_word = continues_word(suggestion.text);
   const auto tokens_to = [&](std::string_view text) {
-    return tokens_with(model.tokenizer, search.prompt(), query.typed, text);
+    return tokens_with(workspace.model->tokenizer, search.prompt(), query.typed, text);
   };
   Wiped<Tokens> starts = {starts_word ? search.prompt().settled : tokens_to({})};
   Text text;
   for (const Text& piece : suggestion.words) {
     Tokens tokens = tokens_to(text += piece);
-    if (context.size() + tokens.size() + kTokensRead + 2 > model.bundle.shape().positions) break;
+    if (context.size() + tokens.size() + kTokensRead + 2 > workspace.model->bundle.shape().positions) break;
     starts.push_back(std::move(tokens));
   }
   Wiped<std::optional<double>> scores;
   for (Tokens& tokens : starts) {
-    scores.push_back(log_chance(model, context, std::move(tokens), next, outcome.wants));
+    scores.push_back(log_chance(workspace, context, std::move(tokens), next, outcome.wants));
   }
   if (!outcome.wants.empty()) return outcome;
 

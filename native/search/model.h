@@ -1,18 +1,17 @@
+// A loaded bundle. It never changes, so any thread may read it.
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "bundle/bundle.h"
-#include "cache/tree.h"
+#include "model/backend.h"
 #include "model/head.h"
 #include "policy/block_list.h"
 #include "policy/stock.h"
 #include "profile/profile.h"
-#include "profile/recall.h"
 #include "search/speculator.h"
 
 namespace ec {
@@ -27,21 +26,16 @@ struct ModelOptions {
   bool stock_phrases = true;
 };
 
-// A loaded bundle. Any thread may use the constant members, and one thread the others.
 struct Model {
   explicit Model(const ModelOptions& options);
+
+  const Manifest& manifest() const { return bundle.manifest(); }
 
   const Kernels& kernels;
   const Bundle bundle;
   const Tokenizer tokenizer;
   const BlockList blocked;
   const Stock stock;
-  Head head;
-  std::unique_ptr<Executor> backend;
-  Tree tree;
-  Recall recall;
-  Speculator speculator;
-  std::chrono::nanoseconds constraint_time{};  // until the worker takes it
 };
 
 // Its indexes are for this model, which it keeps alive.

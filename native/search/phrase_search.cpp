@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 #include <map>
-#include <tuple>
 #include <utility>
 
 #include "base/bytes.h"
@@ -15,7 +14,6 @@
 namespace ec {
 namespace {
 
-constexpr size_t kSpareBeams = 2;
 // Of the chance that a word ends, the part where the entry does: most words are followed by more.
 constexpr double kEndsEntry = 0.3;
 // An entry that the model has never heard of is still one that the host expects.
@@ -23,13 +21,13 @@ constexpr double kEvenShare = 0.1;
 
 class PhraseSearch {
  public:
-  PhraseSearch(Model& model, const PhraseSet& phrases, Wiped<Weighed>& weighed, size_t beams,
+  PhraseSearch(Workspace& workspace, const PhraseSet& phrases, Wiped<Weighed>& weighed, size_t results,
                double least)
-      : model_(model),
+      : workspace_(workspace),
         phrases_(phrases),
         trie_(phrases.trie()),
         weighed_(weighed),
-        beams_(beams),
+        results_(results),
         least_(least) {}
 
   std::vector<Want> run(const Healing& healing, const ByteTrie::Node& node);
@@ -37,27 +35,29 @@ class PhraseSearch {
   void share_evenly(const ByteTrie::Node& node, double probability);
   Wiped<Ranking::Entry> ranked(std::string_view begun, const ByteTrie::Node& node) const;
 
- private:
-  struct Path {
-    NodeId parent;
-    Token token;
-    ByteTrie::Node node;
-    double probability;
-  };
+  // As a constraint of the beam search.
+  using Progress = ByteTrie::Node;
+  using Path = Hypothesis<Progress>;
+  void settle(Wiped<Path>& paths);
+  // Paths above the same entries differ only in tokens that the trie forces.
+  bool are_equivalent(const Path& a, const Path& b) const {
+    return trie_.entries(a.state) == trie_.entries(b.state);
+  }
+  bool needs_node(const Path& path) const { return path.probability >= least_; }
+  void step(const Path& path, std::optional<NodeId> own, Wiped<Path>& paths);
 
+ private:
+  size_t beams() const { return results_ + kSpareBeams; }
   const Allowed& weigh(const State& state, const Scores& scores, const Cut* cut,
                        const ByteTrie::Node& node);
-  double add_paths(NodeId parent, const Cut* cut, const ByteTrie::Node& node, double share);
-  void extend(const Path& path, NodeId own);
-  void prune();
+  double add_paths(NodeId parent, const Cut* cut, const ByteTrie::Node& node, double share, Wiped<Path>& paths);
 
-  Model& model_;
+  Workspace& workspace_;
   const PhraseSet& phrases_;
   const ByteTrie& trie_;
   Wiped<Weighed>& weighed_;
-  const size_t beams_;
+  const size_t results_;
   const double least_;
-  Wiped<Path> paths_;
   std::map<uint32_t, double> found_;  // by entry
 };
 
@@ -68,10 +68,10 @@ const Allowed& PhraseSearch::weigh(const State& state, const Scores& scores, con
   const Weighed::Place place{hash_bytes(bytes_of_all(state.values)), prefix_of(cut), node};
   const auto known = std::ranges::find(weighed_, place, &Weighed::place);
   if (known != weighed_.end()) return known->allowed;
-  Allowed allowed = allowed_tokens(model_.tokenizer, model_.head.prefixes(), place.prefix,
+  Allowed allowed = allowed_tokens(workspace_.model->tokenizer, workspace_.head.prefixes(), place.prefix,
                                    cut != nullptr ? cut->rest_size : 0, trie_, node, scores.top);
   for (Allowed::Move& move : allowed.moves) {
-    move.share = std::max(scores.share_of(model_.head.table().logit(state, move.token)), 1e-20);
+    move.share = std::max(scores.share_of(workspace_.head.table().logit(state, move.token)), 1e-20);
   }
   weighed_.push_back({place, std::move(allowed)});
   return weighed_.back().allowed;
@@ -79,84 +79,59 @@ const Allowed& PhraseSearch::weigh(const State& state, const Scores& scores, con
 
 // Returns the share that the paths must be measured against.
 double PhraseSearch::add_paths(NodeId parent, const Cut* cut, const ByteTrie::Node& node,
-                               double share) {
-  Distribution& distribution = model_.tree.distribution(parent);
-  const Scores& scores = model_.head.scores(distribution, prefix_of(cut));
+                               double share, Wiped<Path>& paths) {
+  Distribution& distribution = workspace_.tree.distribution(parent);
+  const Scores& scores = workspace_.head.scores(distribution, prefix_of(cut));
   const auto began = std::chrono::steady_clock::now();
   const Allowed& allowed = weigh(distribution.state, scores, cut, node);
   double total = 0;
   for (const Allowed::Move& move : allowed.moves) {
-    paths_.push_back({parent, move.token, move.node, share * move.share});
-    total += paths_.back().probability;
+    paths.push_back({parent, move.token, share * move.share, move.node});
+    total += paths.back().probability;
   }
-  model_.constraint_time += std::chrono::steady_clock::now() - began;
+  workspace_.constraint_time += std::chrono::steady_clock::now() - began;
   // Any token that was not looked at may be allowed too.
   return allowed.is_complete ? total : std::max(total, share);
 }
 
-void PhraseSearch::extend(const Path& path, NodeId own) {
-  const size_t first = paths_.size();
+void PhraseSearch::step(const Path& path, std::optional<NodeId> own, Wiped<Path>& paths) {
+  if (!own) return;
+  const size_t first = paths.size();
   double ends = 0;
-  if (trie_.is_entry(path.node)) {
-    ends = kEndsEntry * model_.head.scores(model_.tree.distribution(own)).word_end_share + 1e-9;
+  if (trie_.is_entry(path.state)) {
+    ends = kEndsEntry * workspace_.head.scores(workspace_.tree.distribution(*own)).word_end_share + 1e-9;
   }
-  const double total = add_paths(own, nullptr, path.node, 1) + ends;
-  if (!(total > 0)) return share_evenly(path.node, path.probability);
-  for (Path& child : std::span(paths_).subspan(first))
+  const double total = add_paths(*own, nullptr, path.state, 1, paths) + ends;
+  if (!(total > 0)) return share_evenly(path.state, path.probability);
+  for (Path& child : std::span(paths).subspan(first))
     child.probability *= path.probability / total;
-  if (ends > 0) found_[trie_.entries(path.node).begin] += path.probability * ends / total;
+  if (ends > 0) found_[trie_.entries(path.state).begin] += path.probability * ends / total;
 }
 
-void PhraseSearch::prune() {
-  std::erase_if(paths_, [&](const Path& path) {
-    const Range below = trie_.entries(path.node);
+void PhraseSearch::settle(Wiped<Path>& paths) {
+  std::erase_if(paths, [&](const Path& path) {
+    const Range below = trie_.entries(path.state);
     if (below.size() == 1) found_[below.begin] += path.probability;
     return below.size() <= 1;
   });
-  std::ranges::sort(paths_, std::greater(), [](const Path& path) {
-    return std::tuple(path.probability, path.token, path.node.below.begin);
-  });
-  // Paths above the same entries differ only in tokens that the trie forces, so the best goes on.
-  Wiped<Path> kept;
-  for (const Path& path : paths_) {
-    const auto same = std::ranges::find(kept, trie_.entries(path.node), [&](const Path& other) {
-      return trie_.entries(other.node);
-    });
-    if (same != kept.end()) {
-      same->probability += path.probability;
-    } else if (kept.size() < beams_) {
-      kept.push_back(path);
-    }
-  }
-  std::erase_if(kept, [&](const Path& path) { return path.probability < least_; });
-  paths_ = std::move(kept);
 }
 
 std::vector<Want> PhraseSearch::run(const Healing& healing, const ByteTrie::Node& node) {
+  Wiped<Path> paths;
   double total = 0;
   for (const auto& [parent, cut, share] : healing.branches)
-    total += add_paths(parent, cut, node, share);
-  for (Path& path : paths_) path.probability /= std::max(total, 1e-300);
-  for (size_t step = 0;; ++step) {
-    prune();
-    if (paths_.empty() || step == kMostSteps) break;
-    std::vector<Want> wants;
-    for (const Path& path : std::exchange(paths_, {})) {
-      if (const auto own = model_.tree.child(path.parent, path.token)) {
-        extend(path, *own);
-      } else {
-        wants.push_back({path.parent, {path.token}});
-      }
-    }
-    if (!wants.empty()) return wants;
+    total += add_paths(parent, cut, node, share, paths);
+  for (Path& path : paths) path.probability /= std::max(total, 1e-300);
+  std::vector<Want> wants = beam_search(workspace_.tree, *this, paths, results_);
+  for (const Path& path : paths) {
+    if (wants.empty() && needs_node(path)) share_evenly(path.state, path.probability);
   }
-  for (const Path& path : paths_) share_evenly(path.node, path.probability);
-  return {};
+  return wants;
 }
 
 void PhraseSearch::share_evenly(const ByteTrie::Node& node, double probability) {
   const Range below = trie_.entries(node);
-  for (uint32_t at = 0; at < std::min<size_t>(below.size(), beams_); ++at) {
+  for (uint32_t at = 0; at < std::min<size_t>(below.size(), beams()); ++at) {
     found_[below.begin + at] += probability / below.size();
   }
 }
@@ -165,7 +140,7 @@ Wiped<Ranking::Entry> PhraseSearch::ranked(std::string_view begun,
                                            const ByteTrie::Node& node) const {
   Wiped<std::pair<uint32_t, double>> order(found_.begin(), found_.end());
   std::ranges::stable_sort(order, std::greater(), &std::pair<uint32_t, double>::second);
-  order.resize(std::min(order.size(), 2 * beams_));
+  order.resize(std::min(order.size(), 2 * beams()));
   const double even = kEvenShare / std::max(trie_.entries(node).size(), 1U);
   Wiped<Ranking::Entry> entries;
   for (const auto& [entry, probability] : order) {
@@ -178,16 +153,16 @@ Wiped<Ranking::Entry> PhraseSearch::ranked(std::string_view begun,
 
 }  // namespace
 
-Ranking rank_entries(Model& model, Search& call, std::string_view begun, const ByteTrie::Node& node,
+Ranking rank_entries(Workspace& workspace, Search& call, std::string_view begun, const ByteTrie::Node& node,
                      double least) {
   const Query& query = call.query();
   const Prompt& prompt = call.prompt();
-  PhraseSearch search(model, *query.phrases, call.weighed(), call.wanted() + kSpareBeams, least);
+  PhraseSearch search(workspace, *query.phrases, call.weighed(), call.wanted(), least);
   if (query.phrases->trie().entries(node).size() == 1 || prompt.cuts.empty()) {
     search.share_evenly(node, 1);
     return {search.ranked(begun, node), {}};
   }
-  Healing healing = heal(model, query.context->tokens, prompt);
+  Healing healing = heal(workspace, query.context->tokens, prompt);
   std::vector<Want> wants = std::move(healing.wants);
   if (wants.empty()) wants = search.run(healing, node);
   if (!wants.empty()) return {{}, std::move(wants)};

@@ -1,6 +1,6 @@
 // Ranks the entries of a phrase set that start with what is typed.
 //
-// It is a beam search in which a token is allowed only if the trie goes on with its bytes, and the
+// As a constraint of the beam search, a token is allowed only if the trie goes on with its bytes, and the
 // allowed tokens share all of their parent's probability. A path with one entry below it needs no
 // more passes, so an entry's length does not count against it.
 #pragma once
@@ -25,7 +25,7 @@ struct Ranking {
 
 // `begun` is the typed start of the entries, and leads to `node`. Entries less likely than `least`
 // may be left out. With a `least` of 0, there are as many as the search wants if the set has them.
-Ranking rank_entries(Model& model, Search& call, std::string_view begun, const ByteTrie::Node& node,
+Ranking rank_entries(Workspace& workspace, Search& call, std::string_view begun, const ByteTrie::Node& node,
                      double least);
 
 }  // namespace ec

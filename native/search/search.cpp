@@ -15,7 +15,6 @@ namespace ec {
 namespace {
 
 constexpr double kWorthFollowing = 1e-6;
-constexpr size_t kSpareBeams = 2;
 // The model must give a stock phrase's word this much, or the phrase does not fit the place.
 constexpr double kLeastExpected = 0.08;
 // A word that a line break follows with this chance stands alone, as a signature does.
@@ -29,27 +28,27 @@ bool is_lone_mark(std::string_view text) {
 
 }  // namespace
 
-Search::Search(Model& model, Query query) : Search(model, std::move(query), std::nullopt) {}
+Search::Search(Workspace& workspace, Query query) : Search(workspace, std::move(query), std::nullopt) {}
 
-Search::Search(Model& model, Query query, Tokens tokens)
-    : Search(model, std::move(query), Prompt{std::move(tokens), {{{}, ByteTrie::kRoot, 0, true}}}) {
+Search::Search(Workspace& workspace, Query query, Tokens tokens)
+    : Search(workspace, std::move(query), Prompt{std::move(tokens), {{{}, ByteTrie::kRoot, 0, true}}}) {
 }
 
-Search::Search(Model& model, Query query, std::optional<Prompt> after_word)
-    : model_(model),
+Search::Search(Workspace& workspace, Query query, std::optional<Prompt> after_word)
+    : workspace_(workspace),
       query_(std::move(query)),
-      trigger_(model.bundle.manifest().trigger),
+      trigger_(workspace.model->manifest().trigger),
       gate_(trigger_, query_),
       wanted_(std::clamp<size_t>(query_.goal.candidates, 1, kMostCandidates)),
       prompt_(after_word ? std::move(*after_word)
-                         : read_prompt(model.tokenizer, model.head.prefixes(), query_.typed)),
+                         : read_prompt(workspace.model->tokenizer, workspace.head.prefixes(), query_.typed)),
       follows_word_(after_word.has_value()),
       is_one_piece_(query_.goal.style == Style::kPhrase),
       most_words_(is_one_piece_ ? 1 : query_.goal.most_words()),
-      expected_(model.stock.expected(tail_of(query_.typed, kWindowBytes))),
-      fit_(model.bundle.manifest().context_template, query_.typed, query_.after),
-      blend_(model, query_, prompt_),
-      guard_(model.blocked, query_.context->secrets, tail_of(query_.typed, kWindowBytes),
+      expected_(workspace.model->stock.expected(tail_of(query_.typed, kWindowBytes))),
+      fit_(workspace.model->manifest().context_template, query_.typed, query_.after),
+      blend_(workspace, query_, prompt_),
+      guard_(workspace.model->blocked, query_.context->secrets, tail_of(query_.typed, kWindowBytes),
              query_.after) {}
 
 Outcome Search::run() {
@@ -67,32 +66,20 @@ Outcome Search::explore() {
   stops_.clear();
   fragment_probability_ = opening.fragment;
   Wiped<Path> paths;
-  const Path start{Tree::kRoot, 0, {}, 1, INFINITY, {}, {}};
+  const Path start{Tree::kRoot, 0, 1, {{}, INFINITY, {}, {}}};
   for (const Flow& flow : opening.flows) branch(flow, start, paths);
-  std::vector<Want> wants;
-  for (size_t step = 0; step < kMostSteps && !paths.empty() && wants.empty(); ++step) {
-    prune(paths);
-    Wiped<Path> next;
-    for (const Path& path : paths) {
-      if (needs_node(path) && !model_.tree.child(path.parent, path.token)) {
-        wants.push_back({path.parent, {path.token}});
-      } else {
-        extend(path, next);
-      }
-    }
-    paths = std::move(next);
-  }
+  std::vector<Want> wants = beam_search(workspace_.tree, *this, paths, wanted_);
   return {choose(), std::move(wants)};
 }
 
 // Adds the flow's likely tokens to a path.
 void Search::branch(const Flow& flow, const Path& from, Wiped<Path>& paths) {
   const double least = floor();
-  const double lowest = is_expected(from.text) ? std::min(least, kLeastExpected) : least;
+  const double lowest = is_expected(from.state.text) ? std::min(least, kLeastExpected) : least;
   for (auto& [token, probability, lead, routes] : blend_.steps(flow, lowest)) {
-    const std::string_view piece = model_.tokenizer.pieces()[token];
+    const std::string_view piece = workspace_.model->tokenizer.pieces()[token];
     if (piece.empty()) continue;
-    Text text = Text(from.text).append(piece.substr(flow.typed_size));
+    Text text = Text(from.state.text).append(piece.substr(flow.typed_size));
     // A space that is a token alone is followed by a digit or a symbol, unless a name is on its
     // way.
     if ((text.ends_with(' ') && routes.recalled.empty()) || count_words(text) > most_words_)
@@ -103,32 +90,29 @@ void Search::branch(const Flow& flow, const Path& from, Wiped<Path>& paths) {
       continue;
     if (probability < least && !is_expected(text)) continue;
     if (probability < least_probability(text) || !fit_.can_start_with(text)) continue;
-    paths.push_back({flow.node, token, std::move(text), probability, std::min(from.margin, lead),
-                     std::move(routes), from.milestones});
+    paths.push_back({flow.node, token, probability, {std::move(text), std::min(from.state.margin, lead),
+                     std::move(routes), from.state.milestones}});
   }
 }
 
-void Search::prune(Wiped<Path>& paths) const {
+void Search::settle(Wiped<Path>& paths) const {
   const double least = floor();
   std::erase_if(
-      paths, [&](const Path& path) { return path.probability < least && !is_expected(path.text); });
-  std::ranges::sort(paths, std::greater(),
-                    [](const Path& path) { return std::pair(path.probability, path.token); });
-  paths.resize(std::min(paths.size(), wanted_ + kSpareBeams));
+      paths, [&](const Path& path) { return path.probability < least && !is_expected(path.state.text); });
 }
 
 // Punctuation ends a word for certain, and nothing may follow the end of a sentence.
 bool Search::needs_node(const Path& path) const {
-  const char32_t last = last_of(path.text);
+  const char32_t last = last_of(path.state.text);
   if (!is_closing_punctuation(last)) return true;
-  return !ends_sentence(last) && count_words(path.text) < most_words_;
+  return !ends_sentence(last) && count_words(path.state.text) < most_words_;
 }
 
-void Search::extend(Path path, Wiped<Path>& next) {
-  if (follows_word_ && is_lone_mark(path.text)) {
+void Search::step(Path path, std::optional<NodeId> node, Wiped<Path>& next) {
+  if (follows_word_ && is_lone_mark(path.state.text)) {
     // The trigger has never seen a mark alone, and the model judges them well.
     if (fit_.can_punctuate()) {
-      stops_.push_back({make_suggestion(query_.typed, path.text, std::min(path.probability, 1.0)),
+      stops_.push_back({make_suggestion(query_.typed, path.state.text, std::min(path.probability, 1.0)),
                         path.probability,
                         {},
                         {},
@@ -137,29 +121,27 @@ void Search::extend(Path path, Wiped<Path>& next) {
     return;
   }
   std::optional<Blend::Arrival> arrival;
-  if (needs_node(path)) {
-    arrival = blend_.arrive(*model_.tree.child(path.parent, path.token), path.routes, path.text);
-  }
-  const Text whole = query_.typed + path.text;
+  if (node) arrival = blend_.arrive(*node, path.state.routes, path.state.text);
+  const Text whole = query_.typed + path.state.text;
   const bool can_end =
-      fit_.can_end_after(path.text) && !ends_inside_name(query_.context->people, whole);
+      fit_.can_end_after(path.state.text) && !ends_inside_name(query_.context->people, whole);
   const bool ends_line = arrival && arrival->line_ends >= kEndsLine;
   const bool is_refused =
-      can_end && (!is_allowed(path.text) || ends_in_wrong_name(query_, whole, ends_line));
+      can_end && (!is_allowed(path.state.text) || ends_in_wrong_name(query_, whole, ends_line));
   if (can_end && !is_refused) {
     add_stop(path, arrival ? arrival->ended : path.probability,
-             path.routes.plain * (arrival ? arrival->word_ends : 1));
+             path.state.routes.plain * (arrival ? arrival->word_ends : 1));
   }
   if (!arrival) return;
   Wiped<Path> longer;
   branch(arrival->flow, path, longer);
   for (Path& child : longer) {
     // A refused word may be the start of an innocent one.
-    const std::string_view added = std::string_view(child.text).substr(path.text.size());
+    const std::string_view added = std::string_view(child.state.text).substr(path.state.text.size());
     const bool may_become_letter = unfinished_size(added) > 0 || is_apostrophe(last_of(added));
     const bool goes_on =
-        continues_word(added) || (may_become_letter && !child.routes.recalled.empty());
-    if (!is_refused || (goes_on && !is_chinese_or_japanese(last_of(path.text))))
+        continues_word(added) || (may_become_letter && !child.state.routes.recalled.empty());
+    if (!is_refused || (goes_on && !is_chinese_or_japanese(last_of(path.state.text))))
       next.push_back(std::move(child));
   }
 }
@@ -190,28 +172,28 @@ bool Search::is_allowed(std::string_view text) {
 }
 
 void Search::add_stop(Path& path, double probability, double plain) {
-  const Odds odds{probability, probability / path.probability, path.margin, fragment_probability_,
+  const Odds odds{probability, probability / path.probability, path.state.margin, fragment_probability_,
                   plain};
-  if (!(probability >= least_probability(path.text))) return;
+  if (!(probability >= least_probability(path.state.text))) return;
   const std::string_view window = tail_of(query_.typed, kWindowBytes);
   const People& people = query_.context->people;
-  const Text whole = Text(window).append(path.text);
-  const Support support{model_.stock.fit(window, path.text), ends_in_known_name(people, whole)};
-  const Features features = features_of(odds, support, *query_.context, window, path.text);
+  const Text whole = Text(window).append(path.state.text);
+  const Support support{workspace_.model->stock.fit(window, path.state.text), ends_in_known_name(people, whole)};
+  const Features features = features_of(odds, support, *query_.context, window, path.state.text);
   double confidence = confidence_of(trigger_, odds, features);
   Recollection recollection{};
   if (query_.recalls()) {
-    recollection = recollection_of(odds, confidence, *query_.memory, window, path.text);
+    recollection = recollection_of(odds, confidence, *query_.memory, window, path.state.text);
     // That the writer has named others here before says nothing against this mail's people.
-    const double personal = corrected(confidence, recollection);
+    const double personal = corrected(confidence, recollection, workspace_.model->manifest().fitted.correction);
     confidence = support.is_name ? std::max(confidence, personal) : personal;
   }
-  path.milestones.push_back({path.text.size(), confidence});
+  path.state.milestones.push_back({path.state.text.size(), confidence});
   // A phrase's tail may yet make it long enough.
-  if (!is_one_piece_ && count_characters(path.text) < query_.goal.min_chars) return;
-  if (!follows_word_ && confidence < gate_.least_confidence(path.text)) return;
-  stops_.push_back({make_suggestion(query_.typed, path.text, path.milestones), probability,
-                    features, recollection, is_expected(path.text)});
+  if (!is_one_piece_ && count_characters(path.state.text) < query_.goal.min_chars) return;
+  if (!follows_word_ && confidence < gate_.least_confidence(path.state.text)) return;
+  stops_.push_back({make_suggestion(query_.typed, path.state.text, path.state.milestones), probability,
+                    features, recollection, is_expected(path.state.text)});
 }
 
 // A path less likely than this is not followed.

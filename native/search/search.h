@@ -8,9 +8,10 @@
 #include "query/prompt.h"
 #include "query/query.h"
 #include "query/suggestion.h"
+#include "search/beam.h"
 #include "search/blend.h"
 #include "search/constraint.h"
-#include "search/model.h"
+#include "search/workspace.h"
 
 namespace ec {
 
@@ -19,10 +20,8 @@ struct Outcome {
   std::vector<Want> wants;  // if there are any, `best` is only the best so far
 };
 
-// A beam search over the token tree.
-//
-// It runs no pass: at the first nodes that are missing it stops and names them, and is run again
-// once they exist. No decision looks at what else is cached, so a warm answer equals a cold one.
+// The search for free text. Its constraint is that tokens agree with what is typed, and that the
+// policy allows what they spell.
 class Search {
  public:
   // A place where a suggestion may end.
@@ -35,10 +34,10 @@ class Search {
   };
 
   // In the phrase style it finds only the first word.
-  Search(Model& model, Query query);
+  Search(Workspace& workspace, Query query);
   // For one more piece of a phrase: a word, or a mark of punctuation. The typed text ends with the
   // pieces so far, and `tokens` spell its window. The threshold only bounds the search.
-  Search(Model& model, Query query, Tokens tokens);
+  Search(Workspace& workspace, Query query, Tokens tokens);
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
 
@@ -58,32 +57,31 @@ class Search {
   // All that the last run chose from.
   const Wiped<Stop>& stops() const { return stops_; }
 
- private:
-  Search(Model& model, Query query, std::optional<Prompt> after_word);
-
-  // A token path that agrees with the typed text.
-  struct Path {
-    NodeId parent;
-    Token token;
-    Text text;  // beyond the cursor
-    double probability;
-    double margin;
+  // As a constraint of the beam search.
+  struct Progress {
+    Text text;      // beyond the cursor
+    double margin;  // the least lead of any of its tokens over a rival, in nats
     Routes routes;
     Wiped<Milestone> milestones;  // where its earlier words end
   };
+  using Path = Hypothesis<Progress>;
+  void settle(Wiped<Path>& paths) const;
+  static bool are_equivalent(const Path&, const Path&) { return false; }
+  bool needs_node(const Path& path) const;
+  void step(Path path, std::optional<NodeId> node, Wiped<Path>& next);
+
+ private:
+  Search(Workspace& workspace, Query query, std::optional<Prompt> after_word);
 
   Outcome explore();
   void branch(const Flow& flow, const Path& from, Wiped<Path>& paths);
-  void prune(Wiped<Path>& paths) const;
-  bool needs_node(const Path& path) const;
-  void extend(Path path, Wiped<Path>& next);
   bool is_expected(std::string_view text) const;
   double least_probability(std::string_view text) const;
   void add_stop(Path& path, double probability, double plain);
   double floor() const;
   Suggestions choose() const;
 
-  Model& model_;
+  Workspace& workspace_;
   const Query query_;
   const Trigger& trigger_;
   const Gate gate_;

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "profile/units.h"
-#include "search/model.h"
+#include "search/workspace.h"
 #include "text/utf8.h"
 #include "text/words.h"
 
@@ -54,13 +54,13 @@ Tokens usable(const Tokenizer& tokenizer, Tokens tokens, size_t most) {
 }
 
 // `last` is the unit after the history.
-Tokens by_text(Model& model, const Memory& memory, const History& history, Text last) {
+Tokens by_text(Workspace& workspace, const Memory& memory, const History& history, Text last) {
   // The last word must be whole: the tokens of a half-typed one lead nowhere.
   if (!last.empty()) last += Ngrams::kUnitEnd;
   for (const auto [units, least_places, tokens] : kMatches) {
     const Ngrams::Places places = history.places(memory.ngrams, units - 1).then(last);
     if (places.count() < least_places) continue;
-    Tokens guess = model.tokenizer.encode(places.continuation(tokens));
+    Tokens guess = workspace.model->tokenizer.encode(places.continuation(tokens));
     guess.resize(std::min(guess.size(), tokens));
     return guess;
   }
@@ -76,12 +76,12 @@ bool was_in_passage(const Memory& memory, const History& history) {
 
 // The state after a name is near the state after any other name in its place, so this finds the
 // passage again at once, where text has to match for several words first.
-Tokens by_key(Model& model, const Memory& memory, const Want& want) {
+Tokens by_key(Workspace& workspace, const Memory& memory, const Want& want) {
   if (want.parent == Tree::kRoot) return {};
-  const State& state = model.tree.distribution(want.parent).state;
+  const State& state = workspace.tree.distribution(want.parent).state;
   std::optional<std::span<const Token>> agreed;
   for (const auto& [passage, token, similarity] :
-       nearest(model.kernels, memory.passages, key_of(state.values), state.values.size(),
+       nearest(workspace.model->kernels, memory.passages, key_of(state.values), state.values.size(),
                kNeighbours, false)) {
     const auto next = std::span(passage->tokens).subspan(token);
     const auto [ours, theirs] = std::ranges::mismatch(want.chain, next);
@@ -102,7 +102,7 @@ void Speculator::account(Guesses guesses) {
   credit_ = std::min(credit_, kMostCredit);
 }
 
-void Speculator::add_guesses(Model& model, const Memory& memory, std::vector<Want>& wants) {
+void Speculator::add_guesses(Workspace& workspace, const Memory& memory, std::vector<Want>& wants) {
   if (speculation_ == Speculation::kOff || memory.era == 0 || wants.empty()) return;
   size_t rows = 0;
   for (const Want& want : wants) rows += want.chain.size();
@@ -110,26 +110,26 @@ void Speculator::add_guesses(Model& model, const Memory& memory, std::vector<Wan
 
   const Want best = wants.front();
   if (std::exchange(withheld_, std::nullopt) == best.chain.front()) credit_ += kEarnedInSilence;
-  const Text text = spell(model.tokenizer, model.tree.tokens_to(best.parent, kHistoryTokens)) +
-                    spell(model.tokenizer, best.chain);
+  const Text text = spell(workspace.model->tokenizer, workspace.tree.tokens_to(best.parent, kHistoryTokens)) +
+                    spell(workspace.model->tokenizer, best.chain);
   const size_t open = open_unit_start(text);
   const History history(std::string_view(text).substr(0, open));
-  std::array<Tokens, 2> guesses{by_text(model, memory, history, text.substr(open)), {}};
+  std::array<Tokens, 2> guesses{by_text(workspace, memory, history, text.substr(open)), {}};
   if (credit_ < kLeastCredit) {
     if (!guesses[0].empty()) withheld_ = guesses[0].front();
     return;
   }
   if (speculation_ == Speculation::kTextAndKeys && guesses[0].size() < kTokensByKey &&
       was_in_passage(memory, history)) {
-    guesses[1] = by_key(model, memory, best);
+    guesses[1] = by_key(workspace, memory, best);
   }
 
-  const size_t positions = model.bundle.shape().positions;
-  const size_t end = model.tree.depth(best.parent) + best.chain.size() + 2;
+  const size_t positions = workspace.model->bundle.shape().positions;
+  const size_t end = workspace.tree.depth(best.parent) + best.chain.size() + 2;
   const size_t most = std::min(static_cast<size_t>(credit_), positions - std::min(positions, end));
   // Where both agree, the tree holds their tokens once.
   for (const Tokens& guess : guesses) {
-    const Tokens kept = usable(model.tokenizer, guess, most);
+    const Tokens kept = usable(workspace.model->tokenizer, guess, most);
     if (kept.empty()) continue;
     Want& want = wants.emplace_back(best);
     want.chain.insert(want.chain.end(), kept.begin(), kept.end());

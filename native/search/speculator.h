@@ -10,7 +10,7 @@
 
 namespace ec {
 
-struct Model;
+struct Workspace;
 
 enum class Speculation : uint8_t { kOff, kText, kTextAndKeys };
 
@@ -21,7 +21,7 @@ class Speculator {
  public:
   explicit Speculator(Speculation speculation) : speculation_(speculation) {}
 
-  void add_guesses(Model& model, const Memory& memory, std::vector<Want>& wants);
+  void add_guesses(Workspace& workspace, const Memory& memory, std::vector<Want>& wants);
   void account(Guesses guesses);
   void wipe() { withheld_.reset(); }
 

@@ -89,8 +89,8 @@ std::optional<Habit> habit_after(const Search& first, std::string_view text) {
 
 }  // namespace
 
-Tail::Tail(Model& model, Search& first, const Suggestion& start)
-    : model_(model),
+Tail::Tail(Workspace& workspace, Search& first, const Suggestion& start)
+    : workspace_(workspace),
       first_(first),
       query_(first.query()),
       text_(start.text),
@@ -133,18 +133,18 @@ bool Tail::start_search(const Text& typed) {
   if (ends_sentence(character_before(text_, text_.size()).code) || awaits_signature(typed)) {
     return false;
   }
-  Tokens tokens = tokens_with(model_.tokenizer, first_.prompt(), query_.typed, text_);
+  Tokens tokens = tokens_with(workspace_.model->tokenizer, first_.prompt(), query_.typed, text_);
   const size_t depth = query_.context->tokens.size() + tokens.size();
-  if (depth + kSparePositions > model_.bundle.shape().positions) return false;
+  if (depth + kSparePositions > workspace_.model->bundle.shape().positions) return false;
   Query query = query_;
   query.typed = typed;
   query.goal.threshold = kPlausibleWord;
-  next_ = make_wiped<Search>(model_, std::move(query), std::move(tokens));
+  next_ = make_wiped<Search>(workspace_, std::move(query), std::move(tokens));
   return true;
 }
 
 std::optional<Tail::Piece> Tail::plausible(const Suggestion& found) const {
-  const StockFit stock = model_.stock.fit(tail_of(next_->query().typed, kWindowBytes), found.text);
+  const StockFit stock = workspace_.model->stock.fit(tail_of(next_->query().typed, kWindowBytes), found.text);
   const bool is_mark = find_words(found.text).empty();
   const bool is_formula = stock.share >= kFormulaShare;
   const double least = is_mark ? kPlausibleMark : is_formula ? kPlausibleInFormula : kPlausibleWord;

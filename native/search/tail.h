@@ -14,7 +14,7 @@ namespace ec {
 class Tail {
  public:
   // `first` found `start`, and must outlive the tail.
-  Tail(Model& model, Search& first, const Suggestion& start);
+  Tail(Workspace& workspace, Search& first, const Suggestion& start);
 
   // Goes on as far as the tree allows, and names the nodes that it lacks; none once it has ended.
   std::vector<Want> grow();
@@ -34,7 +34,7 @@ class Tail {
   std::optional<Piece> plausible(const Suggestion& found) const;
   bool add(const Piece& piece);
 
-  Model& model_;
+  Workspace& workspace_;
   Search& first_;
   const Query& query_;
   Text text_;

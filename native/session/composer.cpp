@@ -13,6 +13,7 @@ namespace ec {
 namespace {
 
 constexpr size_t kMostRejections = 256;
+constexpr size_t kMostThreads = 64;
 
 Scheduler::Lock lock_open(const Scheduler& scheduler) {
   Scheduler::Lock lock = scheduler.lock();
@@ -20,11 +21,14 @@ Scheduler::Lock lock_open(const Scheduler& scheduler) {
   return lock;
 }
 
-std::shared_ptr<Model> load(const ModelOptions& options) {
+std::shared_ptr<Workspace> load(ModelOptions options, bool has_worker) {
+  size_t& threads = options.executor.threads;
+  if (threads > kMostThreads) refuse("threads", "is over 64. Give fewer.");
+  if (threads == 0) threads = has_worker ? default_threads() : 1;
   const ForkFence fence;
-  return {new Model(options), [](const Model* model) {
+  return {new Workspace(options), [](const Workspace* workspace) {
             const ForkFence unloading;
-            delete model;
+            delete workspace;
           }};
 }
 
@@ -38,14 +42,14 @@ void check_sizes(std::initializer_list<std::string_view> texts) {
 
 Composer::Composer(const ModelOptions& options, const std::optional<std::filesystem::path>& profile,
                    bool has_worker) {
-  const std::shared_ptr<Model> model = load(options);
-  const std::shared_ptr<Profile> opened = profile ? open_profile(model, *profile) : nullptr;
+  const std::shared_ptr<Workspace> workspace = load(options, has_worker);
+  const std::shared_ptr<Profile> opened = profile ? open_profile(workspace->model, *profile) : nullptr;
   // A forked child cannot join the worker, so there the scheduler is left as it is.
   const auto destroy = [](const Scheduler* scheduler) {
     if (!scheduler->is_inherited()) delete scheduler;
   };
   try {
-    scheduler_.reset(new Scheduler(model, opened, has_worker), destroy);
+    scheduler_.reset(new Scheduler(workspace, opened, has_worker), destroy);
   } catch (const std::system_error& error) {
     throw Error(ErrorKind::kDevice, std::string("Cannot start the composer's thread (") +
                                         error.what() + "). Raise the process's limits.");
@@ -97,7 +101,7 @@ bool Composer::has_keys_to_write() const {
 
 Device Composer::device() const {
   const auto lock = lock_open(*scheduler_);
-  return scheduler_->model()->backend->device();
+  return scheduler_->device();
 }
 
 void Composer::set_looks_ahead(bool looks_ahead) {
@@ -157,25 +161,31 @@ std::shared_ptr<const Memory> Draft::read_memory(Scheduler::Lock& lock, Profile&
 
 bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
   check_sizes({fields.subject, fields.previous, fields.to, fields.sender});
+  if (sources.only_phrases && !sources.phrases) {
+    refuse("only_phrases", "needs a phrase set. Pass one as phrases.");
+  }
   auto lock = lock_open();
+  if (sources.kind == FieldKind::kSecret) {
+    wipe(lock);
+    return false;
+  }
   const std::shared_ptr<const Model> model = scheduler_->model();
   const std::shared_ptr<Profile> profile = scheduler_->profile();
-  const bool uses_profile = profile && sources.uses_profile;
+  const bool uses_profile = profile && sources.kind == FieldKind::kText;
   const bool starts_using = uses_profile && !state_->uses_profile;
   lock.unlock();
   const auto context = make_wiped<Context>(
       read_context(model->tokenizer, model->bundle.manifest().context_template, fields));
   lock = lock_open();
   const std::shared_ptr<const Memory> memory = starts_using ? read_memory(lock, *profile) : nullptr;
-  const bool only_phrases = sources.only_phrases && sources.phrases;
   const bool has_same_sources = state_->uses_profile == uses_profile &&
                                 state_->phrases == sources.phrases &&
-                                state_->only_phrases == only_phrases;
+                                state_->only_phrases == sources.only_phrases;
   state_->uses_profile = uses_profile;
   if (starts_using || !uses_profile) state_->memory = memory;
   if (starts_using) scheduler_->expect_keys();  // another process may have learned
   state_->phrases = sources.phrases;
-  state_->only_phrases = only_phrases;
+  state_->only_phrases = sources.only_phrases;
   if (state_->context && *state_->context == *context) return !has_same_sources;
   state_->context = context;
   scheduler_->read_context(state_);
@@ -188,11 +198,6 @@ void Draft::wipe(Scheduler::Lock& lock) {
   scheduler_->wait_until_wiped(lock);
   lock.unlock();
   if (profile) profile->try_save();
-}
-
-void Draft::make_secret() {
-  auto lock = lock_open();
-  wipe(lock);
 }
 
 void Draft::close() {
@@ -237,6 +242,10 @@ void Draft::submit(const std::shared_ptr<Job>& job) {
 
 std::shared_ptr<Job> Draft::submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket) {
   check_sizes({call.typed, call.after});
+  // Written so that a NaN is refused.
+  if (call.deadline_ms && !(*call.deadline_ms >= 0)) {
+    refuse("deadline_ms", "must be a number of 0 or more.");
+  }
   const auto deadline = time_after(Clock::now(), call.deadline_ms);
   Text typed = normalise_tail(call.typed, kTypedBytes);
   Text after = normalise_head(call.after, kAfterBytes);
@@ -268,10 +277,11 @@ void Draft::record(Scheduler::Lock& lock, Feedback feedback) {
   if (profile) profile->record(feedback);
 }
 
-void Draft::accept(size_t characters) {
+void Draft::accept(std::span<const Text> pieces, size_t count) {
+  if (count > 0 && count < pieces.size()) pieces = pieces.first(count);
   auto lock = lock_open();
   ++state_->stats.accepted;
-  state_->stats.accepted_chars += characters;
+  for (const Text& piece : pieces) state_->stats.accepted_chars += count_characters(piece);
   record(lock, {.accepted = 1});
 }
 

@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "session/scheduler.h"
@@ -19,9 +20,12 @@ struct Call {
   std::optional<double> deadline_ms;
 };
 
+// A private field uses no profile. A secret one is silent, and keeps nothing.
+enum class FieldKind : uint8_t { kText, kPrivate, kSecret };
+
 // What a draft draws on besides the model.
 struct Sources {
-  bool uses_profile = true;
+  FieldKind kind = FieldKind::kText;
   std::shared_ptr<const PhraseSet> phrases = nullptr;
   bool only_phrases = false;
 };
@@ -76,19 +80,20 @@ class Draft {
   Draft& operator=(const Draft&) = delete;
   ~Draft();
 
-  // The draft keeps the profile as it is when the draft first uses it. Returns whether anything
-  // has changed.
+  // The draft keeps the profile as it is when the draft first uses it. Becoming secret wipes all
+  // that was typed. Returns whether there is anything new to answer for.
   bool set_context(const ContextFields& fields, const Sources& sources = {});
-  // Wipes all that was typed, and is silent until the next set_context().
-  void make_secret();
 
   Suggestions ask(const Call& call);
   // Returns at once. Composer::next_answer() gives the answer, with this non-zero ticket.
   void request(const Call& call, uint64_t ticket);
 
-  void accept(size_t characters);
+  // The first `count` of a suggestion's pieces; 0 for all.
+  void accept(std::span<const Text> pieces, size_t count = 0);
   void reject(uint64_t key);
   Stats stats() const;
+  // Throws in a forked child, where any lock may be held for ever.
+  void check_process() const { scheduler_->lock(); }
 
   // When it returns, the draft's text and the nodes that no other draft uses are wiped.
   void close();

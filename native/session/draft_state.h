@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "cache/tree.h"
+#include "include/edge_compose.h"
 #include "query/query.h"
 #include "search/completion.h"
 #include "session/ghost.h"
@@ -24,14 +25,7 @@ inline std::optional<Clock::time_point> time_after(Clock::time_point start,
   return start + std::chrono::duration_cast<Clock::duration>(time);
 }
 
-struct Stats {
-  uint64_t calls = 0;
-  uint64_t passes = 0;
-  uint64_t look_ahead_passes = 0;
-  uint64_t tokens_computed = 0;
-  Guesses guesses;
-  HeadWork head;
-  std::chrono::nanoseconds constraint_time{};
+using Stats = ec_stats;
   uint64_t shown = 0;
   uint64_t accepted = 0;
   uint64_t accepted_chars = 0;
@@ -48,7 +42,7 @@ struct DraftState {
   std::shared_ptr<const Memory> memory;
   std::shared_ptr<const PhraseSet> phrases;
   bool only_phrases = false;
-  Stats stats;
+  Stats stats{};
   bool is_closed = false;
 
   // Of a session.

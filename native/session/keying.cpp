@@ -23,7 +23,7 @@ void Scheduler::postpone_keys() { idle_from_ = Clock::now() + kPauseAfterCall; }
 
 bool Scheduler::has_keys_to_write() const { return keys_done_ < keys_asked_ && looks_ahead_; }
 
-void Scheduler::write_keys(Lock& lock, Model& model) {
+void Scheduler::write_keys(Lock& lock, Workspace& workspace) {
   const std::shared_ptr<Profile> profile = profile_;
   const uint64_t asked = keys_asked_;
   bool is_done = false, is_busy = false;
@@ -33,11 +33,11 @@ void Scheduler::write_keys(Lock& lock, Model& model) {
     const ForkFence fence;
     if (!key_writer_) {
       const auto [is_known, mail] = profile->next_unkeyed();
-      if (mail) key_writer_.emplace(model, mail);
+      if (mail) key_writer_.emplace(workspace, mail);
       is_done = is_known && !mail;
       is_busy = !is_known;
       if (is_done || ++keyed_mails_ % kMailsPerSave == 0) profile->try_save();
-    } else if (const auto passage = key_writer_->step(model, kRowsInPass, stop_)) {
+    } else if (const auto passage = key_writer_->step(workspace, kRowsInPass, stop_)) {
       is_busy = !profile->try_add(passage);
       if (!is_busy) key_writer_.reset();
     }

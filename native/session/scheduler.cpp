@@ -8,12 +8,12 @@
 
 namespace ec {
 
-Scheduler::Scheduler(std::shared_ptr<Model> model, std::shared_ptr<Profile> profile,
+Scheduler::Scheduler(std::shared_ptr<Workspace> workspace, std::shared_ptr<Profile> profile,
                      bool has_worker)
     : process_(process_id()),
       has_worker_(has_worker),
-      model_(model),
-      stepped_model_(std::move(model)),
+      model_(workspace->model),
+      workspace_(std::move(workspace)),
       profile_(std::move(profile)),
       worker_(has_worker ? std::thread(&Scheduler::work, this) : std::thread()) {}
 

@@ -12,12 +12,12 @@
 #include "profile/profile.h"
 #include "search/key_writer.h"
 #include "search/look_ahead.h"
-#include "search/model.h"
+#include "search/workspace.h"
 #include "session/job_queue.h"
 
 namespace ec {
 
-// One worker thread that owns the model's mutable parts, and the queue in front of it.
+// One worker thread that owns the workspace, and the queue in front of it.
 //
 // In order, the worker wipes what was closed, serves calls, reads contexts, looks ahead, and
 // writes the profile's keys. It holds the mutex only between steps, and a step is at most one short
@@ -26,7 +26,7 @@ class Scheduler {
  public:
   using Lock = std::unique_lock<std::mutex>;
 
-  Scheduler(std::shared_ptr<Model> model, std::shared_ptr<Profile> profile, bool has_worker);
+  Scheduler(std::shared_ptr<Workspace> workspace, std::shared_ptr<Profile> profile, bool has_worker);
   ~Scheduler() { close(); }
   void close();
 
@@ -37,8 +37,10 @@ class Scheduler {
   // The members below need the lock.
 
   // None once closed.
-  const std::shared_ptr<Model>& model() const { return model_; }
+  const std::shared_ptr<const Model>& model() const { return model_; }
   const std::shared_ptr<Profile>& profile() const { return profile_; }
+  // Only while there is a model.
+  Device device() const { return workspace_->executor->device(); }
   void add_draft(const std::shared_ptr<DraftState>& draft);
   void set_looks_ahead(bool looks_ahead);
 
@@ -88,16 +90,16 @@ class Scheduler {
   std::optional<Clock::time_point> step(Lock& lock);
   void shut_down(Lock& lock);
   void await_progress(Lock& lock, std::optional<Clock::time_point> deadline = {});
-  void wipe_nodes(Lock& lock, Model& model);
-  void serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job);
-  void read_next_context(Lock& lock, Model& model);
-  void look_ahead(Lock& lock, Model& model);
-  void write_keys(Lock& lock, Model& model);
+  void wipe_nodes(Lock& lock, Workspace& workspace);
+  void serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Job>& job);
+  void read_next_context(Lock& lock, Workspace& workspace);
+  void look_ahead(Lock& lock, Workspace& workspace);
+  void write_keys(Lock& lock, Workspace& workspace);
   void postpone_keys();
   // Runs `step` without the lock, for `draft`. Returns what it threw.
   template <class Step>
-  std::exception_ptr run_step(Lock& lock, Model& model, DraftState& draft, const Step& step);
-  bool run_pass(Lock& lock, Model& model, DraftState& draft, std::vector<Want>& wants,
+  std::exception_ptr run_step(Lock& lock, Workspace& workspace, DraftState& draft, const Step& step);
+  bool run_pass(Lock& lock, Workspace& workspace, DraftState& draft, std::vector<Want>& wants,
                 std::exception_ptr& failure);
   void stop_looking_ahead();
   void announce();
@@ -109,8 +111,8 @@ class Scheduler {
   std::condition_variable has_progress_;
   std::condition_variable has_answers_;
 
-  std::shared_ptr<Model> model_;
-  std::shared_ptr<Model> stepped_model_;  // the same, but kept until the last wipe
+  std::shared_ptr<const Model> model_;
+  std::shared_ptr<Workspace> workspace_;  // the worker's, and kept until its last wipe
   std::shared_ptr<Profile> profile_;
   uint64_t memories_replaced_ = 0;
   std::vector<std::weak_ptr<DraftState>> drafts_;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/error.h"
 #include "text/normalise.h"
 
 namespace ec {
@@ -76,7 +77,7 @@ void Session::dismiss() {
 }
 
 Edit Session::accept(const Suggestion& taken) {
-  draft_.accept(count_characters(taken.text));
+  draft_.accept(taken.words);
   return {0, taken.text};
 }
 
@@ -102,6 +103,7 @@ View Session::view() const {
 }
 
 View Session::wait(std::optional<double> timeout_ms) const {
+  if (timeout_ms && !(*timeout_ms >= 0)) refuse("timeout", "must be a number of 0 or more.");
   auto lock = draft_.scheduler_->lock();
   const DraftState& state = *draft_.state_;
   draft_.scheduler_->wait_for_view(lock, *state.ghost, time_after(Clock::now(), timeout_ms));

@@ -30,7 +30,6 @@ class Session {
   void listen(uint64_t ticket);
 
   void set_context(const ContextFields& fields, const Sources& sources = {});
-  void make_secret() { draft_.make_secret(); }
 
   // Returns at once.
   void edit(std::string_view before, std::string_view after);
@@ -46,6 +45,7 @@ class Session {
   View wait(std::optional<double> timeout_ms) const;
 
   Stats stats() const { return draft_.stats(); }
+  void check_process() const { draft_.check_process(); }
   void close() { draft_.close(); }
 
  private:

@@ -11,19 +11,27 @@ namespace {
 // The caller's thread gets the processor first, and a burst of keys starts nothing in vain.
 constexpr auto kPauseBeforeLookAhead = std::chrono::milliseconds(2);
 
-void add(HeadWork& total, const HeadWork& more) {
-  total.calls += more.calls;
-  total.rows += more.rows;
-  total.bytes += more.bytes;
-  total.fallbacks += more.fallbacks;
-  total.nanoseconds += more.nanoseconds;
+// Moves what the last step has done into the counters.
+void count_work(Workspace& workspace, Stats& stats) {
+  using Seconds = std::chrono::duration<double>;
+  const HeadWork head = workspace.head.take_work();
+  stats.head_calls += head.calls;
+  stats.head_rows += head.rows;
+  stats.head_bytes += head.bytes;
+  stats.head_fallbacks += head.fallbacks;
+  stats.head_seconds += Seconds(std::chrono::nanoseconds(head.nanoseconds)).count();
+  stats.constraint_seconds += Seconds(std::exchange(workspace.constraint_time, {})).count();
+  const Guesses guesses = workspace.tree.take_guesses();
+  workspace.speculator.account(guesses);
+  stats.drafted_tokens += guesses.made;
+  stats.drafted_used += guesses.used;
 }
 
 }  // namespace
 
 void Scheduler::work() {
   Lock lock(mutex_);
-  while (model_) {
+  while (workspace_) {
     const auto next = step(lock);
     if (!next) {
       has_work_.wait(lock);
@@ -35,23 +43,23 @@ void Scheduler::work() {
 }
 
 std::optional<Clock::time_point> Scheduler::step(Lock& lock) {
-  Model& model = *stepped_model_;
+  Workspace& workspace = *workspace_;
   stop_ = false;
   if (wipes_done_ < wipes_asked_) {
-    wipe_nodes(lock, model);
+    wipe_nodes(lock, workspace);
   } else if (const auto job = queue_.most_urgent()) {
-    serve(lock, model, job);
+    serve(lock, workspace, job);
   } else if (!unread_.empty()) {
-    read_next_context(lock, model);
+    read_next_context(lock, workspace);
   } else if (!look_ahead_task_ && !has_keys_to_write()) {
     return std::nullopt;
   } else if (const auto start = look_ahead_task_ ? look_ahead_task_->start : idle_from_;
              start > Clock::now()) {
     return start;
   } else if (look_ahead_task_) {
-    look_ahead(lock, model);
+    look_ahead(lock, workspace);
   } else {
-    write_keys(lock, model);
+    write_keys(lock, workspace);
   }
   return Clock::now();
 }
@@ -60,28 +68,25 @@ void Scheduler::shut_down(Lock& lock) {
   look_ahead_task_.reset();
   unread_.clear();
   must_trim_ = true;
-  wipe_nodes(lock, *stepped_model_);
+  wipe_nodes(lock, *workspace_);
   wipes_done_ = UINT64_MAX;
   lock.unlock();
-  stepped_model_.reset();
+  workspace_.reset();
 }
 
-void Scheduler::wipe_nodes(Lock& lock, Model& model) {
+void Scheduler::wipe_nodes(Lock& lock, Workspace& workspace) {
   const std::vector<Owner> owners = std::exchange(to_forget_, {});
   const bool trims = std::exchange(must_trim_, false);
   const uint64_t asked = wipes_asked_;
   lock.unlock();
   {
     const ForkFence fence;
-    for (const Owner owner : owners) model.tree.forget(owner);
+    for (const Owner owner : owners) workspace.tree.forget(owner);
     if (trims) {
-      model.tree.clear();
+      workspace.tree.clear();
       key_writer_.reset();
     }
-    model.recall.wipe();
-    model.speculator.wipe();
-    model.head.wipe_scratch();
-    model.backend->wipe_scratch();
+    workspace.wipe_scratch();
   }
   lock.lock();
   wipes_done_ = asked;
@@ -89,7 +94,7 @@ void Scheduler::wipe_nodes(Lock& lock, Model& model) {
 }
 
 template <class Step>
-std::exception_ptr Scheduler::run_step(Lock& lock, Model& model, DraftState& draft,
+std::exception_ptr Scheduler::run_step(Lock& lock, Workspace& workspace, DraftState& draft,
                                        const Step& step) {
   std::exception_ptr failure;
   busy_for_ = &draft;
@@ -102,35 +107,30 @@ std::exception_ptr Scheduler::run_step(Lock& lock, Model& model, DraftState& dra
   }
   lock.lock();
   busy_for_ = nullptr;
-  add(draft.stats.head, model.head.take_work());
-  const Guesses guesses = model.tree.take_guesses();
-  model.speculator.account(guesses);
-  draft.stats.guesses.made += guesses.made;
-  draft.stats.guesses.used += guesses.used;
-  draft.stats.constraint_time += std::exchange(model.constraint_time, {});
+  count_work(workspace, draft.stats);
   return failure;
 }
 
-bool Scheduler::run_pass(Lock& lock, Model& model, DraftState& draft, std::vector<Want>& wants,
+bool Scheduler::run_pass(Lock& lock, Workspace& workspace, DraftState& draft, std::vector<Want>& wants,
                          std::exception_ptr& failure) {
   if (failure || wants.empty() || stop_) return false;
   size_t rows = 0;
   const std::shared_ptr<const Memory> memory = draft.only_phrases ? nullptr : draft.memory;
-  failure = run_step(lock, model, draft, [&] {
-    if (memory) model.speculator.add_guesses(model, *memory, wants);
-    rows = model.tree.grow(wants, kRowsInPass, &stop_);
+  failure = run_step(lock, workspace, draft, [&] {
+    if (memory) workspace.speculator.add_guesses(workspace, *memory, wants);
+    rows = workspace.tree.grow(wants, kRowsInPass, &stop_);
   });
   draft.stats.passes += rows > 0 ? 1 : 0;
   draft.stats.tokens_computed += rows;
   return rows > 0;
 }
 
-void Scheduler::serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job) {
+void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Job>& job) {
   Outcome outcome;
   std::shared_ptr<LookAhead> next;
-  model.tree.begin_use(job->draft->id);
-  std::exception_ptr failure = run_step(lock, model, *job->draft, [&] {
-    if (!job->completion) job->completion = make_wiped<Completion>(model, job->query);
+  workspace.tree.begin_use(job->draft->id);
+  std::exception_ptr failure = run_step(lock, workspace, *job->draft, [&] {
+    if (!job->completion) job->completion = make_wiped<Completion>(workspace, job->query);
     Completion& completion = *job->completion;
     outcome = completion.run();
     // Only a session shows a first word by itself.
@@ -138,7 +138,7 @@ void Scheduler::serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job)
       outcome = completion.run();
     }
     if (completion.is_done())
-      next = make_wiped<LookAhead>(model, completion.search(), outcome.best);
+      next = make_wiped<LookAhead>(workspace, completion.search(), outcome.best);
   });
   job->was_tried = true;
   if (!job->is_answered) job->answer.suggestions = std::move(outcome.best);
@@ -153,7 +153,7 @@ void Scheduler::serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job)
     if (job->answer.ticket != 0) has_answers_.notify_all();
   }
   // Every new call is first tried against the tree as it is.
-  if (queue_.most_urgent() == job) run_pass(lock, model, *job->draft, outcome.wants, failure);
+  if (queue_.most_urgent() == job) run_pass(lock, workspace, *job->draft, outcome.wants, failure);
   if (!next && !failure) return;
 
   if (!job->is_answered) job->answer.failure = failure;
@@ -165,28 +165,28 @@ void Scheduler::serve(Lock& lock, Model& model, const std::shared_ptr<Job>& job)
 }
 
 // A failure here or in look-ahead has nobody to go to. The next call will meet it again.
-void Scheduler::read_next_context(Lock& lock, Model& model) {
+void Scheduler::read_next_context(Lock& lock, Workspace& workspace) {
   const std::shared_ptr<DraftState> draft = unread_.back();
   const std::shared_ptr<const Context> context = draft->context;
   std::vector<Want> wants;
-  model.tree.begin_use(draft->id);
-  std::exception_ptr failure = run_step(lock, model, *draft, [&] {
-    Want want = model.tree.walk(Tree::kRoot, context->tokens);
+  workspace.tree.begin_use(draft->id);
+  std::exception_ptr failure = run_step(lock, workspace, *draft, [&] {
+    Want want = workspace.tree.walk(Tree::kRoot, context->tokens);
     if (!want.chain.empty()) wants.push_back(std::move(want));
   });
-  if (!run_pass(lock, model, *draft, wants, failure) && draft->context == context) {
+  if (!run_pass(lock, workspace, *draft, wants, failure) && draft->context == context) {
     std::erase(unread_, draft);
   }
 }
 
-void Scheduler::look_ahead(Lock& lock, Model& model) {
+void Scheduler::look_ahead(Lock& lock, Workspace& workspace) {
   const LookAheadTask task = *look_ahead_task_;
   std::vector<Want> wants;
   is_looking_ahead_ = true;
-  model.tree.begin_use(task.draft->id);
+  workspace.tree.begin_use(task.draft->id);
   std::exception_ptr failure =
-      run_step(lock, model, *task.draft, [&] { wants = task.look_ahead->next_wants(stop_); });
-  if (run_pass(lock, model, *task.draft, wants, failure)) {
+      run_step(lock, workspace, *task.draft, [&] { wants = task.look_ahead->next_wants(stop_); });
+  if (run_pass(lock, workspace, *task.draft, wants, failure)) {
     ++task.draft->stats.look_ahead_passes;
   } else {
     look_ahead_task_.reset();

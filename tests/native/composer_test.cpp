@@ -70,7 +70,7 @@ void use_at_random(Composer& composer, Draft& shared, uint32_t seed, std::atomic
       if (action >= 6 && action < 14) draft.ask(call);
       if (action == 14) draft.set_context({typed, "", ""});
       if (action == 15) composer.trim();
-      if (action == 16) own.make_secret();
+      if (action == 16) own.set_context({}, {.kind = FieldKind::kSecret});
       if (action == 17) composer.set_looks_ahead(random() % 4 != 0);
       if (action == 18) draft.reject(draft.stats().passes);
       if (action == 19) std::this_thread::sleep_for(std::chrono::milliseconds(4));

@@ -46,7 +46,7 @@ class Poser final : public Backend {
 
 struct Machine {
   ModelOptions options = tiny_options();
-  Model model{options};
+  Workspace workspace{options};
   Scratch cache;
   double clock = 0;
   Conduct cpu{.pass_ms = 10}, gpu, npu{.pass_ms = 20};
@@ -55,7 +55,7 @@ struct Machine {
   std::unique_ptr<Backend> posing(Conduct& conduct) {
     ++conduct.opened;
     if (conduct.fails_to_load) throw std::runtime_error("no driver");
-    return std::make_unique<Poser>(open_cpu_backend(model.bundle, model.kernels, options.executor),
+    return std::make_unique<Poser>(open_cpu_backend(workspace.model->bundle, workspace.model->kernels, options.executor),
                                    conduct, clock);
   }
 
@@ -73,7 +73,7 @@ struct Machine {
             [this](const std::string&) {
               return std::vector{candidate("gpu", gpu), candidate("npu", npu)};
             },
-        .probe = make_probe(model.bundle, model.tokenizer, model.head.table()),
+        .probe = make_probe(workspace.model->bundle, workspace.model->tokenizer, workspace.head.table()),
         .cache = TrialCache(cache.folder / "devices"),
         .now = [this] { return clock; },
     });
@@ -83,7 +83,7 @@ struct Machine {
 
   // The last states after a long text, a backspace, and more text after the first.
   std::vector<Wiped<int16_t>> type(Backend& backend) const {
-    Tree tree(backend, model.head.table());
+    Tree tree(backend, workspace.head.table());
     std::vector<Wiped<int16_t>> states;
     Tokens text;
     for (Token token = 300; token < 370; ++token) text.push_back(token);
@@ -154,7 +154,7 @@ TEST_CASE_FIXTURE(Machine, "a trial that never ended is repeated only by a surve
   crashing.open = []() -> Opened { throw Crash(); };  // NOLINT(bugprone-std-exception-baseclass)
   const Selector dying({[this] { return posing(cpu); },
                         [&](const std::string&) { return std::vector{crashing}; },
-                        make_probe(model.bundle, model.tokenizer, model.head.table()),
+                        make_probe(workspace.model->bundle, workspace.model->tokenizer, workspace.head.table()),
                         TrialCache(cache.folder / "devices"), [this] { return clock; }});
   CHECK_THROWS_AS(dying.open("auto"), Crash);
   CHECK(says(choose(), "never ended"));

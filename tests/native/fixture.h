@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/model.h"
+#include "search/workspace.h"
 
 namespace ec {
 

@@ -54,7 +54,7 @@ TEST_CASE("threads of two composers learn, forget and type on one profile") {
       draft.set_context({});
       found +=
           draft.ask({random_words(random, 6), "", {.threshold = 0, .min_chars = 1}, {}}).size();
-      draft.accept(1);
+      draft.accept({});
       if (turn % 6 == 0) composer.forget("Zbigniewa");
       if (turn == 12) {
         while (composer.has_keys_to_write())

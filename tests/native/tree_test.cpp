@@ -32,9 +32,9 @@ struct Grove {
     return tree.walk(Tree::kRoot, tokens).chain.empty();
   }
 
-  Model model{tiny_options()};
+  Workspace workspace{tiny_options()};
   Ledger ledger;
-  Tree tree{ledger, model.head.table()};
+  Tree tree{ledger, workspace.head.table()};
 };
 
 TEST_CASE_FIXTURE(Grove, "a node is wiped when its last owner goes") {
@@ -71,12 +71,12 @@ TEST_CASE("a wiped slot holds zeros") {
   for (const bool standard : {false, true}) {
     ModelOptions options = tiny_options();
     options.executor.standard_operators = standard;
-    Model used(options), unused(options);
-    const auto read = [](Model& model, const std::vector<Slot>& path) {
-      Pass pass{.embeddings = Wiped<float>(model.bundle.shape().hidden), .paths = {path}};
-      model.head.table().embed(300, pass.embeddings);
+    Workspace used(options), unused(options);
+    const auto read = [](Workspace& workspace, const std::vector<Slot>& path) {
+      Pass pass{.embeddings = Wiped<float>(workspace.model->bundle.shape().hidden), .paths = {path}};
+      workspace.head.table().embed(300, pass.embeddings);
       Wiped<float> hidden(pass.embeddings.size());
-      model.backend->run(pass, hidden);
+      workspace.executor->run(pass, hidden);
       return hidden;
     };
     const Wiped<float> after_zeros = read(unused, {0, 1, 2});

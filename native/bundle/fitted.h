@@ -1,0 +1,71 @@
+// Numbers that were fitted to a model, besides its trigger. A bundle may bring its own. The values
+// here are those of the default model, and are what a bundle without them gets.
+#pragma once
+
+#include <array>
+#include <span>
+
+namespace ec {
+
+// Each source of a profile weighs exp() of a sum of these, where the model weighs 1. They are
+// maximum-likelihood values; docs/internals/memory.md has the method.
+struct MemoryWeights {
+  std::array<double, 8> orders = {-3.7, -2.8, -2.3, -3.3, -1.8, -2.2, -2.6, -2.6};  // of n-grams
+  double words = -4.1;
+  double neighbours = -2.8;
+  double per_log_count = 0.3;
+  double per_log_share = 0.65;  // of the commonest next unit
+  double per_agreement = 0.4;
+  double per_log_uncertainty = 1.1;
+  double per_log_size = 0.18;
+  double per_similarity = 4.6;
+  double at_line_start = 1.05;
+  double at_mail_start = 1.0;
+  double neighbour_falloff = 18;
+  // What each repeat of a long run adds: a factor, and the powers of its length, of the share that
+  // agrees, and of the model's uncertainty.
+  std::array<double, 4> repeat = {0.175, 2.2, 2.8, 1.6};
+};
+
+// Of the logistic regression that corrects a confidence under a profile.
+using MemoryCorrection = std::array<double, 10>;
+
+// The least chances with which a phrase's tail goes on.
+struct TailLimits {
+  double word = 0.42;  // once all before it is right
+  double mark = 0.5;
+  double word_of_formula = 0.25;  // of a stock phrase or a habit
+  double phrase = 0.25;           // all of it, unless it ends with a formula
+};
+
+struct Fitted {
+  MemoryWeights memory;
+  MemoryCorrection correction = {-0.16, -0.03, -0.36, 0.22, 0.35, -0.18, 0.19, -0.15, 0.27, -0.37};
+  TailLimits tail;
+
+  // Calls `visit` with each entry's name in the manifest, and its numbers.
+  template <class Visit>
+  void for_each(const Visit& visit) {
+    const auto one = [&](const char* name, double& value) { visit(name, std::span(&value, 1)); };
+    visit("memory.orders", memory.orders);
+    one("memory.words", memory.words);
+    one("memory.neighbours", memory.neighbours);
+    one("memory.per_log_count", memory.per_log_count);
+    one("memory.per_log_share", memory.per_log_share);
+    one("memory.per_agreement", memory.per_agreement);
+    one("memory.per_log_uncertainty", memory.per_log_uncertainty);
+    one("memory.per_log_size", memory.per_log_size);
+    one("memory.per_similarity", memory.per_similarity);
+    one("memory.at_line_start", memory.at_line_start);
+    one("memory.at_mail_start", memory.at_mail_start);
+    one("memory.neighbour_falloff", memory.neighbour_falloff);
+    visit("memory.repeat", memory.repeat);
+    visit("memory.correction", correction);
+    one("tail.word", tail.word);
+    one("tail.mark", tail.mark);
+    one("tail.word_of_formula", tail.word_of_formula);
+    one("tail.phrase", tail.phrase);
+  }
+};
+
+}  // namespace ec
