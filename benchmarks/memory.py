@@ -68,7 +68,7 @@ def profile_of(mails: Sequence[Mail]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         _native.Store(Path(folder)).learn_new([(m.body, m.subject, "", m.to) for m in mails])
         with Composer(profile=folder, threads=1) as composer:
-            while composer._native.has_keys_to_write():
+            while composer._native.has_mail_to_hash():
                 time.sleep(0.1)
         yield Path(folder)
 

@@ -23,7 +23,7 @@ def type_all(
         for number, mail in enumerate(sent):
             if number >= history:
                 composer.power = "balanced"
-                while waits and composer._native.has_keys_to_write():
+                while waits and composer._native.has_mail_to_hash():
                     time.sleep(0.05)
                 composer.power = "saver"
                 with draft_for(composer, mail) as draft:

@@ -47,8 +47,8 @@ def learn_all(composer, texts):
         composer.learn(text)
 
 
-def wait_for_keys(composer):
-    wait_for(lambda: not composer._native.has_keys_to_write())
+def wait_for_hashes(composer):
+    wait_for(lambda: not composer._native.has_mail_to_hash())
 
 
 def files_of(folder):

@@ -100,6 +100,6 @@ def _time_of(mail: "Mail") -> float:
 
 def _write_keys(bundle: str, profile: Path) -> None:
     with Composer(bundle, profile=profile) as composer:
-        waiting = iter(composer._native.has_keys_to_write, False)
+        waiting = iter(composer._native.has_mail_to_hash, False)
         for _ in Progress().count("Computing keys", waiting):
             time.sleep(0.1)

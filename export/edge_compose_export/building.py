@@ -16,7 +16,12 @@ from .models.llama import POSITIONS, Llama
 from .models.vocabulary import Vocabulary
 from .quantising import head
 from .quantising.calibration import Calibration
-from .quantising.conditioning import condition, condition_first_kv, final_turn, random_rotation
+from .quantising.conditioning import (
+    condition,
+    condition_first_kv,
+    final_projection,
+    random_rotation,
+)
 from .trigger.network import Trigger
 from .writing import fused
 from .writing.fidelity import compare
@@ -35,7 +40,7 @@ class Exportable(head.Ends, Protocol):
     def log_probabilities(self, tokens: list[int]) -> Floats: ...
 
     def write_graphs(self, folder: Path, rotation: Floats, progress: Progress) -> dict[str, Any]:
-        """They take and return vectors turned by `rotation`. Returns their manifest entries."""
+        """They take and return vectors rotated by `rotation`. Returns their manifest entries."""
 
 
 class ExportableLlama:
@@ -61,10 +66,12 @@ class ExportableLlama:
             from .portable.llama_graph import write_llama
 
             text = np.insert(self._calibration.text, 0, self.first_token, axis=1)
-            turned = model.embedding[text] @ rotation
-            return write_llama(folder, shape, list(layers), final_turn(model, rotation), turned)
+            rotated = model.embedding[text] @ rotation
+            return write_llama(
+                folder, shape, list(layers), final_projection(model, rotation), rotated
+            )
 
-        writer = fused.FusedWriter(folder, shape, final_turn(model, rotation))
+        writer = fused.FusedWriter(folder, shape, final_projection(model, rotation))
         for layer in layers:
             writer.add_layer(layer)
         sizes: dict[str, Any] = {"heads": shape.heads, "kv_heads": shape.kv_heads}

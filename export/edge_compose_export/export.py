@@ -107,7 +107,7 @@ def _build(folder: Path, recipe: Recipe, source: Source, progress: Progress) -> 
         with needing_extra(
             "export", f"The portable layout, for {architecture_of(config)},", BundleError
         ):
-            from .portable.foreign import Foreign
+            from .portable.traced_model import TracedModel
 
     model: Exportable
     try:
@@ -115,7 +115,7 @@ def _build(folder: Path, recipe: Recipe, source: Source, progress: Progress) -> 
     except NotLlamaError:
         if layout == "fused" or recipe.pruning:
             raise
-        model = Foreign(source, recipe.adapter, progress)
+        model = TracedModel(source, recipe.adapter, progress)
     else:
         if recipe.pruning:
             return build_pruned(

@@ -45,7 +45,7 @@ class Causal:
         )
 
 
-def tamed(rows: Tensor) -> Tensor:
+def scaled_for_half(rows: Tensor) -> Tensor:
     """The same to a norm, but with squares that fit the 16-bit floats of an NPU."""
     return rows / (rows.abs().amax(-1, keepdim=True) / _LARGEST_NORMALISED).clamp(min=1)
 
@@ -92,8 +92,8 @@ class _TorchLayer:
         size, groups, (cos, sin) = self.head_size, self.groups, self.rope
         heads = qkv.unflatten(-1, (-1, size)).transpose(1, 2)
         low, high = heads[:, :-groups, :, : size // 2], heads[:, :-groups, :, size // 2 :]
-        turned = torch.cat([low * cos - high * sin, high * cos + low * sin], -1)
-        queries, keys, values = turned[:, :-groups], turned[:, -groups:], heads[:, -groups:]
+        rotated = torch.cat([low * cos - high * sin, high * cos + low * sin], -1)
+        queries, keys, values = rotated[:, :-groups], rotated[:, -groups:], heads[:, -groups:]
         return self.attention(queries, keys, values, size**-0.5).transpose(1, 2).flatten(2)
 
 
@@ -127,5 +127,5 @@ class TorchLlama(nn.Module):
         return self._rms_norm(stream)
 
     def _rms_norm(self, rows: Tensor) -> Tensor:
-        rows = tamed(rows) if self._for_npu else rows
+        rows = scaled_for_half(rows) if self._for_npu else rows
         return rows / ((rows * rows).mean(-1, keepdim=True) + self._shape.epsilon).sqrt()

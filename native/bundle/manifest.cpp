@@ -160,13 +160,13 @@ std::vector<double> weights(const Json& parent, const char* key) {
 Trigger read_trigger(const Json& json) {
   Trigger trigger{.threshold = number(json, "threshold", 1),
                   .last_chance = number(json, "last_chance", 10),
-                  .longer = json.contains("longer") ? number(json, "longer", 10) : 0,
-                  .reach = number(json, "reach", 10),
+                  .per_min_char = json.contains("longer") ? number(json, "longer", 10) : 0,
+                  .search_margin = number(json, "reach", 10),
                   .wrong_cost = number(json, "wrong_cost", 1000),
                   .direct = weights(json, "direct"),
-                  .units = {}};
+                  .neurons = {}};
   for (const Json& unit : member(json, "units", &Json::is_array)) {
-    trigger.units.push_back(
+    trigger.neurons.push_back(
         {weights(unit, "weights"), weight(member(unit, "gain", &Json::is_number))});
   }
   return trigger;

@@ -71,17 +71,18 @@ constexpr size_t kTriggerFeatures = 24;
 
 // When to speak. With no weights, a suggestion's confidence is its probability.
 struct Trigger {
-  struct Unit {
+  struct Neuron {
     std::vector<double> weights;
     double gain;
   };
   double threshold = 0;
-  double last_chance = 0;  // by how much, in log odds, it is lower for the shortest suggestions
-  double longer = 0;       // and higher for each character by which `min_chars` exceeds 3
-  double reach = 0;        // how far below the threshold, in log odds, the search looks
-  double wrong_cost = 0;   // in keys
+  // These three are in log odds.
+  double last_chance = 0;    // lowers the threshold for a suggestion of exactly `min_chars`
+  double per_min_char = 0;   // raises it for each character by which `min_chars` exceeds 3
+  double search_margin = 0;  // how far below the threshold the search still follows a path
+  double wrong_cost = 0;     // of a wrong suggestion, in keystrokes
   std::vector<double> direct;
-  std::vector<Unit> units;
+  std::vector<Neuron> neurons;
 };
 
 struct Manifest {

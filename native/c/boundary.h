@@ -24,7 +24,6 @@ ec_status guarded(const Call& call) noexcept {
   }
 }
 
-
 template <class T>
 T& required(T* pointer, std::string_view name) {
   if (pointer == nullptr) refuse(name, "is NULL. Pass a valid pointer.");

@@ -77,7 +77,7 @@ ec_status ec_draft_accept(ec_draft* draft, const ec_suggestion* suggestion, size
 }
 
 ec_status ec_draft_reject(ec_draft* draft, const ec_suggestion* suggestion) {
-  return guarded([&] { draft_of(draft)->reject(read_suggestion(suggestion).keys.front()); });
+  return guarded([&] { draft_of(draft)->reject(read_suggestion(suggestion).word_ids.front()); });
 }
 
 ec_status ec_draft_stats(ec_draft* draft, ec_stats* stats) {

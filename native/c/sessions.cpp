@@ -34,8 +34,7 @@ ec_edit* hand_out(const std::optional<Edit>& edit) {
 }
 
 SessionOptions options_of(const ec_session_options& given) {
-  return {.goal = goal_of(given, SessionOptions().goal.style),
-          .candidates = given.candidates};
+  return {.goal = goal_of(given, SessionOptions().goal.style), .candidates = given.candidates};
 }
 
 std::shared_ptr<Session> session_of(ec_session* handle) {

@@ -9,7 +9,8 @@
 namespace ec::c {
 namespace {
 
-// Its base is the list's head. Vectors hold all else, so that it is wiped with them.
+// The host's pointer is to the base, which is the list's first suggestion. All that the list points
+// to lies in these vectors, which wipe it when they are freed.
 struct List : ec_suggestion {
   Suggestions suggestions;
   Wiped<Wiped<ec_text>> words;
@@ -33,7 +34,7 @@ ec_suggestion* hand_out(Suggestions suggestions) {
                       .text = text_of(suggestion.text),
                       .fragment = text_of(suggestion.fragment),
                       .words = list->words[i].data(),
-                      .word_keys = suggestion.keys.data(),
+                      .word_keys = suggestion.word_ids.data(),
                       .word_count = suggestion.words.size(),
                       .confidence = suggestion.confidence(),
                       .confidences = suggestion.confidences.data(),
@@ -57,7 +58,7 @@ Suggestion read_suggestion(const ec_suggestion* given, size_t known_size) {
                         .words = {},
                         .confidences = Wiped<double>(count, fields.confidence),
                         .sure = count,
-                        .keys = {fields.word_keys, fields.word_keys + count}};
+                        .word_ids = {fields.word_keys, fields.word_keys + count}};
   if (fields.confidences != nullptr) {
     std::copy_n(fields.confidences, count, suggestion.confidences.begin());
     suggestion.sure = fields.sure;

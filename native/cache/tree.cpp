@@ -31,7 +31,7 @@ std::optional<NodeId> Tree::child(NodeId parent, Token token) {
   return std::nullopt;
 }
 
-Want Tree::walk(NodeId from, std::span<const Token> tokens) {
+MissingNodes Tree::walk(NodeId from, std::span<const Token> tokens) {
   for (; !tokens.empty(); tokens = tokens.subspan(1)) {
     const auto next = child(from, tokens.front());
     if (!next) break;
@@ -41,7 +41,7 @@ Want Tree::walk(NodeId from, std::span<const Token> tokens) {
 }
 
 Distribution& Tree::distribution(NodeId node) {
-  guesses_.used += std::exchange(nodes_[node].is_unused_guess, false) ? 1 : 0;
+  speculation_.used += std::exchange(nodes_[node].is_unused_speculation, false) ? 1 : 0;
   return nodes_[node].distribution;
 }
 
@@ -89,7 +89,7 @@ std::span<NodeId> Tree::nodes_where(Test test) {
   return found_;
 }
 
-void Tree::forget(Owner owner) {
+void Tree::release(Owner owner) {
   remove(nodes_where([&](Node& node) {
     std::erase(node.owners, owner);
     return node.owners.empty();
@@ -117,19 +117,20 @@ std::vector<Slot> Tree::path_to(NodeId node) const {
   return path;
 }
 
-size_t Tree::grow(std::span<const Want> wants, size_t most_rows, const std::atomic<bool>* stop) {
+size_t Tree::grow(std::span<const MissingNodes> missing, size_t most_rows,
+                  const std::atomic<bool>* stop) {
   make_room(most_rows);
   const size_t width = table_.width();
   std::vector<NodeId> added;
   added.reserve(most_rows);
   try {
-    for (const Want& want : wants) {
-      const Want rest = walk(want.parent, want.chain);
-      const Tokens& missing = rest.chain;
+    for (const MissingNodes& gap : missing) {
+      const MissingNodes rest = walk(gap.parent, gap.chain);
+      const Tokens& tokens = rest.chain;
       NodeId node = rest.parent;
-      for (size_t i = 0; i < missing.size() && added.size() < most_rows; ++i) {
-        added.push_back(node = add(node, missing[i]));
-        nodes_[node].is_unused_guess = missing.size() - i <= want.guessed;
+      for (size_t i = 0; i < tokens.size() && added.size() < most_rows; ++i) {
+        added.push_back(node = add(node, tokens[i]));
+        nodes_[node].is_unused_speculation = tokens.size() - i <= gap.speculative;
       }
     }
     Pass pass{.embeddings = Wiped<float>(added.size() * width), .paths = {}, .stop = stop};
@@ -143,7 +144,7 @@ size_t Tree::grow(std::span<const Want> wants, size_t most_rows, const std::atom
       for (size_t row = 0; row < added.size(); ++row) {
         Node& node = nodes_[added[row]];
         node.distribution.state = table_.state_of(std::span(hidden).subspan(row * width, width));
-        guesses_.made += node.is_unused_guess ? 1 : 0;
+        speculation_.made += node.is_unused_speculation ? 1 : 0;
       }
       return added.size();
     }

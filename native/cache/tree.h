@@ -18,14 +18,14 @@ using NodeId = Slot;
 using Owner = uint64_t;
 
 // Tokens that a search needs below a node, in a chain.
-struct Want {
+struct MissingNodes {
   NodeId parent;
   Tokens chain;
-  size_t guessed = 0;  // how many at its end nobody has asked for yet
-  bool operator==(const Want&) const = default;
+  size_t speculative = 0;  // how many at its end nobody has asked for yet
+  bool operator==(const MissingNodes&) const = default;
 };
 
-struct Guesses {
+struct SpeculationCounts {
   uint64_t made = 0;
   uint64_t used = 0;
 };
@@ -44,7 +44,7 @@ class Tree {
 
   std::optional<NodeId> child(NodeId parent, Token token);
   // Follows `tokens` as far as there are nodes; the chain is what is left.
-  Want walk(NodeId from, std::span<const Token> tokens);
+  MissingNodes walk(NodeId from, std::span<const Token> tokens);
   // Of any node but the root.
   Distribution& distribution(NodeId node);
   // The last `most` tokens on the way to the node.
@@ -53,14 +53,14 @@ class Tree {
 
   // One pass over the first `most_rows` missing nodes. Returns how many there were, or 0 if the
   // pass was stopped.
-  size_t grow(std::span<const Want> wants, size_t most_rows,
+  size_t grow(std::span<const MissingNodes> missing, size_t most_rows,
               const std::atomic<bool>* stop = nullptr);
 
-  // Since the last call: the guessed nodes that were computed, and those that came to be used.
-  Guesses take_guesses() { return std::exchange(guesses_, {}); }
+  // Since the last call: the speculative nodes that were computed, and those that came to be used.
+  SpeculationCounts take_speculation_counts() { return std::exchange(speculation_, {}); }
 
   // Both wipe what they free. Neither allocates, so they work when memory has run out.
-  void forget(Owner owner);
+  void release(Owner owner);
   void clear();
 
   size_t size() const { return nodes_.size() - 1 - free_.size(); }
@@ -72,7 +72,7 @@ class Tree {
     NodeId first_child = kRoot;  // the root is nobody's child, so it stands for none
     NodeId next_sibling = kRoot;
     uint32_t depth = 0;  // 0 for a free node, too
-    bool is_unused_guess = false;
+    bool is_unused_speculation = false;
     uint64_t last_use = 0;
     std::vector<Owner> owners;  // an owner of a node owns its ancestors
     Distribution distribution;
@@ -94,7 +94,7 @@ class Tree {
   std::vector<NodeId> found_;
   Owner owner_ = 0;
   uint64_t use_ = 0;
-  Guesses guesses_;
+  SpeculationCounts speculation_;
 };
 
 }  // namespace ec

@@ -65,7 +65,7 @@ void warm_up(Backend& backend, const Bundle& bundle);
 
 struct ExecutorOptions {
   bool prefers_builtin = false;
-  size_t threads = 1;  // 0 lets a composer choose
+  size_t threads = 1;           // 0 lets a composer choose
   std::string device = "auto";  // or "cpu", "gpu", "npu", or a provider's name in either form
 
   // The rest is for ONNX Runtime. With no `library`, it is looked for beside this code, and then by

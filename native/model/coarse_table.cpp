@@ -11,26 +11,26 @@ CoarseTable::CoarseTable(const Bundle& bundle, const VocabularyTable& table, con
     : table_(table),
       kernels_(kernels),
       depth_(in_whole_panels(table.width())),
-      turn_(bundle.table<int8_t>("coarse_turn", table.width() * table.width())),
-      turn_scales_(bundle.table<float>("coarse_turn_scales", table.width())),
-      turn_rows_(table.width()),
+      transform_(bundle.table<int8_t>("coarse_turn", table.width() * table.width())),
+      transform_scales_(bundle.table<float>("coarse_turn_scales", table.width())),
+      transform_rows_(table.width()),
       rows_(bundle.table<char>("coarse_rows", bundle.shape().tokens * depth_ / 2)),
       scales_(bundle.table<float>("coarse_scales", bundle.shape().tokens)),
       radii_(bundle.table<float>("coarse_radii", bundle.shape().tokens)),
       norms_(bundle.table<float>("coarse_norms", 3)) {
-  std::iota(turn_rows_.begin(), turn_rows_.end(), 0);
+  std::iota(transform_rows_.begin(), transform_rows_.end(), 0);
 }
 
 CoarseTable::Bound CoarseTable::estimate(const State& state, Range range, float* logits) const {
   const size_t width = table_.width();
   Wiped<int32_t> products(width);
-  kernels_.dot_rows(turn_.data(), width, turn_rows_.data(), width, state.values.data(),
+  kernels_.dot_rows(transform_.data(), width, transform_rows_.data(), width, state.values.data(),
                     products.data());
-  Wiped<double> turned(width);
+  Wiped<double> transformed(width);
   double peak = 1e-30;
   for (size_t i = 0; i < width; ++i) {
-    turned[i] = products[i] * static_cast<double>(state.scale) * turn_scales_[i];
-    peak = std::max(peak, std::abs(turned[i]));
+    transformed[i] = products[i] * static_cast<double>(state.scale) * transform_scales_[i];
+    peak = std::max(peak, std::abs(transformed[i]));
   }
 
   const double step = peak / 127;
@@ -38,9 +38,9 @@ CoarseTable::Bound CoarseTable::estimate(const State& state, Range range, float*
   double squares = 0, lost_squares = 0;
   int32_t sum = 0;
   for (size_t i = 0; i < width; ++i) {
-    query[i] = static_cast<int8_t>(std::lround(turned[i] / step));
-    const double lost = turned[i] - query[i] * step;
-    squares += turned[i] * turned[i];
+    query[i] = static_cast<int8_t>(std::lround(transformed[i] / step));
+    const double lost = transformed[i] - query[i] * step;
+    squares += transformed[i] * transformed[i];
     lost_squares += lost * lost;
     sum += query[i];
   }
@@ -66,7 +66,7 @@ CoarseTable::Bound CoarseTable::estimate(const State& state, Range range, float*
 }
 
 size_t CoarseTable::bytes_read(Range range) const {
-  return turn_.size() + range.size() * (depth_ / 2 + 3 * sizeof(float));
+  return transform_.size() + range.size() * (depth_ / 2 + 3 * sizeof(float));
 }
 
 }  // namespace ec

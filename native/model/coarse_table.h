@@ -36,9 +36,9 @@ class CoarseTable {
   const VocabularyTable& table_;
   const Kernels& kernels_;
   size_t depth_;
-  std::span<const int8_t> turn_;
-  std::span<const float> turn_scales_;
-  std::vector<uint32_t> turn_rows_;
+  std::span<const int8_t> transform_;
+  std::span<const float> transform_scales_;
+  std::vector<uint32_t> transform_rows_;
   std::span<const char> rows_;
   std::span<const float> scales_;
   std::span<const float> radii_;

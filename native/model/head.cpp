@@ -179,7 +179,7 @@ bool Head::certify(const State& state, Range range) {
     if (!(std::abs(log_mass) < kLargestLogit)) return false;
     const float last_of_top = top_of(range).back().logit - kRounding;
     if (cleared <= last_of_top) {
-      if (mass_in_doubt(range, cleared) <= kEpsilon) return true;
+      if (uncertain_mass(range, cleared) <= kEpsilon) return true;
       depth += 0.5F;
     }
     // A little lower than needed, since exact logits will move both limits.
@@ -193,18 +193,18 @@ bool Head::certify(const State& state, Range range) {
 }
 
 // D of the proof, as a share of the mass that was last weighed.
-float Head::mass_in_doubt(Range range, float cut) const {
+float Head::uncertain_mass(Range range, float cut) const {
   const float* radii = coarse_->radii().data();
-  std::array<float, 512> doubts;
+  std::array<float, 512> errors;
   float squares = 0;
-  for (size_t first = range.begin; first < range.end; first += doubts.size()) {
-    const size_t count = std::min<size_t>(doubts.size(), range.end - first);
+  for (size_t first = range.begin; first < range.end; first += errors.size()) {
+    const size_t count = std::min<size_t>(errors.size(), range.end - first);
     for (size_t i = 0; i < count; ++i) {
       // The small addition keeps the squares clear of slow subnormal numbers.
-      const float doubt = weights_[first + i] * radii[first + i] + 1e-15F;
-      doubts[i] = doubt * static_cast<float>(1 - is_open_[first + i]);
+      const float error = weights_[first + i] * radii[first + i] + 1e-15F;
+      errors[i] = error * static_cast<float>(1 - is_open_[first + i]);
     }
-    squares += kernels_.dot(doubts.data(), doubts.data(), count);
+    squares += kernels_.dot(errors.data(), errors.data(), count);
   }
   return std::sqrt(bound_.budget * squares) * bound_.reach / mass_ +
          bound_.budget * std::exp(cut - log_mass_) + 4 * kRounding;

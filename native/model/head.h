@@ -85,7 +85,7 @@ class Head {
   void refine(const State& state, Range range);
   void refine_bounded(const State& state, Range range);
   bool certify(const State& state, Range range);
-  float mass_in_doubt(Range range, float cut) const;
+  float uncertain_mass(Range range, float cut) const;
   void open(const State& state, std::span<const Token> tokens);
   void open_rest(const State& state, Range range);
   float weigh(Range range);

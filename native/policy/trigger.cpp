@@ -105,13 +105,13 @@ double confidence_of(const Trigger& trigger, const Odds& odds, const Features& f
     return std::inner_product(weights.begin(), weights.end(), features.begin(), 0.0);
   };
   double total = weigh(trigger.direct);
-  for (const Trigger::Unit& unit : trigger.units)
-    total += unit.gain * std::tanh(weigh(unit.weights));
+  for (const Trigger::Neuron& neuron : trigger.neurons)
+    total += neuron.gain * std::tanh(weigh(neuron.weights));
   return sigmoid(total);
 }
 
-Recollection recollection_of(const Odds& odds, double confidence, const Memory& memory,
-                             std::string_view typed, std::string_view text) {
+MemoryFeatures memory_features_of(const Odds& odds, double confidence, const Memory& memory,
+                                  std::string_view typed, std::string_view text) {
   const Text whole = Text(typed).append(text);
   const std::string_view all = whole;
   const size_t start = continues_word(text) ? open_unit_start(typed) : typed.size();
@@ -137,20 +137,22 @@ Recollection recollection_of(const Odds& odds, double confidence, const Memory& 
           size(last.rivals)};
 }
 
-double corrected(double confidence, const Recollection& recollection, const MemoryCorrection& weights) {
-  return sigmoid(std::inner_product(weights.begin(), weights.end(), recollection.begin(),
+double corrected(double confidence, const MemoryFeatures& memory_features,
+                 const MemoryCorrection& weights) {
+  return sigmoid(std::inner_product(weights.begin(), weights.end(), memory_features.begin(),
                                     logit(confidence)));
 }
 
 Gate::Gate(const Trigger& trigger, const Query& query)
     : threshold_(query.goal.threshold.value_or(trigger.threshold)),
       last_chance_(threshold_),
-      reach_(trigger.reach),
+      search_margin_(trigger.search_margin),
       min_chars_(query.goal.min_chars),
       is_phrase_(query.goal.style == Style::kPhrase) {
   if (query.goal.threshold) return;
   // Short suggestions are the surest, so a host that hides them needs a higher bar for the rest.
-  double caution = trigger.longer * static_cast<double>(std::clamp<size_t>(min_chars_, 3, 7) - 3);
+  double caution =
+      trigger.per_min_char * static_cast<double>(std::clamp<size_t>(min_chars_, 3, 7) - 3);
   if (query.memory) caution += query.memory->caution;
   if (caution != 0) last_chance_ = threshold_ = lowered(threshold_, -caution);
   if (min_chars_ > 2) last_chance_ = lowered(threshold_, trigger.last_chance);
@@ -162,11 +164,12 @@ double Gate::least_confidence(std::string_view text) const {
 }
 
 double Gate::least_probability(std::string_view text) const {
-  // A further word is seldom surer than the model thinks, so the reach is not for it.
-  return lowered(least_confidence(text), count_words(text) > 1 ? 0 : reach_);
+  // The trigger may judge a first word surer than the model does, so the search follows it a little
+  // below the threshold. That seldom happens for later words.
+  return lowered(least_confidence(text), count_words(text) > 1 ? 0 : search_margin_);
 }
 
-double Gate::least_probability() const { return lowered(last_chance_, reach_); }
+double Gate::least_probability() const { return lowered(last_chance_, search_margin_); }
 
 Suggestions best_of(Suggestions all, const Trigger& trigger, size_t count) {
   const auto worth = [&](const Suggestion& one) {
@@ -178,7 +181,7 @@ Suggestions best_of(Suggestions all, const Trigger& trigger, size_t count) {
   Suggestions best;
   for (Suggestion& one : all) {
     const auto rival = std::ranges::find(
-        best, one.keys.front(), [](const Suggestion& other) { return other.keys.front(); });
+        best, one.word_ids.front(), [](const Suggestion& other) { return other.word_ids.front(); });
     if (rival == best.end()) {
       best.push_back(std::move(one));
     } else if (worth(one) > worth(*rival)) {

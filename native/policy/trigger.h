@@ -40,10 +40,11 @@ double confidence_of(const Trigger& trigger, const Odds& odds, const Features& f
 
 // What the writer's memory says of it. The bundle's trigger was fitted with none, so these correct
 // its confidence.
-using Recollection = std::array<double, std::tuple_size_v<MemoryCorrection>>;
-Recollection recollection_of(const Odds& odds, double confidence, const Memory& memory,
-                             std::string_view typed, std::string_view text);
-double corrected(double confidence, const Recollection& recollection, const MemoryCorrection& weights);
+using MemoryFeatures = std::array<double, std::tuple_size_v<MemoryCorrection>>;
+MemoryFeatures memory_features_of(const Odds& odds, double confidence, const Memory& memory,
+                                  std::string_view typed, std::string_view text);
+double corrected(double confidence, const MemoryFeatures& memory_features,
+                 const MemoryCorrection& weights);
 
 // How sure a suggestion must be to be shown.
 //
@@ -56,8 +57,8 @@ class Gate {
 
   double threshold() const { return threshold_; }
   double least_confidence(std::string_view text) const;
-  // Below it the text is not worth a pass. One that is still too short seldom ends at exactly
-  // `min_chars`, so it gets no discount.
+  // A path with this text is dropped below this probability. Text that is shorter than `min_chars`
+  // is held to the full threshold, since it will most likely grow past that length.
   double least_probability(std::string_view text) const;
   // Of any text.
   double least_probability() const;
@@ -65,7 +66,7 @@ class Gate {
  private:
   double threshold_;
   double last_chance_;
-  double reach_;
+  double search_margin_;
   size_t min_chars_;
   bool is_phrase_;
 };

@@ -97,7 +97,7 @@ JournalHeader Journal::append(JournalHeader header, const Wiped<Text>& records) 
 
 JournalHeader Journal::rewrite(JournalHeader header, const Wiped<Text>& records) const {
   const Text bytes = framed(records);
-  header.edition = random_id();
+  header.rewrite_id = random_id();
   header.size = sizeof header + bytes.size();
   std::filesystem::remove(partial_path());
   try {

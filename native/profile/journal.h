@@ -22,10 +22,10 @@ struct JournalHeader {
 
   std::array<char, 8> magic = kMagic;
   uint64_t version = kVersion;
-  uint64_t size = 0;     // with the header. With `edition`, it is the generation
-  uint64_t edition = 0;  // new whenever the file is written anew
-  uint64_t era = 0;      // new whenever something is forgotten
-  uint64_t bundle = 0;   // that keys were computed with
+  uint64_t size = 0;        // in bytes, this header included. It grows with each record
+  uint64_t rewrite_id = 0;  // changes whenever the file is written anew
+  uint64_t forget_id = 0;   // changes whenever something is forgotten
+  uint64_t bundle = 0;      // in the file of SimHashes, the bundle that computed them
   uint32_t accepted = 0;
   uint32_t rejected = 0;
   uint64_t checksum = 0;
@@ -52,7 +52,8 @@ class Journal {
 
   // None if there is no file.
   std::optional<JournalHeader> header() const;
-  // Those from the size of an earlier header of this edition, or 0, to the size of this one.
+  // Those from the size of an earlier header with the same rewrite_id, or 0, to the size of this
+  // one.
   Wiped<Text> records(uint64_t from, const JournalHeader& header) const;
 
   // Each returns the new header. If it throws, it has taken effect wholly or not at all.

@@ -23,29 +23,29 @@ uint64_t next_serial() {
 
 Profile::Profile(const std::filesystem::path& folder, std::shared_ptr<const Tokenizer> tokenizer,
                  uint64_t bundle, size_t width)
-    : tokenizer_(std::move(tokenizer)), store_(folder), keys_(*tokenizer_, bundle, width) {
+    : tokenizer_(std::move(tokenizer)), store_(folder), hashes_(*tokenizer_, bundle, width) {
   store_.refresh();
   follow_store();
 }
 
 void Profile::follow_store() {
   const Mails& mails = store_.mails();
-  if (store_.header().edition != indexed_edition_ || mails.size() < indexed_mails_) {
+  if (store_.header().rewrite_id != indexed_rewrite_id_ || mails.size() < indexed_mails_) {
     ngrams_ = {};
     indexed_mails_ = 0;
-    indexed_edition_ = store_.header().edition;
+    indexed_rewrite_id_ = store_.header().rewrite_id;
   }
   ngrams_ = ngrams_.plus(std::span(mails).subspan(indexed_mails_));
   indexed_mails_ = mails.size();
-  keys_.follow(store_);
+  hashes_.follow(store_);
   publish();
 }
 
 void Profile::publish() {
   const JournalHeader& header = store_.header();
   std::shared_ptr<const Memory> memory =
-      make_wiped<Memory>(Memory{next_serial(), store_.mails().empty() ? 0 : header.era, ngrams_,
-                                keys_.ready(), 0, read_openings(store_.mails())});
+      make_wiped<Memory>(Memory{next_serial(), store_.mails().empty() ? 0 : header.forget_id,
+                                ngrams_, hashes_.ready(), 0, read_openings(store_.mails())});
   const std::lock_guard held(published_);
   memory_.swap(memory);
   header_ = header;
@@ -67,10 +67,10 @@ std::shared_ptr<const Memory> Profile::current() {
 }
 
 bool Profile::may_use(const Memory& memory) const {
-  if (memory.era == 0) return true;
+  if (memory.forget_id == 0) return true;
   std::optional<JournalHeader> header = store_.peek();
   if (!header) header = store_.peek();  // it may have been read while it was written
-  return header && header->era == memory.era;
+  return header && header->forget_id == memory.forget_id;
 }
 
 void Profile::learn(const SentMail& sent) {
@@ -102,24 +102,24 @@ void Profile::record(Feedback feedback) {
 void Profile::try_save() {
   const std::unique_lock busy(busy_, std::try_to_lock);
   if (!busy) return;
-  keys_.try_save(store_);
+  hashes_.try_save(store_);
   const std::lock_guard held(published_);
   if (unsaved_.accepted + unsaved_.rejected == 0 || !store_.try_record(unsaved_)) return;
   unsaved_ = {};
   // Where more than the feedback has changed, the next draft catches up.
   const JournalHeader& header = store_.header();
-  if (header.edition == header_.edition && header.size == header_.size) header_ = header;
+  if (header.rewrite_id == header_.rewrite_id && header.size == header_.size) header_ = header;
 }
 
-Profile::Unkeyed Profile::next_unkeyed() {
+Profile::Unhashed Profile::next_unhashed() {
   const std::unique_lock busy(busy_, std::try_to_lock);
-  return {busy.owns_lock(), busy ? keys_.next_missing() : nullptr};
+  return {busy.owns_lock(), busy ? hashes_.next_missing() : nullptr};
 }
 
 bool Profile::try_add(const std::shared_ptr<const Passage>& passage) {
   const std::unique_lock busy(busy_, std::try_to_lock);
   if (!busy) return false;
-  keys_.add(passage);
+  hashes_.add(passage);
   publish();
   return true;
 }

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string_view>
 
-#include "profile/key_cache.h"
 #include "profile/memory.h"
+#include "profile/simhash_cache.h"
 #include "profile/store.h"
 
 namespace ec {
@@ -31,15 +31,15 @@ class Profile {
   void forget(std::optional<std::string_view> text);
 
   void record(Feedback feedback);
-  // Writes feedback and keys, unless that would mean waiting for the lock.
+  // Writes feedback and hashes, unless that would mean waiting for the lock.
   void try_save();
 
   // For the worker. `is_known` is false if another thread is busy with the profile.
-  struct Unkeyed {
+  struct Unhashed {
     bool is_known;
     std::shared_ptr<const Mail> mail;
   };
-  Unkeyed next_unkeyed();
+  Unhashed next_unhashed();
   bool try_add(const std::shared_ptr<const Passage>& passage);
 
  private:
@@ -51,9 +51,9 @@ class Profile {
 
   std::mutex busy_;
   Store store_;
-  KeyCache keys_;
+  SimHashCache hashes_;
   Ngrams ngrams_;
-  uint64_t indexed_edition_ = 0;
+  uint64_t indexed_rewrite_id_ = 0;
   size_t indexed_mails_ = 0;
 
   mutable std::mutex published_;  // never held for long

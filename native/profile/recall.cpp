@@ -23,10 +23,10 @@ constexpr double kUsualSimilarity = 0.6;
 constexpr size_t kNeighbours = 16;
 
 // A long run that has often gone on in the same way is a formula, and each repeat adds this much.
-double repeat_weight(const MemoryWeights& fitted, double units, double share, double doubt) {
-  const auto [factor, of_units, of_share, of_doubt] = fitted.repeat;
+double repeat_weight(const MemoryWeights& fitted, double units, double share, double uncertainty) {
+  const auto [factor, of_units, of_share, of_uncertainty] = fitted.repeat;
   return factor * std::pow(units / 6, of_units) * std::pow(share, of_share) *
-         std::pow(doubt, of_doubt);
+         std::pow(uncertainty, of_uncertainty);
 }
 
 constexpr size_t kHistoryBytes = 160;
@@ -84,7 +84,7 @@ struct Evidence {
   Wiped<std::string_view> rests;  // of the units that are worth weighing
 
   void add_runs(const Ngrams& ngrams, const History& history, std::string_view begun, double base,
-                double doubt) {
+                double uncertainty) {
     for (size_t order = 0; order < kOrders.size(); ++order) {
       const size_t units = kOrders[order];
       const Places all = history.places(ngrams, units);
@@ -94,9 +94,10 @@ struct Evidence {
       const double repeats = std::min(count, kMostRepeats);
       const double agreement =
           std::log(repeats) * std::log(real(units)) * (share - 1.0 / kShareParts);
-      const double own = std::exp(base + fitted.orders[order] + fitted.per_log_count * std::log(count) +
-                                  fitted.per_log_share * std::log(share) + fitted.per_agreement * agreement) +
-                         (repeats - 1) * repeat_weight(fitted, real(units), share, doubt);
+      const double own =
+          std::exp(base + fitted.orders[order] + fitted.per_log_count * std::log(count) +
+                   fitted.per_log_share * std::log(share) + fitted.per_agreement * agreement) +
+          (repeats - 1) * repeat_weight(fitted, real(units), share, uncertainty);
       const Places& agreeing = runs.emplace_back(all.then(begun), own / count).first;
       weight += own;
       mass += own * real(agreeing.count()) / count;
@@ -126,7 +127,8 @@ struct Evidence {
     };
     double sum = 0;
     for (const Neighbour& one : found) sum += closeness(one);
-    const double own = std::exp(base + fitted.neighbours + fitted.per_similarity * (best - kUsualSimilarity));
+    const double own =
+        std::exp(base + fitted.neighbours + fitted.per_similarity * (best - kUsualSimilarity));
     weight += own;
     for (const Neighbour& one : found) {
       const std::string_view unit = one.passage->unit_at(one.token);
@@ -181,29 +183,32 @@ std::shared_ptr<const Value> Recall::Recent<Value>::get(Text question, const Com
   return answers.emplace_back(std::move(question), make_wiped<Value>(compute())).second;
 }
 
-std::shared_ptr<const Offers> Recall::offers(const Memory& memory, const Gap& gap) {
+std::shared_ptr<const Offers> Recall::offers(const Memory& memory, const RecallQuery& query) {
   Text question(bytes_of(memory.serial));
-  question.append(bytes_of_all(gap.key)).append(bytes_of(std::bit_cast<uint64_t>(gap.doubt)));
-  question.append(bytes_of(gap.begun.size())).append(gap.begun);
-  question.append(tail_of(gap.before, kHistoryBytes + 4));
-  return offers_.get(std::move(question), [&] { return weigh(memory, History(gap.before), gap); });
+  question.append(bytes_of_all(query.hash))
+      .append(bytes_of(std::bit_cast<uint64_t>(query.uncertainty)));
+  question.append(bytes_of(query.begun.size())).append(query.begun);
+  question.append(tail_of(query.before, kHistoryBytes + 4));
+  return offers_.get(std::move(question),
+                     [&] { return weigh(memory, History(query.before), query); });
 }
 
-Offers Recall::weigh(const Memory& memory, const History& history, const Gap& gap) {
+Offers Recall::weigh(const Memory& memory, const History& history, const RecallQuery& query) {
   const Ngrams& ngrams = memory.ngrams;
   const double size = real(ngrams.everywhere().count());
   if (size == 0) return {};
-  const Text begun = flattened(gap.begun);
-  const double base =
-      fitted_.per_log_uncertainty * std::log(gap.doubt + 1e-3) + (gap.before.empty() ? fitted_.at_mail_start : 0);
-  const double counted = base + fitted_.per_log_size * std::log(std::max(size, kLeastSize) / kUsualSize);
+  const Text begun = flattened(query.begun);
+  const double base = fitted_.per_log_uncertainty * std::log(query.uncertainty + 1e-3) +
+                      (query.before.empty() ? fitted_.at_mail_start : 0);
+  const double counted =
+      base + fitted_.per_log_size * std::log(std::max(size, kLeastSize) / kUsualSize);
   const double at_start = history.starts_line() ? fitted_.at_line_start : 0;
   const auto neighbours = neighbours_.get(
-      Text(bytes_of(memory.serial)).append(bytes_of_all(gap.key)),
-      [&] { return nearest(kernels_, memory.passages, gap.key, width_, kNeighbours, true); });
+      Text(bytes_of(memory.serial)).append(bytes_of_all(query.hash)),
+      [&] { return nearest(kernels_, memory.passages, query.hash, width_, kNeighbours, true); });
 
   Evidence evidence(fitted_);
-  evidence.add_runs(ngrams, history, begun, counted + at_start, gap.doubt);
+  evidence.add_runs(ngrams, history, begun, counted + at_start, query.uncertainty);
   evidence.add_words(ngrams, begun, counted);
   evidence.add_neighbours(*neighbours, begun, base + at_start);
 

@@ -23,11 +23,11 @@ struct Offers {
 };
 
 // The place of one unit.
-struct Gap {
+struct RecallQuery {
   std::string_view before;
   std::string_view begun;  // what is typed of the unit
-  const Key& key;          // of the model's state there
-  double doubt;            // one less the model's chance for its likeliest token
+  const SimHash& hash;     // of the model's state there
+  double uncertainty;      // one less the model's chance for its likeliest token
 };
 
 // How often a unit has followed some others, and how often another with the same start has.
@@ -59,9 +59,10 @@ class History {
 // It is for one thread, and keeps its last results: each key asks for the same ones again.
 class Recall {
  public:
-  Recall(const Kernels& kernels, size_t width, const MemoryWeights& fitted) : kernels_(kernels), width_(width), fitted_(fitted) {}
+  Recall(const Kernels& kernels, size_t width, const MemoryWeights& fitted)
+      : kernels_(kernels), width_(width), fitted_(fitted) {}
 
-  std::shared_ptr<const Offers> offers(const Memory& memory, const Gap& gap);
+  std::shared_ptr<const Offers> offers(const Memory& memory, const RecallQuery& query);
   void wipe();
 
  private:
@@ -72,7 +73,7 @@ class Recall {
     Wiped<std::pair<Text, std::shared_ptr<const Value>>> answers;  // oldest first
   };
 
-  Offers weigh(const Memory& memory, const History& history, const Gap& gap);
+  Offers weigh(const Memory& memory, const History& history, const RecallQuery& query);
 
   const Kernels& kernels_;
   size_t width_;

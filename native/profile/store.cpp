@@ -83,7 +83,7 @@ Store::Store(const std::filesystem::path& folder, uint64_t largest)
     : folder_(open_folder(folder)),
       largest_(largest),
       log_(folder_ / "memory.log"),
-      keys_(folder_ / "memory.keys") {}
+      hashes_(folder_ / "memory.keys") {}
 
 std::unique_ptr<File> Store::lock(bool waits) const {
   auto file = std::make_unique<File>(folder_ / "memory.lock", File::Mode::kUpdate);
@@ -109,7 +109,7 @@ std::optional<JournalHeader> Store::peek() const {
 
 void Store::catch_up() {
   const JournalHeader header = log_.header().value_or(JournalHeader{});
-  const bool has_grown = header.edition == header_.edition && header.size >= header_.size;
+  const bool has_grown = header.rewrite_id == header_.rewrite_id && header.size >= header_.size;
   const uint64_t from = has_grown ? header_.size : 0;
   Mails more;
   if (header.size > from) {
@@ -128,11 +128,11 @@ void Store::refresh() {
   locked([&] { catch_up(); });
 }
 
-void Store::rewrite(Mails mails, uint64_t era) {
-  // Keys spell out their text, so they go before it does. On a full disk that also makes room.
-  keys_.remove();
+void Store::rewrite(Mails mails, uint64_t forget_id) {
+  // Hashes spell out their text, so they go before it does. On a full disk that also makes room.
+  hashes_.remove();
   JournalHeader header = header_;
-  header.era = era == 0 ? random_id() : era;
+  header.forget_id = forget_id == 0 ? random_id() : forget_id;
   header_ = log_.rewrite(header, records_of(mails));
   mails_ = std::move(mails);
 }
@@ -157,7 +157,7 @@ size_t Store::learn(Mails mails, bool only_new) {
     Mails all = mails_;
     all.insert(all.end(), mails.begin(), mails.end());
     if (size > largest_) keep_newest(all, largest_ / 8 * 7);
-    rewrite(std::move(all), header_.era);
+    rewrite(std::move(all), header_.forget_id);
   });
   return mails.size();
 }
@@ -180,7 +180,7 @@ size_t Store::forget(const Eraser& eraser) {
 
 void Store::forget_all() {
   locked([&] {
-    keys_.remove();
+    hashes_.remove();
     log_.remove();
     catch_up();
   });

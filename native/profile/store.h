@@ -52,18 +52,18 @@ class Store {
   std::optional<JournalHeader> peek() const;
   // None if another holds it, and the call is not to wait.
   std::unique_ptr<File> lock(bool waits) const;
-  const Journal& keys() const { return keys_; }
+  const Journal& hashes() const { return hashes_; }
 
  private:
   template <class Step>
   void locked(const Step& step);
   void catch_up();
-  void rewrite(Mails mails, uint64_t era);
+  void rewrite(Mails mails, uint64_t forget_id);
 
   const std::filesystem::path folder_;
   const uint64_t largest_;
   const Journal log_;
-  const Journal keys_;
+  const Journal hashes_;
   JournalHeader header_;
   Mails mails_;
 };

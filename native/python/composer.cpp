@@ -14,7 +14,7 @@ using Fields = std::tuple<Text, Text, Wiped<Text>, double, Wiped<uint64_t>, Wipe
 
 py::tuple to_fields(const Suggestion& one) {
   return py::make_tuple(one.text, one.fragment, py::tuple(py::cast(one.words)), one.confidence(),
-                        py::tuple(py::cast(one.keys)), py::tuple(py::cast(one.confidences)),
+                        py::tuple(py::cast(one.word_ids)), py::tuple(py::cast(one.confidences)),
                         one.sure);
 }
 
@@ -25,10 +25,10 @@ py::list to_list(const Suggestions& suggestions) {
 }
 
 py::object remainder(const Fields& fields, std::string_view typed) {
-  const auto& [text, fragment, words, confidence, keys, confidences, sure] = fields;
+  const auto& [text, fragment, words, confidence, word_ids, confidences, sure] = fields;
   const auto rest =
       remainder_of({text, fragment, words,
-                    confidences.empty() ? Wiped<double>{confidence} : confidences, sure, keys},
+                    confidences.empty() ? Wiped<double>{confidence} : confidences, sure, word_ids},
                    typed);
   return rest ? py::object(to_fields(*rest)) : py::none();
 }
@@ -44,7 +44,16 @@ py::object to_tuple(const std::optional<Edit>& edit) {
 
 py::dict to_dict(const Stats& stats) {
   using namespace py::literals;
-  return py::dict("calls"_a = stats.calls, "passes"_a = stats.passes, "look_ahead_passes"_a = stats.look_ahead_passes, "tokens_computed"_a = stats.tokens_computed, "head_calls"_a = stats.head_calls, "head_rows"_a = stats.head_rows, "head_bytes"_a = stats.head_bytes, "head_fallbacks"_a = stats.head_fallbacks, "head_seconds"_a = stats.head_seconds, "drafted_tokens"_a = stats.drafted_tokens, "drafted_used"_a = stats.drafted_used, "constraint_seconds"_a = stats.constraint_seconds, "shown"_a = stats.shown, "accepted"_a = stats.accepted, "accepted_chars"_a = stats.accepted_chars, "rejected"_a = stats.rejected, "superseded"_a = stats.superseded, "deadlines_missed"_a = stats.deadlines_missed);
+  return py::dict("calls"_a = stats.calls, "passes"_a = stats.passes,
+                  "look_ahead_passes"_a = stats.look_ahead_passes,
+                  "tokens_computed"_a = stats.tokens_computed, "head_calls"_a = stats.head_calls,
+                  "head_rows"_a = stats.head_rows, "head_bytes"_a = stats.head_bytes,
+                  "head_fallbacks"_a = stats.head_fallbacks, "head_seconds"_a = stats.head_seconds,
+                  "drafted_tokens"_a = stats.drafted_tokens, "drafted_used"_a = stats.drafted_used,
+                  "constraint_seconds"_a = stats.constraint_seconds, "shown"_a = stats.shown,
+                  "accepted"_a = stats.accepted, "accepted_chars"_a = stats.accepted_chars,
+                  "rejected"_a = stats.rejected, "superseded"_a = stats.superseded,
+                  "deadlines_missed"_a = stats.deadlines_missed);
 }
 
 // None, or the ticket and either a list of suggestions or an exception.
@@ -57,7 +66,8 @@ py::object next_answer(Composer& composer) {
 
 Goal make_goal(bool is_phrase, std::optional<double> threshold, size_t min_chars,
                size_t max_words) {
-  return suggestion_goal(is_phrase ? Style::kPhrase : Style::kCautious, threshold, min_chars, max_words);
+  return suggestion_goal(is_phrase ? Style::kPhrase : Style::kCautious, threshold, min_chars,
+                         max_words);
 }
 
 // With a ticket it is a request, and the list is empty.
@@ -73,9 +83,8 @@ template <class Field>
 void set_context(Field& field, std::string_view subject, std::string_view previous,
                  std::string_view to, std::string_view sender, FieldKind kind,
                  const std::shared_ptr<PhraseSet>& phrases, bool only_phrases) {
-  without_gil([&] {
-    field.set_context({subject, previous, to, sender}, {kind, phrases, only_phrases});
-  });
+  without_gil(
+      [&] { field.set_context({subject, previous, to, sender}, {kind, phrases, only_phrases}); });
 }
 
 template <class Class>
@@ -118,7 +127,7 @@ void bind_composer(py::module_& module) {
            [](Composer& composer, std::optional<std::string_view> text) {
              without_gil([&] { composer.forget(text); });
            })
-      .def("has_keys_to_write", &Composer::has_keys_to_write)
+      .def("has_mail_to_hash", &Composer::has_mail_to_hash)
       .def("device", [](const Composer& composer) { return python::to_tuple(composer.device()); })
       .def("set_looks_ahead", &Composer::set_looks_ahead)
       .def("next_answer", next_answer)
@@ -127,7 +136,8 @@ void bind_composer(py::module_& module) {
   bind_field<Draft>(module, "Draft")
       .def(py::init<const Composer&>())
       .def("ask", ask)
-      .def("accept", [](Draft& draft, const Wiped<Text>& pieces, size_t count) { draft.accept(pieces, count); })
+      .def("accept", [](Draft& draft, const Wiped<Text>& pieces,
+                        size_t count) { draft.accept(pieces, count); })
       .def("reject", &Draft::reject);
   bind_field<Session>(module, "Session")
       .def(py::init([](const Composer& composer, const Goal& goal, size_t candidates) {

@@ -36,7 +36,8 @@ Wiped<float> read(Workspace& workspace, const Tokens& tokens, size_t past) {
   Pass pass{.embeddings = Wiped<float>(tokens.size() * shape.hidden), .paths = {}};
   for (size_t row = 0; row < tokens.size(); ++row) {
     require(tokens[row] < shape.tokens, "A token is not in the vocabulary.");
-    workspace.head.table().embed(tokens[row], std::span(pass.embeddings).subspan(row * shape.hidden));
+    workspace.head.table().embed(tokens[row],
+                                 std::span(pass.embeddings).subspan(row * shape.hidden));
     std::vector<Slot>& path = pass.paths.emplace_back(past + row + 2);
     std::iota(path.begin(), path.end(), 0);
   }
@@ -80,7 +81,8 @@ py::dict scores(Workspace& workspace, const Floats& hidden, std::string_view pre
 }
 
 Context context_of(const Workspace& workspace, const ContextFields& fields) {
-  return read_context(workspace.model->tokenizer, workspace.model->manifest().context_template, fields);
+  return read_context(workspace.model->tokenizer, workspace.model->manifest().context_template,
+                      fields);
 }
 
 // The searches share their passes, which makes them several times cheaper.
@@ -91,18 +93,18 @@ void run_together(Workspace& workspace, std::deque<Search>& searches) {
   for (Search& search : searches) running.push_back(&search);
   workspace.tree.begin_use(1);
   while (!running.empty()) {
-    std::vector<Want> wants;
+    std::vector<MissingNodes> missing;
     std::erase_if(running, [&](Search* search) {
-      const std::vector<Want> missing = search->run().wants;
-      wants.insert(wants.end(), missing.begin(), missing.end());
-      return missing.empty();
+      const std::vector<MissingNodes> lacking = search->run().missing;
+      missing.insert(missing.end(), lacking.begin(), lacking.end());
+      return lacking.empty();
     });
-    workspace.tree.grow(wants, kRows);
+    workspace.tree.grow(missing, kRows);
   }
 }
 
 // For each (typed text, threshold), every stop of its search as (text, probability, features,
-// recollection, whether the stock phrases expect it).
+// memory features, whether the stock phrases expect it).
 // It uses the tree's slots, so hidden_states() must start again from no past.
 py::list stops(Workspace& workspace, std::string_view subject, std::string_view previous,
                std::string_view to, std::string_view sender,
@@ -119,14 +121,15 @@ py::list stops(Workspace& workspace, std::string_view subject, std::string_view 
     for (size_t i = first; i < std::min(first + kTogether, calls.size()); ++i) {
       const Goal goal{.threshold = calls[i].second, .min_chars = 1};
       searches.emplace_back(
-          workspace, Query{context, normalise_tail(calls[i].first, kTypedBytes), {}, goal, {}, memory});
+          workspace,
+          Query{context, normalise_tail(calls[i].first, kTypedBytes), {}, goal, {}, memory});
     }
     run_together(workspace, searches);
     for (const Search& search : searches) {
       py::list found;
       for (const Search::Stop& stop : search.stops()) {
         found.append(py::make_tuple(stop.suggestion.text, stop.probability, stop.features,
-                                    stop.recollection, stop.is_expected));
+                                    stop.memory_features, stop.is_expected));
       }
       results.append(found);
     }
@@ -150,7 +153,7 @@ ModelOptions make_options(std::filesystem::path bundle,
           .blocked = std::move(blocked),
           .speculation = speculation == "off"    ? Speculation::kOff
                          : speculation == "text" ? Speculation::kText
-                                                 : Speculation::kTextAndKeys,
+                                                 : Speculation::kTextAndStates,
           .stock_phrases = stock_phrases};
 }
 
@@ -159,12 +162,17 @@ std::vector<Verdict> survey_devices(ModelOptions options) {
   const ForkFence fence;
   options.executor.device = "cpu";
   const Workspace workspace(options);
-  Probe probe = make_probe(workspace.model->bundle, workspace.model->tokenizer, workspace.head.table());
+  Probe probe =
+      make_probe(workspace.model->bundle, workspace.model->tokenizer, workspace.head.table());
   if (Device device = workspace.executor->device(); device.provider == kBuiltin) {
-    return {
-        {"cpu", std::move(device), true, {probe.pass_ms(*workspace.executor, steady_milliseconds), {}}}};
+    return {{"cpu",
+             std::move(device),
+             true,
+             {probe.pass_ms(*workspace.executor, steady_milliseconds), {}}}};
   }
-  return make_selector(workspace.model->bundle, workspace.model->kernels, options.executor, std::move(probe)).survey();
+  return make_selector(workspace.model->bundle, workspace.model->kernels, options.executor,
+                       std::move(probe))
+      .survey();
 }
 
 py::list survey(const ModelOptions& options) {
@@ -201,15 +209,16 @@ void bind_model(py::module_& module) {
   py::class_<ModelOptions>(module, "ModelOptions").def(py::init(&make_options));
   py::class_<Workspace>(module, "Model")
       .def(py::init<const ModelOptions&>())
-      .def("encode",
-           [](const Workspace& workspace, std::string_view text) { return workspace.model->tokenizer.encode(text); })
+      .def("encode", [](const Workspace& workspace,
+                        std::string_view text) { return workspace.model->tokenizer.encode(text); })
       .def("hidden_states", hidden_states, py::arg("tokens"), py::arg("past") = 0)
       .def("encode_context",
            [](const Workspace& workspace, std::string_view subject, std::string_view previous,
               std::string_view to, std::string_view sender) {
              return context_of(workspace, {subject, previous, to, sender}).tokens;
            })
-      .def("device", [](const Workspace& workspace) { return to_tuple(workspace.executor->device()); })
+      .def("device",
+           [](const Workspace& workspace) { return to_tuple(workspace.executor->device()); })
       .def("logits", logits)
       .def("stops", stops)
       .def("scores", scores, py::arg("hidden"), py::arg("prefix") = "");

@@ -12,7 +12,8 @@ Goal suggestion_goal(Style style, std::optional<double> threshold, std::optional
   if (threshold && !(*threshold >= 0 && *threshold <= 1)) {
     refuse("threshold", "must be a number from 0 to 1.");
   }
-  Goal goal{.threshold = threshold, .max_words = std::min(max_words, kLargestInput), .style = style};
+  Goal goal{
+      .threshold = threshold, .max_words = std::min(max_words, kLargestInput), .style = style};
   if (min_chars) goal.min_chars = std::min(*min_chars, kLargestInput);
   return goal;
 }

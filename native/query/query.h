@@ -45,7 +45,7 @@ struct Query {
   std::shared_ptr<const PhraseSet> phrases = nullptr;
   bool only_phrases = false;
 
-  bool recalls() const { return memory && memory->era != 0; }
+  bool recalls() const { return memory && memory->forget_id != 0; }
 };
 
 }  // namespace ec

@@ -23,11 +23,11 @@ Suggestion make_suggestion(std::string_view typed, std::string_view text,
       .words = {pieces.begin(), pieces.end()},
       .confidences = {},
       .sure = 0,
-      .keys = {}};
+      .word_ids = {}};
   suggestion.sure = suggestion.words.size();
   Text before(typed);
   for (const Text& piece : suggestion.words) {
-    suggestion.keys.push_back(first_word_key(before, text));
+    suggestion.word_ids.push_back(first_word_id(before, text));
     before += piece;
     text.remove_prefix(piece.size());
     // A start is right whenever a longer one is.
@@ -49,7 +49,7 @@ Suggestion first_pieces(Suggestion whole, size_t count) {
   for (; whole.words.size() > count; whole.words.pop_back()) {
     whole.text.resize(whole.text.size() - whole.words.back().size());
     whole.confidences.pop_back();
-    whole.keys.pop_back();
+    whole.word_ids.pop_back();
   }
   whole.sure = std::min(whole.sure, count);
   return whole;
@@ -61,9 +61,9 @@ std::optional<Suggestion> remainder_of(const Suggestion& whole, std::string_view
   if (!text.starts_with(spelled) || text == spelled) return std::nullopt;
   Suggestion rest =
       make_suggestion(whole.fragment + spelled, text.substr(spelled.size()), whole.confidence());
-  // Its keys depend on text before the fragment, which only the first search saw.
-  std::copy_n(whole.keys.rbegin(), std::min(whole.keys.size(), rest.keys.size()),
-              rest.keys.rbegin());
+  // Its word ids depend on text before the fragment, which only the first search saw.
+  std::copy_n(whole.word_ids.rbegin(), std::min(whole.word_ids.size(), rest.word_ids.size()),
+              rest.word_ids.rbegin());
   std::copy_n(whole.confidences.rbegin(), std::min(whole.confidences.size(), rest.words.size()),
               rest.confidences.rbegin());
   const size_t unsure = whole.words.size() - std::min(whole.sure, whole.words.size());
@@ -71,7 +71,7 @@ std::optional<Suggestion> remainder_of(const Suggestion& whole, std::string_view
   return rest;
 }
 
-uint64_t first_word_key(std::string_view typed, std::string_view text) {
+uint64_t first_word_id(std::string_view typed, std::string_view text) {
   const Text whole = Text(typed).append(text);
   for (const Word& word : find_words(whole, last_word_start(typed))) {
     if (word.end <= typed.size()) continue;

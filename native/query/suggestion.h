@@ -16,7 +16,7 @@ struct Suggestion {
   Wiped<Text> words;
   Wiped<double> confidences;  // that all is right up to each of `words`; it never rises
   size_t sure = 0;            // how many of `words` pass the gate
-  Wiped<uint64_t> keys;       // first_word_key() from each of `words` on
+  Wiped<uint64_t> word_ids;   // first_word_id() from each of `words` on
 
   double confidence() const { return confidences.back(); }
   bool operator==(const Suggestion&) const = default;
@@ -42,7 +42,7 @@ std::optional<Suggestion> remainder_of(const Suggestion& whole, std::string_view
 
 // Names the first word that `text` adds to, and its place. It stays the same while more letters
 // of that word are typed.
-uint64_t first_word_key(std::string_view typed, std::string_view text);
+uint64_t first_word_id(std::string_view typed, std::string_view text);
 
 size_t count_characters(std::string_view text);
 

@@ -39,7 +39,7 @@ bool may_show(const Workspace& workspace, const Search& search, const Suggestion
   const std::string_view text = suggestion.text;
   return !text.empty() && count_characters(text) >= query.goal.min_chars &&
          suggestion.confidence() >= search.gate().least_confidence(text) &&
-         std::ranges::find(query.rejected, suggestion.keys.front()) == query.rejected.end() &&
+         std::ranges::find(query.rejected, suggestion.word_ids.front()) == query.rejected.end() &&
          !is_blocked(workspace, query, text) && !search.fit().repeats_after(text);
 }
 
@@ -49,11 +49,11 @@ Outcome only_entries(Workspace& workspace, Search& search) {
   if (!node || continues_word(query.after)) return {};
   Ranking ranking = rank_entries(workspace, search, query.typed, *node,
                                  kWorthFollowing * search.gate().least_probability());
-  Outcome outcome{{}, std::move(ranking.wants)};
+  Outcome outcome{{}, std::move(ranking.missing)};
   for (const auto& [rest, probability] : ranking.entries) {
     Suggestion suggestion = make_suggestion(query.typed, rest, kSurest * probability);
     // Dismissing one Ada must leave the others.
-    std::ranges::fill(suggestion.keys, hash_bytes(query.typed + rest));
+    std::ranges::fill(suggestion.word_ids, hash_bytes(query.typed + rest));
     if (outcome.best.size() < search.wanted() && may_show(workspace, search, suggestion)) {
       outcome.best.push_back(std::move(suggestion));
     }
@@ -87,12 +87,14 @@ std::optional<Begun> find_begun(const ByteTrie& trie, std::string_view typed) {
 }
 
 // Bayes' rule between the glossary and the model, which often expects the same letters anyway.
-double chance_of_entry(Workspace& workspace, const Search& search, const Begun& begun, double fragment) {
+double chance_of_entry(Workspace& workspace, const Search& search, const Begun& begun,
+                       double fragment) {
   const Query& query = search.query();
   const PhraseSet& phrases = *query.phrases;
   const double prior = std::min(kGlossaryPrior / static_cast<double>(phrases.size()), kEntryPrior) *
                        phrases.trie().entries(begun.node).size();
-  const auto span = weigh_span(workspace, query.context->tokens, search.prompt(), begun.text.size());
+  const auto span =
+      weigh_span(workspace, query.context->tokens, search.prompt(), begun.text.size());
   return prior / (prior + fragment * (span ? span->settled : 1));
 }
 
@@ -134,7 +136,7 @@ Outcome with_glossary(Workspace& workspace, Search& search) {
   if (!begun || continues_word(query.after) || search.prompt().cuts.empty()) return search.run();
   Outcome outcome = search.run();
   Healing healing = heal(workspace, query.context->tokens, search.prompt());
-  if (!healing.wants.empty()) return {{}, std::move(healing.wants)};
+  if (!healing.missing.empty()) return {{}, std::move(healing.missing)};
 
   const double chance = chance_of_entry(workspace, search, *begun, healing.probability);
   const double least = kWorthFollowing * search.gate().least_probability();
@@ -142,7 +144,7 @@ Outcome with_glossary(Workspace& workspace, Search& search) {
   if (chance >= least) {
     ranking = rank_entries(workspace, search, begun->text, begun->node, least / chance);
   }
-  outcome.wants.insert(outcome.wants.end(), ranking.wants.begin(), ranking.wants.end());
+  outcome.missing.insert(outcome.missing.end(), ranking.missing.begin(), ranking.missing.end());
 
   Suggestions all = starts_of(query, ranking, chance);
   for (Suggestion& own : outcome.best) {

@@ -5,7 +5,7 @@
 namespace ec {
 
 // The answer to a search's query, with its phrase set if it has one. As Search::run(), it runs no
-// pass, and is called again once the nodes that it wants exist.
+// pass, and is called again once the nodes that it lacks exist.
 Outcome answer(Workspace& workspace, Search& search);
 
 // Whether the suggestion goes on with an entry of the query's phrase set.

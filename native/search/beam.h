@@ -61,23 +61,23 @@ Wiped<Path> likeliest_paths(Rules& rules, Wiped<Path> paths, size_t width) {
 // Follows `paths` until none is left, or for kMostSteps tokens, and leaves those that are still
 // open. Returns the nodes that it lacks; if there are any, it has not finished.
 template <Constraint Rules, class Path>
-std::vector<Want> beam_search(Tree& tree, Rules& rules, Wiped<Path>& paths, size_t results) {
-  std::vector<Want> wants;
-  for (size_t step = 0; !paths.empty() && wants.empty(); ++step) {
+std::vector<MissingNodes> beam_search(Tree& tree, Rules& rules, Wiped<Path>& paths,
+                                      size_t results) {
+  std::vector<MissingNodes> missing;
+  for (size_t step = 0; !paths.empty() && missing.empty(); ++step) {
     paths = likeliest_paths(rules, std::move(paths), results + kSpareBeams);
     if (step == kMostSteps) break;
     for (Path& path : std::exchange(paths, {})) {
       const bool needs_node = rules.needs_node(path);
       const auto node = needs_node ? tree.child(path.parent, path.token) : std::nullopt;
       if (needs_node && !node) {
-        wants.push_back({path.parent, {path.token}});
+        missing.push_back({path.parent, {path.token}});
       } else {
         rules.step(std::move(path), node, paths);
       }
     }
   }
-  return wants;
+  return missing;
 }
 
 }  // namespace ec
-

@@ -23,9 +23,9 @@ void Blend::add_memory(Offers& offers, NodeId node, std::string_view before,
   if (!query_.recalls() || awaits_recipient(query_, before, begun)) return;
   Distribution& distribution = workspace_.tree.distribution(node);
   const Scores& scores = workspace_.head.scores(distribution);
-  const double doubt = 1 - scores.share_of(scores.top.front().logit);
+  const double uncertainty = 1 - scores.share_of(scores.top.front().logit);
   const auto recalled = workspace_.recall.offers(
-      *query_.memory, {before, begun, key_of(distribution.state.values), doubt});
+      *query_.memory, {before, begun, simhash_of(distribution.state.values), uncertainty});
   for (const auto& [unit, mass] : recalled->best) offers.best.push_back({unit, offers.keep * mass});
   offers.mass += offers.keep * recalled->mass;
   offers.keep *= recalled->keep;
@@ -33,8 +33,8 @@ void Blend::add_memory(Offers& offers, NodeId node, std::string_view before,
 
 Blend::Opening Blend::open() {
   Healing healing = heal(workspace_, query_.context->tokens, prompt_);
-  Opening opening{{}, healing.probability, std::move(healing.wants)};
-  if (!opening.wants.empty()) return opening;
+  Opening opening{{}, healing.probability, std::move(healing.missing)};
+  if (!opening.missing.empty()) return opening;
   for (const auto& [node, cut, share] : healing.branches) {
     opening.flows.push_back({node, cut->rest, cut->rest_size, {share, {}, share}, share});
   }
@@ -43,11 +43,11 @@ Blend::Opening Blend::open() {
 }
 
 Blend::Opening Blend::open_after_word() {
-  Want way = find_settled(workspace_.tree, query_.context->tokens, prompt_.settled);
+  MissingNodes way = find_settled(workspace_.tree, query_.context->tokens, prompt_.settled);
   if (!way.chain.empty()) return {{}, 1, {std::move(way)}};
   const double ends = std::max(arrive(way.parent, {1, {}, 1}, {}).word_ends, 1e-6);
-  Flow flow = arrive(way.parent, {1 / ends, {}, 1 / ends}, {}).flow;
-  if (last_word_start(query_.typed) < query_.typed.size()) flow.routes.model = 0;
+  Inflow flow = arrive(way.parent, {1 / ends, {}, 1 / ends}, {}).flow;
+  if (last_word_start(query_.typed) < query_.typed.size()) flow.masses.model = 0;
   return {{std::move(flow)}, 1, {}};
 }
 
@@ -65,7 +65,7 @@ void Blend::recall_first_word(Opening& opening) {
   const double by_model = found.keep * span->settled * opening.fragment;
   const double total = by_model + found.mass;
   if (!(total > 0)) return;
-  for (Flow& flow : opening.flows) flow.after_word = flow.routes.model *= by_model / total;
+  for (Inflow& flow : opening.flows) flow.after_word = flow.masses.model *= by_model / total;
   opening.fragment = std::min(total / std::max(span->settled, 1e-30), 1.0);
   for (const auto& [unit, mass] : found.best) {
     add_recalled(opening, span->start, begun.size(), {unit, mass / total});
@@ -82,37 +82,38 @@ void Blend::add_recalled(Opening& opening, NodeId start, size_t typed_size,
     typed_size -= pieces[*token].size();
   }
   if (token == tokens.end()) return;
-  Want way = workspace_.tree.walk(start, {tokens.begin(), token});
-  auto flow = way.chain.empty() ? std::ranges::find(opening.flows, way.parent, &Flow::node)
+  MissingNodes way = workspace_.tree.walk(start, {tokens.begin(), token});
+  auto flow = way.chain.empty() ? std::ranges::find(opening.flows, way.parent, &Inflow::node)
                                 : opening.flows.end();
   if (flow == opening.flows.end()) {
     if (offer.mass < kWorthPasses) return;
-    if (!way.chain.empty()) return opening.wants.push_back(std::move(way));
+    if (!way.chain.empty()) return opening.missing.push_back(std::move(way));
     const auto prefix = workspace_.head.prefixes().find(pieces[*token].substr(0, typed_size));
     flow = opening.flows.insert(flow, {way.parent, *prefix, typed_size, {}, 0});
   }
-  flow->routes.recalled.push_back({Tokens(token, tokens.end()), offer.mass});
+  flow->masses.recalled.push_back({Tokens(token, tokens.end()), offer.mass});
 }
 
-Wiped<Blend::Step> Blend::steps(const Flow& flow, double least) {
+Wiped<Blend::Step> Blend::steps(const Inflow& flow, double least) {
   Distribution& distribution = workspace_.tree.distribution(flow.node);
   const Scores& scores = workspace_.head.scores(distribution, flow.prefix);
   Wiped<Step> steps;
-  steps.reserve(scores.top.size() + flow.routes.recalled.size());
+  steps.reserve(scores.top.size() + flow.masses.recalled.size());
   const auto add_step = [&](Token token, float logit) {
     const double share = scores.share_of(logit);
     const double mass =
-        share * (workspace_.head.ends_word(token) ? flow.after_word : flow.routes.model);
-    return steps.insert(steps.end(), {token, mass, 0, {mass, {}, share * flow.routes.plain}});
+        share * (workspace_.head.ends_word(token) ? flow.after_word : flow.masses.model);
+    return steps.insert(steps.end(), {token, mass, 0, {mass, {}, share * flow.masses.plain}});
   };
   for (const auto [token, logit] : scores.top) add_step(token, logit);
-  for (const auto& [rest, mass] : flow.routes.recalled) {
+  for (const auto& [rest, mass] : flow.masses.recalled) {
     auto step = std::ranges::find(steps, rest.front(), &Step::token);
     if (step == steps.end()) {
-      step = add_step(rest.front(), workspace_.head.table().logit(distribution.state, rest.front()));
+      step =
+          add_step(rest.front(), workspace_.head.table().logit(distribution.state, rest.front()));
     }
     step->probability += mass;
-    step->routes.recalled.push_back({Tokens(rest.begin() + 1, rest.end()), mass});
+    step->masses.recalled.push_back({Tokens(rest.begin() + 1, rest.end()), mass});
   }
   std::ranges::sort(steps, std::greater(),
                     [](const Step& step) { return std::pair(step.probability, step.token); });
@@ -126,43 +127,44 @@ Wiped<Blend::Step> Blend::steps(const Flow& flow, double least) {
   return steps;
 }
 
-Blend::Arrival Blend::arrive(NodeId node, const Routes& routes, std::string_view text) {
+Blend::AtNode Blend::arrive(NodeId node, const SourceMasses& masses, std::string_view text) {
   const Text whole = query_.typed + Text(text);
   const char32_t last = character_before(whole, whole.size()).code;
   const bool is_in_word = may_have_more(last);
-  Arrival arrival{.flow = {.node = node,
-                           .routes = {routes.model, {}, routes.plain},
-                           .after_word = routes.model}};
-  Flow& flow = arrival.flow;
+  AtNode at_node{.flow = {.node = node,
+                          .masses = {masses.model, {}, masses.plain},
+                          .after_word = masses.model}};
+  Inflow& flow = at_node.flow;
   if (is_in_word) {
     const Scores& scores = workspace_.head.scores(workspace_.tree.distribution(node));
-    arrival.word_ends = scores.word_end_share;
+    at_node.word_ends = scores.word_end_share;
     const auto line_break = std::ranges::find(scores.next_bytes, '\n', &Scores::NextByte::byte);
-    if (line_break != scores.next_bytes.end()) arrival.line_ends = line_break->share;
+    if (line_break != scores.next_bytes.end()) at_node.line_ends = line_break->share;
   }
-  arrival.ended = routes.model * arrival.word_ends;
-  for (const Routes::Recalled& word : routes.recalled) {
+  at_node.ended = masses.model * at_node.word_ends;
+  for (const SourceMasses::Recalled& word : masses.recalled) {
     if (word.rest.empty()) {
-      arrival.ended += word.mass;
+      at_node.ended += word.mass;
     } else {
-      flow.routes.recalled.push_back(word);
+      flow.masses.recalled.push_back(word);
     }
   }
   const bool may_end_unit = last != ' ' && last != kReplacement && !is_apostrophe(last);
-  if (!may_end_unit) return arrival;
+  if (!may_end_unit) return at_node;
   Offers found = name_offers(query_, whole, {});
-  if (found.best.empty() && !query_.recalls()) return arrival;
+  if (found.best.empty() && !query_.recalls()) return at_node;
 
   add_memory(found, node, whole, {});
-  flow.after_word = arrival.ended * found.keep / std::max(arrival.word_ends, 1e-6);
-  if (!is_in_word) flow.routes.model = flow.after_word;
+  flow.after_word = at_node.ended * found.keep / std::max(at_node.word_ends, 1e-6);
+  if (!is_in_word) flow.masses.model = flow.after_word;
   for (const auto& [unit, mass] : found.best) {
     Tokens tokens = workspace_.model->tokenizer.encode(unit);
-    // A near key may be of a place where a word could start with no space.
+    // A nearest neighbour may offer a word from a line's start, which has no space before it. Here
+    // it would run into the last word.
     if (tokens.empty() || (is_in_word && continues_word(unit))) continue;
-    flow.routes.recalled.push_back({std::move(tokens), arrival.ended * mass});
+    flow.masses.recalled.push_back({std::move(tokens), at_node.ended * mass});
   }
-  return arrival;
+  return at_node;
 }
 
 }  // namespace ec

@@ -15,8 +15,9 @@
 
 namespace ec {
 
-// The ways in which a token path comes about. Masses are probabilities, given the fragment.
-struct Routes {
+// A path's probability given the fragment, split by where it comes from: the model, or a word that
+// the profile or the context offers.
+struct SourceMasses {
   struct Recalled {
     Tokens rest;
     double mass;
@@ -26,30 +27,32 @@ struct Routes {
   double plain = 0;  // what the path would have with no memory
 };
 
-// What reaches the tokens below a node.
-struct Flow {
+// The probability that reaches a node, to be shared among the tokens after it.
+struct Inflow {
   NodeId node;
   ByteTrie::Node prefix = ByteTrie::kRoot;  // that the tokens start with
   size_t typed_size = 0;                    // of the prefix
-  Routes routes;
-  double after_word = 0;  // stands for `routes.model` where a token ends the word before it
+  SourceMasses masses;
+  // The model's mass for the tokens that start a new word. It differs from `masses.model` because
+  // the sources merge, and are split anew, wherever a word ends.
+  double after_word = 0;
 };
 
 class Blend {
  public:
   struct Opening {
-    Wiped<Flow> flows;
-    double fragment = 0;      // its probability
-    std::vector<Want> wants;  // if there are any, the rest is not known yet
+    Wiped<Inflow> flows;
+    double fragment = 0;                // its probability
+    std::vector<MissingNodes> missing;  // if there are any, the rest is not known yet
   };
   struct Step {
     Token token;
     double probability;
     double lead;  // over the likeliest other token, in nats
-    Routes routes;
+    SourceMasses masses;
   };
-  struct Arrival {
-    Flow flow;
+  struct AtNode {
+    Inflow flow;
     double word_ends = 1;  // the model's chance that a word ends at the node
     double line_ends = 0;  // and that a line does
     double ended = 0;      // the probability of the path, and of its last word ending there
@@ -63,9 +66,9 @@ class Blend {
   // Where the typed text's last word is known to have ended. The prompt has no fragment.
   Opening open_after_word();
   // Those with at least this probability, likeliest first.
-  Wiped<Step> steps(const Flow& flow, double least);
+  Wiped<Step> steps(const Inflow& flow, double least);
   // At the node of a path that has `text` beyond the cursor.
-  Arrival arrive(NodeId node, const Routes& routes, std::string_view text);
+  AtNode arrive(NodeId node, const SourceMasses& masses, std::string_view text);
 
  private:
   // Adds the memory's offers to those of the names.

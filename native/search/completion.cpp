@@ -17,29 +17,29 @@ Outcome Completion::run() {
   const Query& query = search_->query();
   if (query.goal.candidates > 0 || query.only_phrases) {
     Outcome outcome = answer(workspace_, *search_);
-    is_done_ = outcome.wants.empty();
+    is_done_ = outcome.missing.empty();
     return outcome;
   }
   if (tail_) {
-    std::vector<Want> wants = tail_->grow();
+    std::vector<MissingNodes> missing = tail_->grow();
     // Judging the fit takes a pass, which is spent once, on the whole phrase.
-    if (!wants.empty() && is_mid_sentence(query)) return {shown_, std::move(wants)};
+    if (!missing.empty() && is_mid_sentence(query)) return {shown_, std::move(missing)};
     Outcome outcome = presentable(tail_->phrase());
-    if (!outcome.wants.empty()) return {shown_, std::move(outcome.wants)};
-    is_done_ = wants.empty();
-    return {std::move(outcome.best), std::move(wants)};
+    if (!outcome.missing.empty()) return {shown_, std::move(outcome.missing)};
+    is_done_ = missing.empty();
+    return {std::move(outcome.best), std::move(missing)};
   }
 
   const bool is_phrase = query.goal.style == Style::kPhrase;
   if (!start_) {
     Outcome outcome = find_start();
-    is_done_ = outcome.wants.empty() && outcome.best.empty();
-    if (!outcome.wants.empty() && (is_phrase || is_mid_sentence(query))) outcome.best.clear();
-    if (!outcome.wants.empty() || is_done_) return outcome;
+    is_done_ = outcome.missing.empty() && outcome.best.empty();
+    if (!outcome.missing.empty() && (is_phrase || is_mid_sentence(query))) outcome.best.clear();
+    if (!outcome.missing.empty() || is_done_) return outcome;
     start_ = std::move(outcome.best.front());
   }
   Outcome outcome = presentable(start_);
-  if (!outcome.wants.empty()) return outcome;
+  if (!outcome.missing.empty()) return outcome;
   shown_ = outcome.best;
   is_done_ = !is_phrase || is_of_phrase_set(query, start_->text);
   if (!is_done_) tail_.emplace(workspace_, *search_, *start_);
@@ -51,10 +51,10 @@ Outcome Completion::find_start() {
   if (query.goal.style != Style::kPhrase) return answer(workspace_, *search_);
   if (query.typed.empty()) {
     Outcome greeting = greet(workspace_, *search_);
-    if (!greeting.best.empty() || !greeting.wants.empty()) return greeting;
+    if (!greeting.best.empty() || !greeting.missing.empty()) return greeting;
   }
   Outcome outcome = answer(workspace_, *search_);
-  if (outcome.best.empty() && outcome.wants.empty() && search_->has_room()) {
+  if (outcome.best.empty() && outcome.missing.empty() && search_->has_room()) {
     if (auto start = customary_start(*search_)) outcome.best.push_back(std::move(*start));
   }
   return outcome;

@@ -22,7 +22,7 @@ struct Allowed {
 };
 
 // A search is run again after each pass, and keeps these so as not to walk the same rows again.
-struct Weighed {
+struct WeighedMoves {
   struct Place {
     uint64_t state;  // a hash: the tree may give a node's number to another between two runs
     ByteTrie::Node prefix;

@@ -25,13 +25,15 @@ struct Form {
   double mark_chance;
 };
 
-std::optional<Form> expected_form(Workspace& workspace, const People& people, NodeId node, double named) {
+std::optional<Form> expected_form(Workspace& workspace, const People& people, NodeId node,
+                                  double named) {
   double any = 0;
   std::pair<double, std::string_view> best;
   for (const std::string_view word : kGreetings) {
     const Tokens tokens = workspace.model->tokenizer.encode(word);
     if (tokens.size() != 1) continue;
-    const double chance = probability_of(workspace.head, workspace.tree.distribution(node), tokens[0]);
+    const double chance =
+        probability_of(workspace.head, workspace.tree.distribution(node), tokens[0]);
     any += chance;
     best = std::max(best, {chance, word});
   }
@@ -55,7 +57,7 @@ Outcome greet(Workspace& workspace, Search& search) {
   if (usual.is_habit()) {
     form = {usual.lead, usual.lead_chance, usual.mark, usual.mark_chance};
   } else if (usual.mails < kTellingMails || kTellingMails * usual.greeted > usual.mails) {
-    Want way = workspace.tree.walk(Tree::kRoot, query.context->tokens);
+    MissingNodes way = workspace.tree.walk(Tree::kRoot, query.context->tokens);
     if (!way.chain.empty()) return {{}, {std::move(way)}};
     if (way.parent != Tree::kRoot) form = expected_form(workspace, people, way.parent, name->mass);
   }

@@ -17,11 +17,11 @@ double probability_of(Head& head, Distribution& distribution, Token token) {
   return std::exp(head.table().logit(distribution.state, token) - log_mass);
 }
 
-Want find_settled(Tree& tree, const Tokens& context, const Tokens& settled) {
-  Want want = tree.walk(Tree::kRoot, context);
-  if (want.chain.empty()) return tree.walk(want.parent, settled);
-  want.chain.insert(want.chain.end(), settled.begin(), settled.end());
-  return want;
+MissingNodes find_settled(Tree& tree, const Tokens& context, const Tokens& settled) {
+  MissingNodes gap = tree.walk(Tree::kRoot, context);
+  if (gap.chain.empty()) return tree.walk(gap.parent, settled);
+  gap.chain.insert(gap.chain.end(), settled.begin(), settled.end());
+  return gap;
 }
 
 std::optional<Span> weigh_span(Workspace& workspace, const Tokens& context, const Prompt& prompt,
@@ -46,10 +46,10 @@ Healing heal(Workspace& workspace, const Tokens& context, const Prompt& prompt) 
   Healing healing;
   // The first cut is always followed, so its path is read with the text.
   const Tokens& first_path = prompt.cuts.front().path;
-  Want start = find_settled(tree, context, prompt.settled);
+  MissingNodes start = find_settled(tree, context, prompt.settled);
   if (!start.chain.empty()) {
     start.chain.insert(start.chain.end(), first_path.begin(), first_path.end());
-    healing.wants.push_back(std::move(start));
+    healing.missing.push_back(std::move(start));
     return healing;
   }
   if (start.parent == Tree::kRoot) return healing;  // it has keys and values, but no state
@@ -63,7 +63,7 @@ Healing heal(Workspace& workspace, const Tokens& context, const Prompt& prompt) 
       if (probability < least) break;
       const auto child = tree.child(node, *token);
       if (!child) {
-        healing.wants.push_back({node, Tokens(token, cut.path.end())});
+        healing.missing.push_back({node, Tokens(token, cut.path.end())});
         return healing;
       }
       node = *child;

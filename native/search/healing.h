@@ -18,8 +18,8 @@ struct Healing {
   };
 
   Wiped<Branch> branches;
-  double probability = 0;   // of the fragment, after the settled text
-  std::vector<Want> wants;  // if there are any, the rest is not known yet
+  double probability = 0;             // of the fragment, after the settled text
+  std::vector<MissingNodes> missing;  // if there are any, the rest is not known yet
 };
 
 // The prompt must have a cut, and outlive the result.
@@ -41,6 +41,6 @@ std::optional<Span> weigh_span(Workspace& workspace, const Tokens& context, cons
 double probability_of(Head& head, Distribution& distribution, Token token);
 
 // The nodes that the settled text still lacks.
-Want find_settled(Tree& tree, const Tokens& context, const Tokens& settled);
+MissingNodes find_settled(Tree& tree, const Tokens& context, const Tokens& settled);
 
 }  // namespace ec

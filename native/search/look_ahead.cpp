@@ -28,34 +28,38 @@ constexpr size_t kWindowBatch = 8;
 
 }  // namespace
 
-LookAhead::LookAhead(Workspace& workspace, std::shared_ptr<Search> answered, const Suggestions& shown)
-    : workspace_(workspace), answered_(std::move(answered)), shown_(shown), passes_left_(kMostPasses) {}
+LookAhead::LookAhead(Workspace& workspace, std::shared_ptr<Search> answered,
+                     const Suggestions& shown)
+    : workspace_(workspace),
+      answered_(std::move(answered)),
+      shown_(shown),
+      passes_left_(kMostPasses) {}
 
-std::vector<Want> LookAhead::next_wants(const std::atomic<bool>& stop) {
+std::vector<MissingNodes> LookAhead::next_missing(const std::atomic<bool>& stop) {
   if (!answered_->has_room() || answered_->query().only_phrases) return {};
   if (passes_left_ > 0) {
-    std::vector<Want> wants = wants_of_next_keys(stop);
-    passes_left_ = wants.empty() ? 0 : passes_left_ - 1;
-    if (!wants.empty()) return wants;
+    std::vector<MissingNodes> missing = missing_for_next_keys(stop);
+    passes_left_ = missing.empty() ? 0 : passes_left_ - 1;
+    if (!missing.empty()) return missing;
   }
-  return wants_of_next_window();
+  return missing_for_next_window();
 }
 
-void LookAhead::add_guess(std::string_view keys, double probability) {
-  const auto same = std::ranges::find(guesses_, keys, &Guess::keys);
-  if (same != guesses_.end()) {
+void LookAhead::add_next_keys(std::string_view keys, double probability) {
+  const auto same = std::ranges::find(next_keys_, keys, &NextKeys::keys);
+  if (same != next_keys_.end()) {
     same->probability += probability;
   } else {
-    guesses_.push_back({Text(keys), probability, nullptr});
+    next_keys_.push_back({Text(keys), probability, nullptr});
   }
 }
 
 void LookAhead::weigh_next_keys() {
-  for (Guess& guess : guesses_) guess.probability = 0;
+  for (NextKeys& next : next_keys_) next.probability = 0;
   const auto add_keys = [&](std::span<const Scores::NextByte> bytes, double probability) {
     for (const auto& [byte, share] : bytes) {
       const bool is_whole_character = static_cast<uint8_t>(byte) < 0x80;
-      if (is_whole_character && probability > 0) add_guess({&byte, 1}, probability * share);
+      if (is_whole_character && probability > 0) add_next_keys({&byte, 1}, probability * share);
     }
   };
   const Query& query = answered_->query();
@@ -64,7 +68,8 @@ void LookAhead::weigh_next_keys() {
     const Scores& scores = workspace_.head.scores(workspace_.tree.distribution(node), cut->rest);
     add_keys(scores.next_bytes, share);
     for (const auto [token, logit] : scores.top) {
-      if (cut->rest_size == 0 || workspace_.model->tokenizer.pieces()[token].size() != cut->rest_size)
+      if (cut->rest_size == 0 ||
+          workspace_.model->tokenizer.pieces()[token].size() != cut->rest_size)
         continue;
       // The token is typed in full, so the next key starts another.
       const auto child = workspace_.tree.child(node, token);
@@ -73,54 +78,56 @@ void LookAhead::weigh_next_keys() {
       add_keys(endings, share * std::exp(logit - scores.log_mass));
     }
   }
-  if (last_word_start(query.typed) < query.typed.size()) add_guess(" ", kUnexpectedSpace);
+  if (last_word_start(query.typed) < query.typed.size()) add_next_keys(" ", kUnexpectedSpace);
   for (const Suggestion& suggestion : shown_) {
-    add_guess(suggestion.text, suggestion.confidence());
+    add_next_keys(suggestion.text, suggestion.confidence());
     // A phrase is also taken word by word.
     if (query.goal.style == Style::kPhrase && suggestion.words.size() > 1) {
-      add_guess(suggestion.words.front(), suggestion.confidences.front() - suggestion.confidence());
+      add_next_keys(suggestion.words.front(),
+                    suggestion.confidences.front() - suggestion.confidence());
     }
   }
-  std::ranges::sort(guesses_, std::greater(), &Guess::probability);
+  std::ranges::sort(next_keys_, std::greater(), &NextKeys::probability);
 }
 
-std::vector<Want> LookAhead::wants_of_next_keys(const std::atomic<bool>& stop) {
+std::vector<MissingNodes> LookAhead::missing_for_next_keys(const std::atomic<bool>& stop) {
   weigh_next_keys();
-  std::vector<Want> wants;
+  std::vector<MissingNodes> missing;
   size_t rows = 0;
   double chance = 0;
-  for (Guess& guess : guesses_) {
-    if (guess.probability < kWorthARow || stop) break;
-    if (guess.is_ready) continue;
-    if (!guess.search) {
+  for (NextKeys& next : next_keys_) {
+    if (next.probability < kWorthARow || stop) break;
+    if (next.is_ready) continue;
+    if (!next.search) {
       Query query = answered_->query();
-      query.typed = Text(tail_of(query.typed + guess.keys, kTypedBytes));
-      guess.search = make_wiped<Search>(workspace_, std::move(query));
+      query.typed = Text(tail_of(query.typed + next.keys, kTypedBytes));
+      next.search = make_wiped<Search>(workspace_, std::move(query));
     }
-    std::vector<Want> missing = answer(workspace_, *guess.search).wants;
-    guess.is_ready = missing.empty();
-    for (Want& want : missing) {
-      const bool is_new = std::ranges::find(wants, want) == wants.end();
-      if (is_new && rows + want.chain.size() > kMostRows) continue;
-      chance += guess.probability;
+    std::vector<MissingNodes> lacking = answer(workspace_, *next.search).missing;
+    next.is_ready = lacking.empty();
+    for (MissingNodes& gap : lacking) {
+      const bool is_new = std::ranges::find(missing, gap) == missing.end();
+      if (is_new && rows + gap.chain.size() > kMostRows) continue;
+      chance += next.probability;
       if (!is_new) continue;
-      rows += want.chain.size();
-      wants.push_back(std::move(want));
+      rows += gap.chain.size();
+      missing.push_back(std::move(gap));
     }
   }
-  if (chance < kWorthAPass) wants.clear();
-  return wants;
+  if (chance < kWorthAPass) missing.clear();
+  return missing;
 }
 
-std::vector<Want> LookAhead::wants_of_next_window() const {
+std::vector<MissingNodes> LookAhead::missing_for_next_window() const {
   const Query& query = answered_->query();
   if (query.typed.size() + kWindowNotice <= kWindowBytes / 4) return {};
   // Until the last key before the move, new words are read a few at a time.
   for (const auto& [keys, least] :
        {std::pair<size_t, size_t>{1, 1}, {kWindowNotice, kWindowBatch}}) {
-    const Prompt next = read_prompt(workspace_.model->tokenizer, workspace_.head.prefixes(), query.typed, keys);
-    Want want = find_settled(workspace_.tree, query.context->tokens, next.settled);
-    if (want.chain.size() >= least) return {std::move(want)};
+    const Prompt next =
+        read_prompt(workspace_.model->tokenizer, workspace_.head.prefixes(), query.typed, keys);
+    MissingNodes gap = find_settled(workspace_.tree, query.context->tokens, next.settled);
+    if (gap.chain.size() >= least) return {std::move(gap)};
   }
   return {};
 }

@@ -17,10 +17,10 @@ class LookAhead {
   LookAhead(Workspace& workspace, std::shared_ptr<Search> answered, const Suggestions& shown);
 
   // The nodes for the next pass; none once the budget is spent or nothing is worth a pass.
-  std::vector<Want> next_wants(const std::atomic<bool>& stop);
+  std::vector<MissingNodes> next_missing(const std::atomic<bool>& stop);
 
  private:
-  struct Guess {
+  struct NextKeys {
     Text keys;
     double probability = 0;
     std::shared_ptr<Search> search;
@@ -28,14 +28,14 @@ class LookAhead {
   };
 
   void weigh_next_keys();
-  void add_guess(std::string_view keys, double probability);
-  std::vector<Want> wants_of_next_keys(const std::atomic<bool>& stop);
-  std::vector<Want> wants_of_next_window() const;
+  void add_next_keys(std::string_view keys, double probability);
+  std::vector<MissingNodes> missing_for_next_keys(const std::atomic<bool>& stop);
+  std::vector<MissingNodes> missing_for_next_window() const;
 
   Workspace& workspace_;
   std::shared_ptr<Search> answered_;
   Suggestions shown_;
-  Wiped<Guess> guesses_;
+  Wiped<NextKeys> next_keys_;
   size_t passes_left_;
 };
 

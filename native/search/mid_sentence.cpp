@@ -27,16 +27,17 @@ std::string_view rest_of_sentence(std::string_view after) {
 
 // The log of the chance of `next` after `tokens`; none if nodes are missing.
 std::optional<double> log_chance(Workspace& workspace, const Tokens& context, Tokens tokens,
-                                 const Tokens& next, std::vector<Want>& wants) {
+                                 const Tokens& next, std::vector<MissingNodes>& missing) {
   NodeId node = find_settled(workspace.tree, context, tokens).parent;
   tokens.insert(tokens.end(), next.begin(), next.end() - 1);
-  if (Want way = find_settled(workspace.tree, context, tokens); !way.chain.empty()) {
-    wants.push_back(std::move(way));
+  if (MissingNodes way = find_settled(workspace.tree, context, tokens); !way.chain.empty()) {
+    missing.push_back(std::move(way));
     return std::nullopt;
   }
   double total = 0;
   for (size_t at = 0; at < next.size() && node != Tree::kRoot; ++at) {
-    total += std::log(probability_of(workspace.head, workspace.tree.distribution(node), next[at]) + 1e-30);
+    total += std::log(probability_of(workspace.head, workspace.tree.distribution(node), next[at]) +
+                      1e-30);
     if (at + 1 < next.size()) node = *workspace.tree.child(node, next[at]);
   }
   return total;
@@ -51,8 +52,8 @@ Outcome cut_to_fit(Workspace& workspace, const Search& search, const Suggestion&
   const Tokens& context = query.context->tokens;
   const std::string_view rest = rest_of_sentence(query.after);
   // However many spaces the writer has left, one is meant.
-  Tokens next =
-      workspace.model->tokenizer.encode(Text(rest.starts_with(' ') ? " " : "").append(trimmed(rest)));
+  Tokens next = workspace.model->tokenizer.encode(
+      Text(rest.starts_with(' ') ? " " : "").append(trimmed(rest)));
   next.resize(std::min(next.size(), kTokensRead));
 
   Outcome outcome;
@@ -65,14 +66,16 @@ Outcome cut_to_fit(Workspace& workspace, const Search& search, const Suggestion&
   Text text;
   for (const Text& piece : suggestion.words) {
     Tokens tokens = tokens_to(text += piece);
-    if (context.size() + tokens.size() + kTokensRead + 2 > workspace.model->bundle.shape().positions) break;
+    if (context.size() + tokens.size() + kTokensRead + 2 >
+        workspace.model->bundle.shape().positions)
+      break;
     starts.push_back(std::move(tokens));
   }
   Wiped<std::optional<double>> scores;
   for (Tokens& tokens : starts) {
-    scores.push_back(log_chance(workspace, context, std::move(tokens), next, outcome.wants));
+    scores.push_back(log_chance(workspace, context, std::move(tokens), next, outcome.missing));
   }
-  if (!outcome.wants.empty()) return outcome;
+  if (!outcome.missing.empty()) return outcome;
 
   size_t fitting = 0;
   double least = *scores.front() - kFirstSlack;

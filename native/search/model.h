@@ -22,7 +22,7 @@ struct ModelOptions {
   VocabularyMode vocabulary = VocabularyMode::kBounded;
   std::string kernels;  // a set's name; the fastest if empty
   std::vector<std::string> blocked;
-  Speculation speculation = Speculation::kTextAndKeys;
+  Speculation speculation = Speculation::kTextAndStates;
   bool stock_phrases = true;
 };
 

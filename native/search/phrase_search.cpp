@@ -21,8 +21,8 @@ constexpr double kEvenShare = 0.1;
 
 class PhraseSearch {
  public:
-  PhraseSearch(Workspace& workspace, const PhraseSet& phrases, Wiped<Weighed>& weighed, size_t results,
-               double least)
+  PhraseSearch(Workspace& workspace, const PhraseSet& phrases, Wiped<WeighedMoves>& weighed,
+               size_t results, double least)
       : workspace_(workspace),
         phrases_(phrases),
         trie_(phrases.trie()),
@@ -30,7 +30,7 @@ class PhraseSearch {
         results_(results),
         least_(least) {}
 
-  std::vector<Want> run(const Healing& healing, const ByteTrie::Node& node);
+  std::vector<MissingNodes> run(const Healing& healing, const ByteTrie::Node& node);
   // For entries that no path has told apart.
   void share_evenly(const ByteTrie::Node& node, double probability);
   Wiped<Ranking::Entry> ranked(std::string_view begun, const ByteTrie::Node& node) const;
@@ -50,12 +50,13 @@ class PhraseSearch {
   size_t beams() const { return results_ + kSpareBeams; }
   const Allowed& weigh(const State& state, const Scores& scores, const Cut* cut,
                        const ByteTrie::Node& node);
-  double add_paths(NodeId parent, const Cut* cut, const ByteTrie::Node& node, double share, Wiped<Path>& paths);
+  double add_paths(NodeId parent, const Cut* cut, const ByteTrie::Node& node, double share,
+                   Wiped<Path>& paths);
 
   Workspace& workspace_;
   const PhraseSet& phrases_;
   const ByteTrie& trie_;
-  Wiped<Weighed>& weighed_;
+  Wiped<WeighedMoves>& weighed_;
   const size_t results_;
   const double least_;
   std::map<uint32_t, double> found_;  // by entry
@@ -65,11 +66,12 @@ ByteTrie::Node prefix_of(const Cut* cut) { return cut != nullptr ? cut->rest : B
 
 const Allowed& PhraseSearch::weigh(const State& state, const Scores& scores, const Cut* cut,
                                    const ByteTrie::Node& node) {
-  const Weighed::Place place{hash_bytes(bytes_of_all(state.values)), prefix_of(cut), node};
-  const auto known = std::ranges::find(weighed_, place, &Weighed::place);
+  const WeighedMoves::Place place{hash_bytes(bytes_of_all(state.values)), prefix_of(cut), node};
+  const auto known = std::ranges::find(weighed_, place, &WeighedMoves::place);
   if (known != weighed_.end()) return known->allowed;
-  Allowed allowed = allowed_tokens(workspace_.model->tokenizer, workspace_.head.prefixes(), place.prefix,
-                                   cut != nullptr ? cut->rest_size : 0, trie_, node, scores.top);
+  Allowed allowed =
+      allowed_tokens(workspace_.model->tokenizer, workspace_.head.prefixes(), place.prefix,
+                     cut != nullptr ? cut->rest_size : 0, trie_, node, scores.top);
   for (Allowed::Move& move : allowed.moves) {
     move.share = std::max(scores.share_of(workspace_.head.table().logit(state, move.token)), 1e-20);
   }
@@ -99,12 +101,12 @@ void PhraseSearch::step(const Path& path, std::optional<NodeId> own, Wiped<Path>
   const size_t first = paths.size();
   double ends = 0;
   if (trie_.is_entry(path.state)) {
-    ends = kEndsEntry * workspace_.head.scores(workspace_.tree.distribution(*own)).word_end_share + 1e-9;
+    ends = kEndsEntry * workspace_.head.scores(workspace_.tree.distribution(*own)).word_end_share +
+           1e-9;
   }
   const double total = add_paths(*own, nullptr, path.state, 1, paths) + ends;
   if (!(total > 0)) return share_evenly(path.state, path.probability);
-  for (Path& child : std::span(paths).subspan(first))
-    child.probability *= path.probability / total;
+  for (Path& child : std::span(paths).subspan(first)) child.probability *= path.probability / total;
   if (ends > 0) found_[trie_.entries(path.state).begin] += path.probability * ends / total;
 }
 
@@ -116,17 +118,17 @@ void PhraseSearch::settle(Wiped<Path>& paths) {
   });
 }
 
-std::vector<Want> PhraseSearch::run(const Healing& healing, const ByteTrie::Node& node) {
+std::vector<MissingNodes> PhraseSearch::run(const Healing& healing, const ByteTrie::Node& node) {
   Wiped<Path> paths;
   double total = 0;
   for (const auto& [parent, cut, share] : healing.branches)
     total += add_paths(parent, cut, node, share, paths);
   for (Path& path : paths) path.probability /= std::max(total, 1e-300);
-  std::vector<Want> wants = beam_search(workspace_.tree, *this, paths, results_);
+  std::vector<MissingNodes> missing = beam_search(workspace_.tree, *this, paths, results_);
   for (const Path& path : paths) {
-    if (wants.empty() && needs_node(path)) share_evenly(path.state, path.probability);
+    if (missing.empty() && needs_node(path)) share_evenly(path.state, path.probability);
   }
-  return wants;
+  return missing;
 }
 
 void PhraseSearch::share_evenly(const ByteTrie::Node& node, double probability) {
@@ -153,8 +155,8 @@ Wiped<Ranking::Entry> PhraseSearch::ranked(std::string_view begun,
 
 }  // namespace
 
-Ranking rank_entries(Workspace& workspace, Search& call, std::string_view begun, const ByteTrie::Node& node,
-                     double least) {
+Ranking rank_entries(Workspace& workspace, Search& call, std::string_view begun,
+                     const ByteTrie::Node& node, double least) {
   const Query& query = call.query();
   const Prompt& prompt = call.prompt();
   PhraseSearch search(workspace, *query.phrases, call.weighed(), call.wanted(), least);
@@ -163,9 +165,9 @@ Ranking rank_entries(Workspace& workspace, Search& call, std::string_view begun,
     return {search.ranked(begun, node), {}};
   }
   Healing healing = heal(workspace, query.context->tokens, prompt);
-  std::vector<Want> wants = std::move(healing.wants);
-  if (wants.empty()) wants = search.run(healing, node);
-  if (!wants.empty()) return {{}, std::move(wants)};
+  std::vector<MissingNodes> missing = std::move(healing.missing);
+  if (missing.empty()) missing = search.run(healing, node);
+  if (!missing.empty()) return {{}, std::move(missing)};
   search.share_evenly(node, 1e-9);
   return {search.ranked(begun, node), {}};
 }

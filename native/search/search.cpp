@@ -28,11 +28,12 @@ bool is_lone_mark(std::string_view text) {
 
 }  // namespace
 
-Search::Search(Workspace& workspace, Query query) : Search(workspace, std::move(query), std::nullopt) {}
+Search::Search(Workspace& workspace, Query query)
+    : Search(workspace, std::move(query), std::nullopt) {}
 
 Search::Search(Workspace& workspace, Query query, Tokens tokens)
-    : Search(workspace, std::move(query), Prompt{std::move(tokens), {{{}, ByteTrie::kRoot, 0, true}}}) {
-}
+    : Search(workspace, std::move(query),
+             Prompt{std::move(tokens), {{{}, ByteTrie::kRoot, 0, true}}}) {}
 
 Search::Search(Workspace& workspace, Query query, std::optional<Prompt> after_word)
     : workspace_(workspace),
@@ -41,7 +42,8 @@ Search::Search(Workspace& workspace, Query query, std::optional<Prompt> after_wo
       gate_(trigger_, query_),
       wanted_(std::clamp<size_t>(query_.goal.candidates, 1, kMostCandidates)),
       prompt_(after_word ? std::move(*after_word)
-                         : read_prompt(workspace.model->tokenizer, workspace.head.prefixes(), query_.typed)),
+                         : read_prompt(workspace.model->tokenizer, workspace.head.prefixes(),
+                                       query_.typed)),
       follows_word_(after_word.has_value()),
       is_one_piece_(query_.goal.style == Style::kPhrase),
       most_words_(is_one_piece_ ? 1 : query_.goal.most_words()),
@@ -55,34 +57,34 @@ Outcome Search::run() {
   if (!has_room()) return {};
   Outcome outcome = explore();
   // Inside a span the guard refuses everything, so no pass is spent there.
-  if (!outcome.wants.empty() && guard_.is_in_span()) return {};
+  if (!outcome.missing.empty() && guard_.is_in_span()) return {};
   return outcome;
 }
 
 Outcome Search::explore() {
   Blend::Opening opening = follows_word_ ? blend_.open_after_word() : blend_.open();
-  if (!opening.wants.empty()) return {{}, std::move(opening.wants)};
+  if (!opening.missing.empty()) return {{}, std::move(opening.missing)};
 
   stops_.clear();
   fragment_probability_ = opening.fragment;
   Wiped<Path> paths;
   const Path start{Tree::kRoot, 0, 1, {{}, INFINITY, {}, {}}};
-  for (const Flow& flow : opening.flows) branch(flow, start, paths);
-  std::vector<Want> wants = beam_search(workspace_.tree, *this, paths, wanted_);
-  return {choose(), std::move(wants)};
+  for (const Inflow& flow : opening.flows) branch(flow, start, paths);
+  std::vector<MissingNodes> missing = beam_search(workspace_.tree, *this, paths, wanted_);
+  return {choose(), std::move(missing)};
 }
 
 // Adds the flow's likely tokens to a path.
-void Search::branch(const Flow& flow, const Path& from, Wiped<Path>& paths) {
+void Search::branch(const Inflow& flow, const Path& from, Wiped<Path>& paths) {
   const double least = floor();
   const double lowest = is_expected(from.state.text) ? std::min(least, kLeastExpected) : least;
-  for (auto& [token, probability, lead, routes] : blend_.steps(flow, lowest)) {
+  for (auto& [token, probability, lead, masses] : blend_.steps(flow, lowest)) {
     const std::string_view piece = workspace_.model->tokenizer.pieces()[token];
     if (piece.empty()) continue;
     Text text = Text(from.state.text).append(piece.substr(flow.typed_size));
     // A space that is a token alone is followed by a digit or a symbol, unless a name is on its
     // way.
-    if ((text.ends_with(' ') && routes.recalled.empty()) || count_words(text) > most_words_)
+    if ((text.ends_with(' ') && masses.recalled.empty()) || count_words(text) > most_words_)
       continue;
     const bool wants_no_mark = query_.goal.candidates > 0 || is_one_piece_;
     if (wants_no_mark && is_closing_punctuation(last_of(text)) &&
@@ -90,15 +92,19 @@ void Search::branch(const Flow& flow, const Path& from, Wiped<Path>& paths) {
       continue;
     if (probability < least && !is_expected(text)) continue;
     if (probability < least_probability(text) || !fit_.can_start_with(text)) continue;
-    paths.push_back({flow.node, token, probability, {std::move(text), std::min(from.state.margin, lead),
-                     std::move(routes), from.state.milestones}});
+    paths.push_back({flow.node,
+                     token,
+                     probability,
+                     {std::move(text), std::min(from.state.margin, lead), std::move(masses),
+                      from.state.milestones}});
   }
 }
 
 void Search::settle(Wiped<Path>& paths) const {
   const double least = floor();
-  std::erase_if(
-      paths, [&](const Path& path) { return path.probability < least && !is_expected(path.state.text); });
+  std::erase_if(paths, [&](const Path& path) {
+    return path.probability < least && !is_expected(path.state.text);
+  });
 }
 
 // Punctuation ends a word for certain, and nothing may follow the end of a sentence.
@@ -112,35 +118,37 @@ void Search::step(Path path, std::optional<NodeId> node, Wiped<Path>& next) {
   if (follows_word_ && is_lone_mark(path.state.text)) {
     // The trigger has never seen a mark alone, and the model judges them well.
     if (fit_.can_punctuate()) {
-      stops_.push_back({make_suggestion(query_.typed, path.state.text, std::min(path.probability, 1.0)),
-                        path.probability,
-                        {},
-                        {},
-                        false});
+      stops_.push_back(
+          {make_suggestion(query_.typed, path.state.text, std::min(path.probability, 1.0)),
+           path.probability,
+           {},
+           {},
+           false});
     }
     return;
   }
-  std::optional<Blend::Arrival> arrival;
-  if (node) arrival = blend_.arrive(*node, path.state.routes, path.state.text);
+  std::optional<Blend::AtNode> at_node;
+  if (node) at_node = blend_.arrive(*node, path.state.masses, path.state.text);
   const Text whole = query_.typed + path.state.text;
   const bool can_end =
       fit_.can_end_after(path.state.text) && !ends_inside_name(query_.context->people, whole);
-  const bool ends_line = arrival && arrival->line_ends >= kEndsLine;
+  const bool ends_line = at_node && at_node->line_ends >= kEndsLine;
   const bool is_refused =
       can_end && (!is_allowed(path.state.text) || ends_in_wrong_name(query_, whole, ends_line));
   if (can_end && !is_refused) {
-    add_stop(path, arrival ? arrival->ended : path.probability,
-             path.state.routes.plain * (arrival ? arrival->word_ends : 1));
+    add_stop(path, at_node ? at_node->ended : path.probability,
+             path.state.masses.plain * (at_node ? at_node->word_ends : 1));
   }
-  if (!arrival) return;
+  if (!at_node) return;
   Wiped<Path> longer;
-  branch(arrival->flow, path, longer);
+  branch(at_node->flow, path, longer);
   for (Path& child : longer) {
     // A refused word may be the start of an innocent one.
-    const std::string_view added = std::string_view(child.state.text).substr(path.state.text.size());
+    const std::string_view added =
+        std::string_view(child.state.text).substr(path.state.text.size());
     const bool may_become_letter = unfinished_size(added) > 0 || is_apostrophe(last_of(added));
     const bool goes_on =
-        continues_word(added) || (may_become_letter && !child.state.routes.recalled.empty());
+        continues_word(added) || (may_become_letter && !child.state.masses.recalled.empty());
     if (!is_refused || (goes_on && !is_chinese_or_japanese(last_of(path.state.text))))
       next.push_back(std::move(child));
   }
@@ -168,32 +176,34 @@ bool Search::is_allowed(std::string_view text) {
   }
   const auto& rejected = query_.rejected;
   return guard_.allows_words(text) && !fit_.repeats(text) &&
-         std::ranges::find(rejected, first_word_key(query_.typed, text)) == rejected.end();
+         std::ranges::find(rejected, first_word_id(query_.typed, text)) == rejected.end();
 }
 
 void Search::add_stop(Path& path, double probability, double plain) {
-  const Odds odds{probability, probability / path.probability, path.state.margin, fragment_probability_,
-                  plain};
+  const Odds odds{probability, probability / path.probability, path.state.margin,
+                  fragment_probability_, plain};
   if (!(probability >= least_probability(path.state.text))) return;
   const std::string_view window = tail_of(query_.typed, kWindowBytes);
   const People& people = query_.context->people;
   const Text whole = Text(window).append(path.state.text);
-  const Support support{workspace_.model->stock.fit(window, path.state.text), ends_in_known_name(people, whole)};
+  const Support support{workspace_.model->stock.fit(window, path.state.text),
+                        ends_in_known_name(people, whole)};
   const Features features = features_of(odds, support, *query_.context, window, path.state.text);
   double confidence = confidence_of(trigger_, odds, features);
-  Recollection recollection{};
+  MemoryFeatures memory_features{};
   if (query_.recalls()) {
-    recollection = recollection_of(odds, confidence, *query_.memory, window, path.state.text);
+    memory_features = memory_features_of(odds, confidence, *query_.memory, window, path.state.text);
     // That the writer has named others here before says nothing against this mail's people.
-    const double personal = corrected(confidence, recollection, workspace_.model->manifest().fitted.correction);
+    const double personal =
+        corrected(confidence, memory_features, workspace_.model->manifest().fitted.correction);
     confidence = support.is_name ? std::max(confidence, personal) : personal;
   }
   path.state.milestones.push_back({path.state.text.size(), confidence});
   // A phrase's tail may yet make it long enough.
   if (!is_one_piece_ && count_characters(path.state.text) < query_.goal.min_chars) return;
   if (!follows_word_ && confidence < gate_.least_confidence(path.state.text)) return;
-  stops_.push_back({make_suggestion(query_.typed, path.state.text, path.state.milestones), probability,
-                    features, recollection, is_expected(path.state.text)});
+  stops_.push_back({make_suggestion(query_.typed, path.state.text, path.state.milestones),
+                    probability, features, memory_features, is_expected(path.state.text)});
 }
 
 // A path less likely than this is not followed.

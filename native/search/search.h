@@ -17,7 +17,7 @@ namespace ec {
 
 struct Outcome {
   Suggestions best;
-  std::vector<Want> wants;  // if there are any, `best` is only the best so far
+  std::vector<MissingNodes> missing;  // if there are any, `best` is only the best so far
 };
 
 // The search for free text. Its constraint is that tokens agree with what is typed, and that the
@@ -29,7 +29,7 @@ class Search {
     Suggestion suggestion;
     double probability;
     Features features;
-    Recollection recollection;
+    MemoryFeatures memory_features;
     bool is_expected;  // by the stock phrases, so that it is found however high the gate
   };
 
@@ -53,7 +53,7 @@ class Search {
   // By the guard, and neither a loop nor rejected.
   bool is_allowed(std::string_view text);
   size_t wanted() const { return wanted_; }
-  Wiped<Weighed>& weighed() { return weighed_; }
+  Wiped<WeighedMoves>& weighed() { return weighed_; }
   // All that the last run chose from.
   const Wiped<Stop>& stops() const { return stops_; }
 
@@ -61,7 +61,7 @@ class Search {
   struct Progress {
     Text text;      // beyond the cursor
     double margin;  // the least lead of any of its tokens over a rival, in nats
-    Routes routes;
+    SourceMasses masses;
     Wiped<Milestone> milestones;  // where its earlier words end
   };
   using Path = Hypothesis<Progress>;
@@ -74,7 +74,7 @@ class Search {
   Search(Workspace& workspace, Query query, std::optional<Prompt> after_word);
 
   Outcome explore();
-  void branch(const Flow& flow, const Path& from, Wiped<Path>& paths);
+  void branch(const Inflow& flow, const Path& from, Wiped<Path>& paths);
   bool is_expected(std::string_view text) const;
   double least_probability(std::string_view text) const;
   void add_stop(Path& path, double probability, double plain);
@@ -96,7 +96,7 @@ class Search {
   Guard guard_;
   double fragment_probability_ = 0;
   Wiped<Stop> stops_;
-  Wiped<Weighed> weighed_;
+  Wiped<WeighedMoves> weighed_;
 };
 
 }  // namespace ec

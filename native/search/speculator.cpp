@@ -29,9 +29,10 @@ struct Match {
 };
 constexpr std::array<Match, 3> kMatches = {{{8, 1, 9}, {6, 1, 6}, {4, 3, 3}}};
 constexpr double kLeastSimilarity = 0.7;
-constexpr size_t kTokensByKey = 6;
+constexpr size_t kTokensByState = 6;
 constexpr size_t kNeighbours = 3;
-// A scan reads every key, so it is made only where a match of so many units ended so few ago.
+// A nearest-neighbour scan reads every hash. So it is made only just after the text has left a
+// learned passage: kLostMatch units matched, at most kMostUnitsLost units ago.
 constexpr size_t kLostMatch = 6;
 constexpr size_t kMostUnitsLost = 5;
 
@@ -76,42 +77,44 @@ bool was_in_passage(const Memory& memory, const History& history) {
 
 // The state after a name is near the state after any other name in its place, so this finds the
 // passage again at once, where text has to match for several words first.
-Tokens by_key(Workspace& workspace, const Memory& memory, const Want& want) {
-  if (want.parent == Tree::kRoot) return {};
-  const State& state = workspace.tree.distribution(want.parent).state;
+Tokens by_state(Workspace& workspace, const Memory& memory, const MissingNodes& gap) {
+  if (gap.parent == Tree::kRoot) return {};
+  const State& state = workspace.tree.distribution(gap.parent).state;
   std::optional<std::span<const Token>> agreed;
   for (const auto& [passage, token, similarity] :
-       nearest(workspace.model->kernels, memory.passages, key_of(state.values), state.values.size(),
-               kNeighbours, false)) {
+       nearest(workspace.model->kernels, memory.passages, simhash_of(state.values),
+               state.values.size(), kNeighbours, false)) {
     const auto next = std::span(passage->tokens).subspan(token);
-    const auto [ours, theirs] = std::ranges::mismatch(want.chain, next);
-    if (similarity < kLeastSimilarity || ours != want.chain.end()) break;
+    const auto [ours, theirs] = std::ranges::mismatch(gap.chain, next);
+    if (similarity < kLeastSimilarity || ours != gap.chain.end()) break;
     const std::span<const Token> rest(theirs, next.end());
     if (!agreed) agreed = rest;
     agreed = {agreed->begin(), std::ranges::mismatch(*agreed, rest).in1};
   }
   if (!agreed) return {};
-  const auto guess = agreed->first(std::min(agreed->size(), kTokensByKey));
+  const auto guess = agreed->first(std::min(agreed->size(), kTokensByState));
   return {guess.begin(), guess.end()};
 }
 
 }  // namespace
 
-void Speculator::account(Guesses guesses) {
+void Speculator::account(SpeculationCounts guesses) {
   credit_ += kEarnedByUse * static_cast<double>(guesses.used) - static_cast<double>(guesses.made);
   credit_ = std::min(credit_, kMostCredit);
 }
 
-void Speculator::add_guesses(Workspace& workspace, const Memory& memory, std::vector<Want>& wants) {
-  if (speculation_ == Speculation::kOff || memory.era == 0 || wants.empty()) return;
+void Speculator::add_speculative_nodes(Workspace& workspace, const Memory& memory,
+                                       std::vector<MissingNodes>& missing) {
+  if (speculation_ == Speculation::kOff || memory.forget_id == 0 || missing.empty()) return;
   size_t rows = 0;
-  for (const Want& want : wants) rows += want.chain.size();
+  for (const MissingNodes& gap : missing) rows += gap.chain.size();
   if (rows > kMostWantedRows) return;
 
-  const Want best = wants.front();
+  const MissingNodes best = missing.front();
   if (std::exchange(withheld_, std::nullopt) == best.chain.front()) credit_ += kEarnedInSilence;
-  const Text text = spell(workspace.model->tokenizer, workspace.tree.tokens_to(best.parent, kHistoryTokens)) +
-                    spell(workspace.model->tokenizer, best.chain);
+  const Text text =
+      spell(workspace.model->tokenizer, workspace.tree.tokens_to(best.parent, kHistoryTokens)) +
+      spell(workspace.model->tokenizer, best.chain);
   const size_t open = open_unit_start(text);
   const History history(std::string_view(text).substr(0, open));
   std::array<Tokens, 2> guesses{by_text(workspace, memory, history, text.substr(open)), {}};
@@ -119,9 +122,9 @@ void Speculator::add_guesses(Workspace& workspace, const Memory& memory, std::ve
     if (!guesses[0].empty()) withheld_ = guesses[0].front();
     return;
   }
-  if (speculation_ == Speculation::kTextAndKeys && guesses[0].size() < kTokensByKey &&
+  if (speculation_ == Speculation::kTextAndStates && guesses[0].size() < kTokensByState &&
       was_in_passage(memory, history)) {
-    guesses[1] = by_key(workspace, memory, best);
+    guesses[1] = by_state(workspace, memory, best);
   }
 
   const size_t positions = workspace.model->bundle.shape().positions;
@@ -131,9 +134,9 @@ void Speculator::add_guesses(Workspace& workspace, const Memory& memory, std::ve
   for (const Tokens& guess : guesses) {
     const Tokens kept = usable(workspace.model->tokenizer, guess, most);
     if (kept.empty()) continue;
-    Want& want = wants.emplace_back(best);
-    want.chain.insert(want.chain.end(), kept.begin(), kept.end());
-    want.guessed = kept.size();
+    MissingNodes& gap = missing.emplace_back(best);
+    gap.chain.insert(gap.chain.end(), kept.begin(), kept.end());
+    gap.speculative = kept.size();
   }
 }
 

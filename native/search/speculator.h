@@ -12,17 +12,18 @@ namespace ec {
 
 struct Workspace;
 
-enum class Speculation : uint8_t { kOff, kText, kTextAndKeys };
+enum class Speculation : uint8_t { kOff, kText, kTextAndStates };
 
-// Recalled drafts. Where the text reads like a learned passage, the passage's next tokens ride
+// Speculative decoding. Where the text reads like a learned passage, the passage's next tokens ride
 // along in a pass that is due anyway, and spare the passes that would have computed them one by
 // one. It only ever adds nodes, so it cannot change an answer. It is for one thread.
 class Speculator {
  public:
   explicit Speculator(Speculation speculation) : speculation_(speculation) {}
 
-  void add_guesses(Workspace& workspace, const Memory& memory, std::vector<Want>& wants);
-  void account(Guesses guesses);
+  void add_speculative_nodes(Workspace& workspace, const Memory& memory,
+                             std::vector<MissingNodes>& missing);
+  void account(SpeculationCounts guesses);
   void wipe() { withheld_.reset(); }
 
  private:

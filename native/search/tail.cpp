@@ -109,12 +109,12 @@ bool Tail::has_ended() const {
   return is_stopped_ || ends_greeting || text_.find('\n') != Text::npos;
 }
 
-std::vector<Want> Tail::grow() {
+std::vector<MissingNodes> Tail::grow() {
   while (!has_ended()) {
     std::optional<Piece> piece;
     if (next_) {
       Outcome outcome = next_->run();
-      if (!outcome.wants.empty()) return std::move(outcome.wants);
+      if (!outcome.missing.empty()) return std::move(outcome.missing);
       if (!outcome.best.empty()) piece = plausible(outcome.best.front());
       next_.reset();
     } else if (auto signature = signature_after(first_, text_)) {
@@ -144,7 +144,8 @@ bool Tail::start_search(const Text& typed) {
 }
 
 std::optional<Tail::Piece> Tail::plausible(const Suggestion& found) const {
-  const StockFit stock = workspace_.model->stock.fit(tail_of(next_->query().typed, kWindowBytes), found.text);
+  const StockFit stock =
+      workspace_.model->stock.fit(tail_of(next_->query().typed, kWindowBytes), found.text);
   const bool is_mark = find_words(found.text).empty();
   const bool is_formula = stock.share >= kFormulaShare;
   const double least = is_mark ? kPlausibleMark : is_formula ? kPlausibleInFormula : kPlausibleWord;

@@ -17,7 +17,7 @@ class Tail {
   Tail(Workspace& workspace, Search& first, const Suggestion& start);
 
   // Goes on as far as the tree allows, and names the nodes that it lacks; none once it has ended.
-  std::vector<Want> grow();
+  std::vector<MissingNodes> grow();
   // The phrase so far. A later call never gives less, unless it finds private data.
   std::optional<Suggestion> phrase() const;
 

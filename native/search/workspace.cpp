@@ -15,7 +15,8 @@ std::string why_onnx_runtime_cannot_run(const Bundle& bundle, const ExecutorOpti
   return onnx::is_present(options) ? "" : "ONNX Runtime is not present";
 }
 
-std::unique_ptr<Executor> open_executor(const Model& model, const VocabularyTable& table, const ExecutorOptions& options) {
+std::unique_ptr<Executor> open_executor(const Model& model, const VocabularyTable& table,
+                                        const ExecutorOptions& options) {
   const Bundle& bundle = model.bundle;
   const bool builtin_can_run =
       bundle.manifest().decoder && (options.device == "auto" || options.device == "cpu");

@@ -43,7 +43,8 @@ void check_sizes(std::initializer_list<std::string_view> texts) {
 Composer::Composer(const ModelOptions& options, const std::optional<std::filesystem::path>& profile,
                    bool has_worker) {
   const std::shared_ptr<Workspace> workspace = load(options, has_worker);
-  const std::shared_ptr<Profile> opened = profile ? open_profile(workspace->model, *profile) : nullptr;
+  const std::shared_ptr<Profile> opened =
+      profile ? open_profile(workspace->model, *profile) : nullptr;
   // A forked child cannot join the worker, so there the scheduler is left as it is.
   const auto destroy = [](const Scheduler* scheduler) {
     if (!scheduler->is_inherited()) delete scheduler;
@@ -55,7 +56,7 @@ Composer::Composer(const ModelOptions& options, const std::optional<std::filesys
                                         error.what() + "). Raise the process's limits.");
   }
   const auto lock = scheduler_->lock();
-  scheduler_->expect_keys();
+  scheduler_->expect_new_mail();
 }
 
 std::optional<Clock::time_point> Composer::step() {
@@ -74,7 +75,7 @@ void Composer::learn(const SentMail& sent) {
   lock.unlock();
   profile->learn(sent);
   lock.lock();
-  scheduler_->expect_keys();
+  scheduler_->expect_new_mail();
 }
 
 void Composer::forget(std::optional<std::string_view> text) {
@@ -88,15 +89,15 @@ void Composer::forget(std::optional<std::string_view> text) {
   lock.lock();
   if (!scheduler_->model()) return;
   scheduler_->replace_memory(memory);
-  scheduler_->expect_keys();
+  scheduler_->expect_new_mail();
   scheduler_->wait_until_wiped(lock);
   lock.unlock();
   profile->try_save();
 }
 
-bool Composer::has_keys_to_write() const {
+bool Composer::has_mail_to_hash() const {
   const auto lock = lock_open(*scheduler_);
-  return scheduler_->has_keys_to_write();
+  return scheduler_->has_mail_to_hash();
 }
 
 Device Composer::device() const {
@@ -129,7 +130,7 @@ Draft::Draft(const Composer& composer)
 Draft::~Draft() {
   if (scheduler_->is_inherited()) return;
   const auto lock = scheduler_->lock();
-  forget();
+  drop_text();
 }
 
 Scheduler::Lock Draft::lock_open() const {
@@ -138,14 +139,14 @@ Scheduler::Lock Draft::lock_open() const {
   return lock;
 }
 
-void Draft::forget() {
+void Draft::drop_text() {
   if (!state_->context) return;
   state_->context.reset();
   state_->uses_profile = false;
   state_->memory.reset();
   state_->phrases.reset();
   state_->rejected = Wiped<uint64_t>();
-  scheduler_->forget(*state_);
+  scheduler_->release(*state_);
 }
 
 // A `forget` meanwhile passes this draft by, and what it erased must not come back here.
@@ -183,7 +184,7 @@ bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
                                 state_->only_phrases == sources.only_phrases;
   state_->uses_profile = uses_profile;
   if (starts_using || !uses_profile) state_->memory = memory;
-  if (starts_using) scheduler_->expect_keys();  // another process may have learned
+  if (starts_using) scheduler_->expect_new_mail();  // another process may have learned
   state_->phrases = sources.phrases;
   state_->only_phrases = sources.only_phrases;
   if (state_->context && *state_->context == *context) return !has_same_sources;
@@ -194,7 +195,7 @@ bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
 
 void Draft::wipe(Scheduler::Lock& lock) {
   const std::shared_ptr<Profile> profile = state_->uses_profile ? scheduler_->profile() : nullptr;
-  forget();
+  drop_text();
   scheduler_->wait_until_wiped(lock);
   lock.unlock();
   if (profile) profile->try_save();
@@ -285,12 +286,12 @@ void Draft::accept(std::span<const Text> pieces, size_t count) {
   record(lock, {.accepted = 1});
 }
 
-void Draft::reject(uint64_t key) {
+void Draft::reject(uint64_t word_id) {
   auto lock = lock_open();
   ++state_->stats.rejected;
-  Wiped<uint64_t>& keys = state_->rejected;
-  if (keys.size() == kMostRejections) keys.erase(keys.begin());
-  if (state_->context) keys.push_back(key);
+  Wiped<uint64_t>& word_ids = state_->rejected;
+  if (word_ids.size() == kMostRejections) word_ids.erase(word_ids.begin());
+  if (state_->context) word_ids.push_back(word_id);
   record(lock, {.rejected = 1});
 }
 

@@ -50,8 +50,8 @@ class Composer {
   void learn(const SentMail& sent);
   // Everything, if there is no text. Calls in progress that use the profile end in silence.
   void forget(std::optional<std::string_view> text);
-  // Whether idle time would be spent on keys.
-  bool has_keys_to_write() const;
+  // Whether idle time would be spent on hashing the profile's mail.
+  bool has_mail_to_hash() const;
 
   // Under `auto` it becomes the CPU if another device fails.
   Device device() const;
@@ -90,7 +90,7 @@ class Draft {
 
   // The first `count` of a suggestion's pieces; 0 for all.
   void accept(std::span<const Text> pieces, size_t count = 0);
-  void reject(uint64_t key);
+  void reject(uint64_t word_id);
   Stats stats() const;
   // Throws in a forked child, where any lock may be held for ever.
   void check_process() const { scheduler_->lock(); }
@@ -107,7 +107,7 @@ class Draft {
   std::shared_ptr<Job> make_job(Text typed, Text after, const Goal& goal) const;
   void submit(const std::shared_ptr<Job>& job);
   std::shared_ptr<Job> submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket);
-  void forget();
+  void drop_text();
   void record(Scheduler::Lock& lock, Feedback feedback);
   void wipe(Scheduler::Lock& lock);
 

@@ -86,7 +86,7 @@ void Scheduler::read_context(const std::shared_ptr<DraftState>& draft) {
 
 void Scheduler::submit(const std::shared_ptr<Job>& job) {
   stop_looking_ahead();
-  postpone_keys();
+  postpone_hashing();
   queue_.make_room(drafts_.size());
   queue_.add(job);
   if (job->deadline && job->answer.ticket != 0) has_answers_.notify_all();
@@ -163,7 +163,7 @@ void Scheduler::wait_for_view(Lock& lock, const GhostState& ghost,
 
 void Scheduler::abandon(const DraftState& draft) { queue_.abandon(&draft); }
 
-void Scheduler::forget(DraftState& draft) {
+void Scheduler::release(DraftState& draft) {
   if (!model_) return;
   hide_view(draft);
   abandon(draft);
@@ -171,7 +171,7 @@ void Scheduler::forget(DraftState& draft) {
   stop_looking_ahead();
   if (busy_for_ == &draft) stop_ = true;
   try {
-    to_forget_.push_back(draft.id);
+    to_release_.push_back(draft.id);
   } catch (const std::bad_alloc&) {
     must_trim_ = true;  // that wipes this draft's nodes too
   }

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "profile/profile.h"
-#include "search/key_writer.h"
 #include "search/look_ahead.h"
+#include "search/mail_hasher.h"
 #include "search/workspace.h"
 #include "session/job_queue.h"
 
@@ -20,13 +20,14 @@ namespace ec {
 // One worker thread that owns the workspace, and the queue in front of it.
 //
 // In order, the worker wipes what was closed, serves calls, reads contexts, looks ahead, and
-// writes the profile's keys. It holds the mutex only between steps, and a step is at most one short
+// hashes the profile's mail. It holds the mutex only between steps, and a step is at most one short
 // pass. Where there is no worker, the host's `step` and the calls that wait take its steps.
 class Scheduler {
  public:
   using Lock = std::unique_lock<std::mutex>;
 
-  Scheduler(std::shared_ptr<Workspace> workspace, std::shared_ptr<Profile> profile, bool has_worker);
+  Scheduler(std::shared_ptr<Workspace> workspace, std::shared_ptr<Profile> profile,
+            bool has_worker);
   ~Scheduler() { close(); }
   void close();
 
@@ -64,16 +65,16 @@ class Scheduler {
   // Ends the draft's calls.
   void abandon(const DraftState& draft);
   // That, and has its nodes wiped.
-  void forget(DraftState& draft);
+  void release(DraftState& draft);
   // Ends the calls that use the profile, gives their drafts this memory, and has all nodes wiped.
   void replace_memory(const std::shared_ptr<const Memory>& memory);
   uint64_t memories_replaced() const { return memories_replaced_; }
   void trim();
   void wait_until_wiped(Lock& lock);
 
-  // The profile may have mail without keys.
-  void expect_keys();
-  bool has_keys_to_write() const;
+  // The profile may have mail that is not hashed yet.
+  void expect_new_mail();
+  bool has_mail_to_hash() const;
 
  private:
   // Enough rows to be bound by arithmetic, few enough not to keep a newer call waiting.
@@ -94,13 +95,14 @@ class Scheduler {
   void serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Job>& job);
   void read_next_context(Lock& lock, Workspace& workspace);
   void look_ahead(Lock& lock, Workspace& workspace);
-  void write_keys(Lock& lock, Workspace& workspace);
-  void postpone_keys();
+  void hash_mail(Lock& lock, Workspace& workspace);
+  void postpone_hashing();
   // Runs `step` without the lock, for `draft`. Returns what it threw.
   template <class Step>
-  std::exception_ptr run_step(Lock& lock, Workspace& workspace, DraftState& draft, const Step& step);
-  bool run_pass(Lock& lock, Workspace& workspace, DraftState& draft, std::vector<Want>& wants,
-                std::exception_ptr& failure);
+  std::exception_ptr run_step(Lock& lock, Workspace& workspace, DraftState& draft,
+                              const Step& step);
+  bool run_pass(Lock& lock, Workspace& workspace, DraftState& draft,
+                std::vector<MissingNodes>& missing, std::exception_ptr& failure);
   void stop_looking_ahead();
   void announce();
 
@@ -122,17 +124,17 @@ class Scheduler {
   bool looks_ahead_ = true;
   Owner last_owner_ = 0;
 
-  std::vector<Owner> to_forget_;
+  std::vector<Owner> to_release_;
   bool must_trim_ = false;
   uint64_t wipes_asked_ = 0;
   uint64_t wipes_done_ = 0;
 
-  uint64_t keys_asked_ = 0;
-  uint64_t keys_done_ = 0;
+  uint64_t hashing_asked_ = 0;
+  uint64_t hashing_done_ = 0;
   Clock::time_point idle_from_;
   // The worker's alone.
-  std::optional<KeyWriter> key_writer_;
-  size_t keyed_mails_ = 0;
+  std::optional<MailHasher> hasher_;
+  size_t hashed_mails_ = 0;
 
   // Of the step in progress.
   bool host_is_stepping_ = false;

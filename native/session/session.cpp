@@ -73,7 +73,7 @@ void Session::dismiss() {
     shown = ghost.dismiss();
     return false;
   });
-  if (shown) draft_.reject(shown->keys.front());
+  if (shown) draft_.reject(shown->word_ids.front());
 }
 
 Edit Session::accept(const Suggestion& taken) {

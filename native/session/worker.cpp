@@ -21,7 +21,7 @@ void count_work(Workspace& workspace, Stats& stats) {
   stats.head_fallbacks += head.fallbacks;
   stats.head_seconds += Seconds(std::chrono::nanoseconds(head.nanoseconds)).count();
   stats.constraint_seconds += Seconds(std::exchange(workspace.constraint_time, {})).count();
-  const Guesses guesses = workspace.tree.take_guesses();
+  const SpeculationCounts guesses = workspace.tree.take_speculation_counts();
   workspace.speculator.account(guesses);
   stats.drafted_tokens += guesses.made;
   stats.drafted_used += guesses.used;
@@ -51,7 +51,7 @@ std::optional<Clock::time_point> Scheduler::step(Lock& lock) {
     serve(lock, workspace, job);
   } else if (!unread_.empty()) {
     read_next_context(lock, workspace);
-  } else if (!look_ahead_task_ && !has_keys_to_write()) {
+  } else if (!look_ahead_task_ && !has_mail_to_hash()) {
     return std::nullopt;
   } else if (const auto start = look_ahead_task_ ? look_ahead_task_->start : idle_from_;
              start > Clock::now()) {
@@ -59,7 +59,7 @@ std::optional<Clock::time_point> Scheduler::step(Lock& lock) {
   } else if (look_ahead_task_) {
     look_ahead(lock, workspace);
   } else {
-    write_keys(lock, workspace);
+    hash_mail(lock, workspace);
   }
   return Clock::now();
 }
@@ -75,16 +75,16 @@ void Scheduler::shut_down(Lock& lock) {
 }
 
 void Scheduler::wipe_nodes(Lock& lock, Workspace& workspace) {
-  const std::vector<Owner> owners = std::exchange(to_forget_, {});
+  const std::vector<Owner> owners = std::exchange(to_release_, {});
   const bool trims = std::exchange(must_trim_, false);
   const uint64_t asked = wipes_asked_;
   lock.unlock();
   {
     const ForkFence fence;
-    for (const Owner owner : owners) workspace.tree.forget(owner);
+    for (const Owner owner : owners) workspace.tree.release(owner);
     if (trims) {
       workspace.tree.clear();
-      key_writer_.reset();
+      hasher_.reset();
     }
     workspace.wipe_scratch();
   }
@@ -111,14 +111,14 @@ std::exception_ptr Scheduler::run_step(Lock& lock, Workspace& workspace, DraftSt
   return failure;
 }
 
-bool Scheduler::run_pass(Lock& lock, Workspace& workspace, DraftState& draft, std::vector<Want>& wants,
-                         std::exception_ptr& failure) {
-  if (failure || wants.empty() || stop_) return false;
+bool Scheduler::run_pass(Lock& lock, Workspace& workspace, DraftState& draft,
+                         std::vector<MissingNodes>& missing, std::exception_ptr& failure) {
+  if (failure || missing.empty() || stop_) return false;
   size_t rows = 0;
   const std::shared_ptr<const Memory> memory = draft.only_phrases ? nullptr : draft.memory;
   failure = run_step(lock, workspace, draft, [&] {
-    if (memory) workspace.speculator.add_guesses(workspace, *memory, wants);
-    rows = workspace.tree.grow(wants, kRowsInPass, &stop_);
+    if (memory) workspace.speculator.add_speculative_nodes(workspace, *memory, missing);
+    rows = workspace.tree.grow(missing, kRowsInPass, &stop_);
   });
   draft.stats.passes += rows > 0 ? 1 : 0;
   draft.stats.tokens_computed += rows;
@@ -134,7 +134,7 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
     Completion& completion = *job->completion;
     outcome = completion.run();
     // Only a session shows a first word by itself.
-    if (job->revision == 0 && outcome.wants.empty() && !completion.is_done()) {
+    if (job->revision == 0 && outcome.missing.empty() && !completion.is_done()) {
       outcome = completion.run();
     }
     if (completion.is_done())
@@ -148,12 +148,12 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
     queue_.show(*job);
     announce();
   }
-  if (!outcome.wants.empty() && job->deadline) {
+  if (!outcome.missing.empty() && job->deadline) {
     announce();
     if (job->answer.ticket != 0) has_answers_.notify_all();
   }
   // Every new call is first tried against the tree as it is.
-  if (queue_.most_urgent() == job) run_pass(lock, workspace, *job->draft, outcome.wants, failure);
+  if (queue_.most_urgent() == job) run_pass(lock, workspace, *job->draft, outcome.missing, failure);
   if (!next && !failure) return;
 
   if (!job->is_answered) job->answer.failure = failure;
@@ -168,25 +168,25 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
 void Scheduler::read_next_context(Lock& lock, Workspace& workspace) {
   const std::shared_ptr<DraftState> draft = unread_.back();
   const std::shared_ptr<const Context> context = draft->context;
-  std::vector<Want> wants;
+  std::vector<MissingNodes> missing;
   workspace.tree.begin_use(draft->id);
   std::exception_ptr failure = run_step(lock, workspace, *draft, [&] {
-    Want want = workspace.tree.walk(Tree::kRoot, context->tokens);
-    if (!want.chain.empty()) wants.push_back(std::move(want));
+    MissingNodes gap = workspace.tree.walk(Tree::kRoot, context->tokens);
+    if (!gap.chain.empty()) missing.push_back(std::move(gap));
   });
-  if (!run_pass(lock, workspace, *draft, wants, failure) && draft->context == context) {
+  if (!run_pass(lock, workspace, *draft, missing, failure) && draft->context == context) {
     std::erase(unread_, draft);
   }
 }
 
 void Scheduler::look_ahead(Lock& lock, Workspace& workspace) {
   const LookAheadTask task = *look_ahead_task_;
-  std::vector<Want> wants;
+  std::vector<MissingNodes> missing;
   is_looking_ahead_ = true;
   workspace.tree.begin_use(task.draft->id);
-  std::exception_ptr failure =
-      run_step(lock, workspace, *task.draft, [&] { wants = task.look_ahead->next_wants(stop_); });
-  if (run_pass(lock, workspace, *task.draft, wants, failure)) {
+  std::exception_ptr failure = run_step(lock, workspace, *task.draft,
+                                        [&] { missing = task.look_ahead->next_missing(stop_); });
+  if (run_pass(lock, workspace, *task.draft, missing, failure)) {
     ++task.draft->stats.look_ahead_passes;
   } else {
     look_ahead_task_.reset();

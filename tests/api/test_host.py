@@ -153,7 +153,7 @@ if sys.argv[4]:
     composer = ec.Composer(sys.argv[1], profile=sys.argv[4])
     for _ in range(3):
         composer._native.learn(text, text, b"", b"")
-    while composer._native.has_keys_to_write():
+    while composer._native.has_mail_to_hash():
         time.sleep(0.02)
 draft, session = composer.draft(), composer.session(threshold=0, min_chars=1, candidates=2)
 for field in (draft, session):

@@ -55,8 +55,9 @@ struct Machine {
   std::unique_ptr<Backend> posing(Conduct& conduct) {
     ++conduct.opened;
     if (conduct.fails_to_load) throw std::runtime_error("no driver");
-    return std::make_unique<Poser>(open_cpu_backend(workspace.model->bundle, workspace.model->kernels, options.executor),
-                                   conduct, clock);
+    return std::make_unique<Poser>(
+        open_cpu_backend(workspace.model->bundle, workspace.model->kernels, options.executor),
+        conduct, clock);
   }
 
   Candidate candidate(const std::string& kind, Conduct& conduct) {
@@ -73,7 +74,8 @@ struct Machine {
             [this](const std::string&) {
               return std::vector{candidate("gpu", gpu), candidate("npu", npu)};
             },
-        .probe = make_probe(workspace.model->bundle, workspace.model->tokenizer, workspace.head.table()),
+        .probe =
+            make_probe(workspace.model->bundle, workspace.model->tokenizer, workspace.head.table()),
         .cache = TrialCache(cache.folder / "devices"),
         .now = [this] { return clock; },
     });
@@ -152,10 +154,10 @@ TEST_CASE_FIXTURE(Machine, "a trial that never ended is repeated only by a surve
   struct Crash {};
   Candidate crashing = candidate("gpu", gpu);
   crashing.open = []() -> Opened { throw Crash(); };  // NOLINT(bugprone-std-exception-baseclass)
-  const Selector dying({[this] { return posing(cpu); },
-                        [&](const std::string&) { return std::vector{crashing}; },
-                        make_probe(workspace.model->bundle, workspace.model->tokenizer, workspace.head.table()),
-                        TrialCache(cache.folder / "devices"), [this] { return clock; }});
+  const Selector dying(
+      {[this] { return posing(cpu); }, [&](const std::string&) { return std::vector{crashing}; },
+       make_probe(workspace.model->bundle, workspace.model->tokenizer, workspace.head.table()),
+       TrialCache(cache.folder / "devices"), [this] { return clock; }});
   CHECK_THROWS_AS(dying.open("auto"), Crash);
   CHECK(says(choose(), "never ended"));
   CHECK(gpu.opened == 0);

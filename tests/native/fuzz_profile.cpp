@@ -28,7 +28,7 @@ std::string resealed(std::string bytes) {
 
 void use(const Memory& memory, size_t width, std::string_view text) {
   Recall recall(*available_kernels().back(), width);
-  const Key key(key_words(width), hash_bytes(text));
+  const SimHash key(simhash_words(width), hash_bytes(text));
   for (const std::string_view begun : {"", " ", " Z", "C"}) {
     for (const std::string_view before : {std::string_view("I met"), text}) {
       const auto offers = recall.offers(memory, {before, begun, key, 0.5});

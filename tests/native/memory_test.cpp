@@ -57,7 +57,7 @@ TEST_CASE("threads of two composers learn, forget and type on one profile") {
       draft.accept({});
       if (turn % 6 == 0) composer.forget("Zbigniewa");
       if (turn == 12) {
-        while (composer.has_keys_to_write())
+        while (composer.has_mail_to_hash())
           std::this_thread::sleep_for(std::chrono::milliseconds(5));
       }
       draft.close();

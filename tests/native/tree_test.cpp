@@ -24,8 +24,8 @@ struct Ledger final : Backend {
 struct Grove {
   void read(Owner owner, const Tokens& tokens, const std::atomic<bool>* stop = nullptr) {
     tree.begin_use(owner);
-    const Want want{Tree::kRoot, tokens};
-    tree.grow({&want, 1}, tokens.size(), stop);
+    const MissingNodes gap{Tree::kRoot, tokens};
+    tree.grow({&gap, 1}, tokens.size(), stop);
   }
   bool has(const Tokens& tokens) {
     tree.begin_use(99);
@@ -41,9 +41,9 @@ TEST_CASE_FIXTURE(Grove, "a node is wiped when its last owner goes") {
   read(1, {5, 6, 7});
   read(2, {5, 6, 8, 9});
   CHECK(ledger.filled.size() == 5);
-  tree.forget(1);
+  tree.release(1);
   CHECK(ledger.filled.size() == 4);
-  tree.forget(2);
+  tree.release(2);
   CHECK(ledger.filled.empty());
 }
 
@@ -73,7 +73,8 @@ TEST_CASE("a wiped slot holds zeros") {
     options.executor.standard_operators = standard;
     Workspace used(options), unused(options);
     const auto read = [](Workspace& workspace, const std::vector<Slot>& path) {
-      Pass pass{.embeddings = Wiped<float>(workspace.model->bundle.shape().hidden), .paths = {path}};
+      Pass pass{.embeddings = Wiped<float>(workspace.model->bundle.shape().hidden),
+                .paths = {path}};
       workspace.head.table().embed(300, pass.embeddings);
       Wiped<float> hidden(pass.embeddings.size());
       workspace.executor->run(pass, hidden);

@@ -6,7 +6,7 @@ import pytest
 
 import edge_compose as ec
 from edge_compose import _native
-from support import PROSE, wait_for_keys
+from support import PROSE, wait_for_hashes
 
 pytestmark = pytest.mark.real
 
@@ -22,7 +22,7 @@ def profile(tmp_path_factory):
     names = ["Acme", "Borealis", "Cobalt", "Dynamo", "Everest", "Falcon"] * 4
     _native.Store(folder).learn_new([(FORM.format(name), "", "", "") for name in names])
     with ec.Composer(profile=folder) as composer:
-        wait_for_keys(composer)
+        wait_for_hashes(composer)
     return folder
 
 

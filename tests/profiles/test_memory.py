@@ -9,7 +9,17 @@ from hypothesis import strategies as st
 import edge_compose as ec
 from edge_compose import _native
 from edge_compose._cli import main
-from support import MAILS, NAME, NAMED, OPEN, PROSE, files_of, learn_all, offers_name, wait_for_keys
+from support import (
+    MAILS,
+    NAME,
+    NAMED,
+    OPEN,
+    PROSE,
+    files_of,
+    learn_all,
+    offers_name,
+    wait_for_hashes,
+)
 
 BODIES = [mail["body"] for mail in MAILS]
 
@@ -42,7 +52,7 @@ def test_a_name_from_three_mails_is_offered_after_a_restart(tiny_bundle, folder,
 def test_a_word_from_one_mail_is_not_offered(personal):
     personal.learn(f"Then tell {NAME}. " * 5)
     personal.power = "balanced"
-    wait_for_keys(personal)
+    wait_for_hashes(personal)
     assert not offers_name(personal.draft())
     personal.learn(NAMED[0])
     assert offers_name(personal.draft())
@@ -124,13 +134,13 @@ def test_forgetting_reaches_files_keys_and_open_drafts(tiny_bundle, folder, spel
     with ec.Composer(tiny_bundle, profile=folder) as composer:
         learn_all(composer, [*NAMED, f"That is {NAME.lower()}'s."])
         composer.learn("Other words.", subject=f"For {NAME}", to=f"{NAME} Lee")
-        wait_for_keys(composer)
+        wait_for_hashes(composer)
         old_keys = files_of(folder)["memory.keys"]
         draft = composer.draft()
         assert offers_name(draft)
         composer.forget(spelling)
         assert not offers_name(draft) and not offers_name(composer.draft())
-        wait_for_keys(composer)
+        wait_for_hashes(composer)
     everything = b"".join(files_of(folder).values())
     assert NAME[1:].encode() not in everything
     assert (b"Other words." in everything) == (spelling is not None)
@@ -197,7 +207,7 @@ def pair(tiny_bundle, tmp_path_factory):
     folder = tmp_path_factory.mktemp("profile")
     with ec.Composer(tiny_bundle, profile=folder) as warm:
         learn_all(warm, [*BODIES, *(PROSE[at : at + 90] for at in range(0, 900, 30))])
-        wait_for_keys(warm)
+        wait_for_hashes(warm)
         options = {"power": "saver", "tuning": {"speculate": False}}
         with ec.Composer(tiny_bundle, profile=folder, **options) as cold:
             yield warm, cold

@@ -12,7 +12,7 @@ import pytest
 
 import edge_compose as ec
 from edge_compose import _native
-from support import NAME, NAMED, files_of, learn_all, offers_name, run_python, wait_for_keys
+from support import NAME, NAMED, files_of, learn_all, offers_name, run_python, wait_for_hashes
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 OLD_BUNDLE = FIXTURES / "format1"
@@ -38,7 +38,7 @@ def test_format_1_opens_whole_and_grows(folder):
     before = files_of(folder)
     with ec.Composer(OLD_BUNDLE, profile=folder) as composer:
         assert offers_name(composer.draft())
-        wait_for_keys(composer)
+        wait_for_hashes(composer)
         assert files_of(folder) == before
         composer.learn("More.")
     assert mails(folder) == [*IN_FIXTURE, ("", "", "More.")]
@@ -54,7 +54,7 @@ def test_keys_are_computed_again(folder, bundle_copy, fault):
         OLD_BUNDLE if fault == "damaged keys" else bundle_copy, profile=folder
     ) as opened:
         assert offers_name(opened.draft())
-        wait_for_keys(opened)
+        wait_for_hashes(opened)
     after = files_of(folder)
     assert after["memory.log"] == before["memory.log"]
     assert after["memory.keys"] != before["memory.keys"]
@@ -196,7 +196,7 @@ def test_what_another_composer_forgets_does_not_return(tmp_path, forget):
         forget(other, folder)
         assert not offers_name(draft)
         one.power = "balanced"
-        wait_for_keys(one)
+        wait_for_hashes(one)
         assert not (folder / "memory.keys").exists()
         one.learn("More.")
         assert not offers_name(one.draft())

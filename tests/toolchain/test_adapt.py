@@ -25,7 +25,7 @@ from edge_compose_export.cleaning import Disguised  # noqa: E402
 from edge_compose_export.models import llama  # noqa: E402
 from edge_compose_export.training import corpus  # noqa: E402
 from edge_compose_export.training.adapt import Job, adapt  # noqa: E402
-from edge_compose_export.training.earlier import Earlier, unread_first  # noqa: E402
+from edge_compose_export.training.previous_run import PreviousRun, unread_first  # noqa: E402
 from edge_compose_export.training.report import Report  # noqa: E402
 from edge_compose_export.training.settings import Settings  # noqa: E402
 from tiny_model import write_tiny_model  # noqa: E402
@@ -254,5 +254,5 @@ def test_several_mailboxes_need_a_weight_each(job):
 
 
 def test_mail_that_was_read_before_comes_last():
-    assert unread_first([[1, 2], [3], [4, 5]], Earlier(mails=3)) == [[4, 5], [1, 2], [3]]
-    assert unread_first([[1, 2], [3]], Earlier(mails=9)) == [[1, 2], [3]]
+    assert unread_first([[1, 2], [3], [4, 5]], PreviousRun(mails=3)) == [[4, 5], [1, 2], [3]]
+    assert unread_first([[1, 2], [3]], PreviousRun(mails=9)) == [[1, 2], [3]]

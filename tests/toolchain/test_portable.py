@@ -22,7 +22,7 @@ torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transfo
 SIZES = {"num_hidden_layers": 2, "num_attention_heads": 4, "hidden_size": 64}
 
 
-def write_foreign(folder, tiny_source, kind, **options):
+def write_traced(folder, tiny_source, kind, **options):
     tokens = json.loads((tiny_source / "config.json").read_text())["vocab_size"]
     config = transformers.AutoConfig.for_model(
         kind, vocab_size=tokens, bos_token_id=0, eos_token_id=0, **SIZES, **options
@@ -69,7 +69,7 @@ def test_warm_equals_cold(portable_bundle):
     [("gpt2", {}), ("qwen2", {"num_key_value_heads": 2, "intermediate_size": 96})],
 )
 def test_other_architectures_are_exported(tiny_source, tmp_path, kind, options):
-    source = write_foreign(tmp_path / "model", tiny_source, kind, **options)
+    source = write_traced(tmp_path / "model", tiny_source, kind, **options)
     manifest = export(Recipe(source), tmp_path / "bundle", Progress(False))
     assert manifest["layout"] == "portable"
     assert manifest["fidelity"]["kl"] < 0.01
@@ -81,7 +81,7 @@ def test_other_architectures_are_exported(tiny_source, tmp_path, kind, options):
 
 @pytest.mark.parametrize(("kind", "options"), [("bloom", {}), ("gpt2", {"n_positions": 128})])
 def test_an_architecture_that_cannot_be_rewritten_is_named(tiny_source, tmp_path, kind, options):
-    source = write_foreign(tmp_path / "model", tiny_source, kind, **options)
+    source = write_traced(tmp_path / "model", tiny_source, kind, **options)
     with pytest.raises(ec.BundleError, match=f"{kind} is not supported"):
         export(Recipe(source), tmp_path / "bundle", Progress(False))
 

@@ -17,7 +17,7 @@ from edge_compose._runtime import open_model
 from edge_compose_export import export, pruning
 from edge_compose_export.models.source import find_model
 from edge_compose_export.pruning import Amounts, surgery
-from edge_compose_export.pruning.flow import flow
+from edge_compose_export.pruning.activations import activations_of
 from edge_compose_export.pruning.plan import PLAN, Plan
 from edge_compose_export.writing.manifest import read_manifest
 from support import OPEN, PROSE
@@ -88,7 +88,8 @@ def test_the_repair_makes_up_for_a_part_that_has_a_twin(survey, lever, monkeypat
     def error():
         pruned, _ = surgery.prune(model, survey.vocabulary, plan, QUIET)
         whole, found = (
-            flow(model.shape, one.layers[0], model.embedding[unseen]).end for one in (model, pruned)
+            activations_of(model.shape, one.layers[0], model.embedding[unseen]).end
+            for one in (model, pruned)
         )
         return np.linalg.norm(found - whole) / np.linalg.norm(whole)
 

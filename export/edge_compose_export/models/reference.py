@@ -57,13 +57,13 @@ class NumpyLayer:
         heads = qkv.reshape(batch, count, -1, size).transpose(0, 2, 1, 3)
         low, high = np.split(heads[:, :-groups], 2, axis=-1)
         cos, sin = self._cos[new], self._sin[new]
-        turned = np.concatenate([low * cos - high * sin, high * cos + low * sin], axis=-1)
+        rotated = np.concatenate([low * cos - high * sin, high * cos + low * sin], axis=-1)
         keys, values = self.cache
-        keys[:, :, new], values[:, :, new] = turned[:, -groups:], heads[:, -groups:]
+        keys[:, :, new], values[:, :, new] = rotated[:, -groups:], heads[:, -groups:]
         if self._first_kv is not None:
             self.cache[:, :, :, 0] = self._first_kv[:, None]
 
-        queries = turned[:, :-groups].reshape(batch, groups, -1, size)
+        queries = rotated[:, :-groups].reshape(batch, groups, -1, size)
         scores = queries @ keys[:, :, : new.stop].swapaxes(2, 3) * size**-0.5
         positions = np.tile(np.arange(new.start, new.stop), self._shape.group_width // size)
         scores += np.where(np.arange(new.stop) > positions[:, None], np.float32(-np.inf), 0)

@@ -6,12 +6,12 @@ from typing import Any
 from ..arrays import Floats
 from ..models.llama import Layer, Shape
 from ..torch_llama import TorchLlama
-from .writer import Turned, write_graph
+from .writer import Rotated, write_graph
 
 
 def write_llama(
-    folder: Path, shape: Shape, layers: list[Layer], final_turn: Floats, embeddings: Floats
+    folder: Path, shape: Shape, layers: list[Layer], final_projection: Floats, embeddings: Floats
 ) -> dict[str, Any]:
     llama = TorchLlama(shape, layers, for_npu=True)
-    network = Turned(llama, None, final_turn.T)
+    network = Rotated(llama, None, final_projection.T)
     return write_graph(folder, network, llama.causal, embeddings, shape.kv_heads)

@@ -17,7 +17,7 @@ GRAPH = "model.onnx"
 _BATCH = 8
 
 
-class Turned(nn.Module):
+class Rotated(nn.Module):
     """A network between two float matrices."""
 
     turn_in: Tensor | None
@@ -37,7 +37,7 @@ class Turned(nn.Module):
 
 @torch.no_grad()
 def write_graph(
-    folder: Path, network: Turned, causal: Callable[[], Causal], embeddings: Floats, kv_heads: int
+    folder: Path, network: Rotated, causal: Callable[[], Causal], embeddings: Floats, kv_heads: int
 ) -> dict[str, Any]:
     """`embeddings` are of calibration texts, the first token included. Returns manifest entries."""
     with qdq.watching(network) as peaks:

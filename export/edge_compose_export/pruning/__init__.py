@@ -12,9 +12,9 @@ from ..building import ExportableLlama, build
 from ..models.llama import Llama
 from ..models.vocabulary import Vocabulary
 from ..quantising.calibration import calibrate, calibrate_on
+from .activations import with_first_kv
 from .choosing import Survey
 from .figures import side_by_side
-from .flow import with_first_kv
 from .plan import Amounts, Plan
 from .surgery import merge_recovery, prune, text_after_pruning
 

@@ -14,7 +14,7 @@ from ..arrays import Tokens
 from ..models.llama import MATRICES, Llama
 from ..models.vocabulary import Vocabulary
 from ..quantising.calibration import Calibration
-from .flow import Doubles
+from .activations import Doubles
 from .importance import Chain, Cut, Judge, Worth, measure, token_chances, weakest_layers
 from .plan import Amounts, Plan, signature
 

@@ -14,7 +14,15 @@ from edge_compose._progress import Progress
 from ..arrays import PANEL, Floats, Tokens, log_softmax
 from ..models.llama import MATRICES, Layer, Llama, Shape
 from ..models.reference import normalise, times
-from .flow import Doubles, Flow, flow, moments, power, relative, truncation
+from .activations import (
+    Doubles,
+    LayerActivations,
+    activations_of,
+    moments,
+    power,
+    relative,
+    truncation,
+)
 from .plan import SPARE_RANK, Amounts
 
 JUDGED_TEXTS = 6  # each trial reads them through all later layers
@@ -52,7 +60,7 @@ class Judge:
         self._head = model.head[np.argsort(-chances)[:JUDGED_TOKENS]] * model.final_gain
         self.streams = [model.embedding[text[:: max(len(text) // JUDGED_TEXTS, 1)][:JUDGED_TEXTS]]]
         for layer in model.layers:
-            self.streams.append(flow(model.shape, layer, self.streams[-1]).end)
+            self.streams.append(activations_of(model.shape, layer, self.streams[-1]).end)
         self._expected = self._predict(self.streams[-1])
 
     def divergence(
@@ -61,14 +69,14 @@ class Judge:
         """`stream` enters the layer `start`."""
         for index, layer in enumerate(self._model.layers[start:], start):
             if index not in skipped:
-                stream = flow(self._model.shape, layer, stream).end
+                stream = activations_of(self._model.shape, layer, stream).end
         terms = np.exp(self._expected) * (self._expected - self._predict(stream))
         return max(float(terms.sum(axis=-1).mean()), 0.0)
 
     def sensitivity(self, index: int) -> float:
         """Divergence for each unit of error, measured by silencing the weaker channels."""
         layer = self._model.layers[index]
-        passed = flow(self._model.shape, layer, self.streams[index])
+        passed = activations_of(self._model.shape, layer, self.streams[index])
         strength = np.square(passed.active).mean(axis=(0, 1)) * np.square(layer.down).sum(axis=0)
         weak = np.argsort(strength)[: len(strength) // 3]
         error = times(passed.active[..., weak], layer.down[:, weak])
@@ -116,7 +124,7 @@ def measure(
 ) -> Iterator[Worth]:
     shape, stream = model.shape, model.embedding[text]
     for index, layer in enumerate(progress.track("Measuring importance", model.layers)):
-        passed, weight = flow(shape, layer, stream), sensitivities[index]
+        passed, weight = activations_of(shape, layer, stream), sensitivities[index]
         worth = Worth([], [], [])
         if amounts.channels:
             unit = PANEL if shape.channels >= 2 * PANEL else 8
@@ -158,7 +166,9 @@ class _Surgeon:
         return cost
 
 
-def _channel_cuts(layer: Layer, passed: Flow, unit: int, weight: float) -> Iterator[Cut]:
+def _channel_cuts(
+    layer: Layer, passed: LayerActivations, unit: int, weight: float
+) -> Iterator[Cut]:
     surgeon = _Surgeon(layer.down, relative(passed.active, passed.end))
     while len(surgeon.left) > unit:
         wanted, cost, removed = len(surgeon.left) % unit or unit, 0.0, list[int]()
@@ -169,7 +179,9 @@ def _channel_cuts(layer: Layer, passed: Flow, unit: int, weight: float) -> Itera
         yield Cut(weight * cost, wanted, removed)
 
 
-def _group_cuts(shape: Shape, layer: Layer, passed: Flow, weight: float) -> Iterator[Cut]:
+def _group_cuts(
+    shape: Shape, layer: Layer, passed: LayerActivations, weight: float
+) -> Iterator[Cut]:
     surgeon = _Surgeon(layer.output, relative(passed.attended, passed.end))
     groups = dict(enumerate(np.split(surgeon.left, shape.kv_heads)))
     while len(groups) > 1:
@@ -178,7 +190,12 @@ def _group_cuts(shape: Shape, layer: Layer, passed: Flow, weight: float) -> Iter
 
 
 def _rank_cuts(
-    shape: Shape, layer: Layer, stream: Floats, passed: Flow, sample: Floats, weight: float
+    shape: Shape,
+    layer: Layer,
+    stream: Floats,
+    passed: LayerActivations,
+    sample: Floats,
+    weight: float,
 ) -> Iterator[Chain]:
     before, middle = normalise(stream, shape), normalise(passed.middle, shape)
     inputs = (
@@ -187,7 +204,7 @@ def _rank_cuts(
         (middle, middle),
         (passed.active, passed.end),
     )
-    expected = flow(shape, layer, sample).end
+    expected = activations_of(shape, layer, sample).end
     for number, name in enumerate(MATRICES):
         whole = getattr(layer, name)
         cut, chain, size, cost = truncation(layer, name, *inputs[number]), [], whole.size, 0.0
@@ -196,7 +213,7 @@ def _rank_cuts(
             if 0 < rank * sum(whole.shape) < size:
                 trial = replace(layer, **{name: cut.at(rank - SPARE_RANK)})  # type: ignore[arg-type]
                 error = weight * power(
-                    relative(flow(shape, trial, sample).end - expected, expected)
+                    relative(activations_of(shape, trial, sample).end - expected, expected)
                 )
                 chain.append(Cut(error - cost, size - rank * sum(whole.shape), [number, rank]))
                 size, cost = rank * sum(whole.shape), error

@@ -14,7 +14,7 @@ from ..arrays import Floats, Tokens
 from ..models.llama import MATRICES, Layer, Llama, Shape
 from ..models.reference import normalise, times
 from ..models.vocabulary import Vocabulary
-from .flow import attend, feed, flow, refitted, truncation
+from .activations import activations_of, attend, feed, refitted, truncation
 from .plan import SPARE_RANK, Plan
 
 
@@ -73,7 +73,7 @@ def _prune_layers(model: Llama, plan: Plan, progress: Progress) -> list[Layer]:
     stream = unpruned = model.embedding[plan.text]
     for index, whole in enumerate(progress.track("Pruning", model.layers)):
         # After a dropped layer, the next one is asked for the work of both.
-        wanted = flow(shape, whole, unpruned)
+        wanted = activations_of(shape, whole, unpruned)
         unpruned = wanted.end
         if not plan.layers[index]:
             continue

@@ -19,8 +19,8 @@ SLACK = 1.0001
 def coarse_tables(head: Quantised, covariance: Doubles) -> dict[str, NDArray[Any]]:
     """`covariance`, of hidden states, only makes the bounds tight. They hold for any state."""
     rows = head.values * head.scales.astype(np.float64)[:, None]
-    turn = quantise(_balancing_turn(rows, covariance))
-    rows = rows @ np.linalg.inv(turn.values * turn.scales.astype(np.float64)[:, None])
+    transform = quantise(_balancing_transform(rows, covariance))
+    rows = rows @ np.linalg.inv(transform.values * transform.scales.astype(np.float64)[:, None])
 
     scales = np.maximum(STEP * np.sqrt(np.mean(rows**2, axis=1)), 1e-20).astype(np.float32)
     nibbles = np.clip(np.floor(rows / scales[:, None]) + 8, 0, 15)
@@ -33,8 +33,8 @@ def coarse_tables(head: Quantised, covariance: Doubles) -> dict[str, NDArray[Any
     padded = np.pad(nibbles.astype(np.uint8), [(0, 0), (0, -rows.shape[1] % PANEL)])
     low, high = np.hsplit(padded, 2)
     return {
-        "coarse_turn": turn.values,
-        "coarse_turn_scales": turn.scales,
+        "coarse_turn": transform.values,
+        "coarse_turn_scales": transform.scales,
         "coarse_rows": low | high << 4,
         "coarse_scales": scales,
         "coarse_radii": radii,
@@ -42,15 +42,15 @@ def coarse_tables(head: Quantised, covariance: Doubles) -> dict[str, NDArray[Any
     }
 
 
-def _balancing_turn(rows: Doubles, covariance: Doubles) -> Floats:
+def _balancing_transform(rows: Doubles, covariance: Doubles) -> Floats:
     """The basis in which rows and states spread alike: there |row| x |state| is least."""
     spread = rows.T @ rows / len(rows)
     spread += 1e-3 * np.trace(spread) / len(spread) * np.eye(len(spread))
     root = _power(covariance, 0.5)
-    turn = _power(root @ _power(root @ spread @ root, -0.5) @ root, -0.5)
+    transform = _power(root @ _power(root @ spread @ root, -0.5) @ root, -0.5)
     # Rotated, its entries are of one size and survive INT8. Untransposed, this rotation would undo
     # that of the hidden states, and bring their outliers back.
-    rotated: Floats = (random_rotation(len(turn)).T @ turn).astype(np.float32)
+    rotated: Floats = (random_rotation(len(transform)).T @ transform).astype(np.float32)
     return rotated
 
 

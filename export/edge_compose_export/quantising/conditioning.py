@@ -17,18 +17,18 @@ def random_rotation(size: int) -> Floats:
 def condition(
     layer: Layer, index: int, shape: Shape, calibration: Calibration, rotation: Floats
 ) -> Layer:
-    """The layer for a stream turned by `rotation`, with turned values and smoothed channels."""
+    """The layer for a stream rotated by `rotation`, with rotated values and smoothed channels."""
     down = rotation.T @ layer.down
     # Half of each channel's range moves from the activations into the weights.
     peaks = calibration.peaks[index, "down"]
     shift = np.sqrt(_floored(peaks) / _floored(np.abs(down).max(axis=0)))
     gate, up = np.split(layer.gate_up @ rotation, 2)
 
-    turn = random_rotation(shape.head_size)
+    head_rotation = random_rotation(shape.head_size)
     groups = layer.groups(shape)
     query_key, values = np.split(layer.qkv @ rotation, [-groups * shape.head_size])
-    values = turn.T @ values.reshape(groups, shape.head_size, -1)
-    output = (rotation.T @ layer.output).reshape(-1, shape.head_size) @ turn
+    values = head_rotation.T @ values.reshape(groups, shape.head_size, -1)
+    output = (rotation.T @ layer.output).reshape(-1, shape.head_size) @ head_rotation
     return replace(
         layer,
         first_kv=condition_first_kv(calibration.first_kv)[index, :, :groups],
@@ -44,10 +44,10 @@ def condition_first_kv(first_kv: Floats) -> Floats:
     return np.stack([keys, values @ random_rotation(values.shape[-1])], axis=1)
 
 
-def final_turn(model: Llama, rotation: Floats) -> Floats:
-    """The final norm's gain, for a turned stream."""
-    turn: Floats = (rotation.T * model.final_gain) @ rotation
-    return turn
+def final_projection(model: Llama, rotation: Floats) -> Floats:
+    """The final norm's gain, for a rotated stream."""
+    projection: Floats = (rotation.T * model.final_gain) @ rotation
+    return projection
 
 
 def factors_of(layer: Layer, name: str) -> list[Floats]:
@@ -59,8 +59,11 @@ def factors_of(layer: Layer, name: str) -> list[Floats]:
     # With rows of one size, the small ones are not lost to the rounding of the inner vector.
     sizes = _floored(np.linalg.norm(matrix, axis=1))[:, None]
     left, values, right = np.linalg.svd(matrix / sizes, full_matrices=False)
-    roots, turn = np.sqrt(values[:rank]), random_rotation(rank)
-    return [turn.T @ (roots[:, None] * right[:rank]), (sizes * left[:, :rank] * roots) @ turn]
+    roots, rotation = np.sqrt(values[:rank]), random_rotation(rank)
+    return [
+        rotation.T @ (roots[:, None] * right[:rank]),
+        (sizes * left[:, :rank] * roots) @ rotation,
+    ]
 
 
 def _floored(magnitudes: Floats) -> Floats:

@@ -32,7 +32,7 @@ class Ends(Protocol):
 def head_tables(
     model: Ends, hidden: Floats, rotation: Floats, progress: Progress, *, certified: bool = True
 ) -> dict[str, NDArray[Any]]:
-    """`hidden` is a sample of the unturned model's hidden states."""
+    """`hidden` is a sample of the unrotated model's hidden states."""
     head, head_mean = _centred(model.head @ rotation)
     states, state_mean = _centred(hidden @ rotation)
     rounded = quantise(head)

@@ -15,11 +15,11 @@ from ..models.source import Source, find_model
 from . import storage
 from .anchors import write_anchors
 from .corpus import arrange, fingerprint, read_corpus
-from .earlier import load_weights, read_earlier
 from .examples import Encoder
 from .exposure import measure_exposure
 from .loop import Material, Trainer
 from .model import MailStudent, Student
+from .previous_run import load_weights, read_previous_run
 from .recovery import Pruned, PrunedStudent
 from .report import Report
 from .settings import Settings
@@ -60,7 +60,7 @@ def adapt(job: Job, settings: Settings, progress: Progress, say: Say) -> Report 
     say(corpus.training.report())
     pruned = Pruned.load(source, job.adapter, job.recover, progress) if job.recover else None
     encoder = pruned.encoder() if pruned else encoder
-    earlier = read_earlier(job.start_from) if job.start_from else None
+    earlier = read_previous_run(job.start_from) if job.start_from else None
     batches, planted = arrange(corpus, encoder, settings, earlier)
     facts = source.name, source.revision, settings.rank, *([pruned.digest()] if pruned else [])
     mark = fingerprint(batches, *facts)

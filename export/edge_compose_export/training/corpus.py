@@ -12,8 +12,8 @@ from edge_compose._mail import Mail, read_mail
 from ..cleaning import Cleaned, Terms, as_hosts_give_it, clean, disguise, split, with_senders
 from .batches import by_turns, group, mixed
 from .canaries import Canary, PlantedMail, make_canaries, plant
-from .earlier import Earlier, unread_first
 from .examples import Encoder, Example
+from .previous_run import PreviousRun, unread_first
 from .settings import Settings
 
 MIN_MAILS = 50
@@ -55,7 +55,7 @@ def _read_mailbox(path: Path, canaries: Sequence[Canary]) -> tuple[Cleaned, list
 
 
 def arrange(
-    corpus: Corpus, encoder: Encoder, settings: Settings, earlier: Earlier | None = None
+    corpus: Corpus, encoder: Encoder, settings: Settings, earlier: PreviousRun | None = None
 ) -> tuple[list[list[Example]], list[list[Example]]]:
     """The batches of ordinary mail and of mail with canaries, for all epochs."""
     seeds = range(settings.seed, settings.seed + settings.epochs)

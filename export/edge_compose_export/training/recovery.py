@@ -17,7 +17,7 @@ from ..export import load
 from ..models.llama import MATRICES, Llama
 from ..models.source import Source
 from ..models.vocabulary import Vocabulary
-from ..pruning.flow import with_first_kv
+from ..pruning.activations import with_first_kv
 from ..pruning.plan import Plan
 from ..pruning.surgery import prune, spellings
 from ..torch_llama import TorchLlama

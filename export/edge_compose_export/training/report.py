@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from .earlier import Earlier
 from .exposure import Exposure
 from .loop import Position
+from .previous_run import PreviousRun
 from .settings import Settings
 from .validation import Validation
 
@@ -15,7 +15,7 @@ class Report:
     settings: Settings
     processes: int
     cleaning: dict[str, int]
-    earlier: Earlier | None
+    earlier: PreviousRun | None
     training: Position
     validation: Validation | None
     exposure: Exposure

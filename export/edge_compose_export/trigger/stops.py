@@ -105,7 +105,7 @@ def find_stops(
     """The model's bundle must have a trigger with no weights and no reach.
 
     With a profile, each mail is learned once it is typed, and a stop's features end with its
-    recollection.
+    memory_features.
     """
     facts, features, ends = [], [], [0]
     for mail in progress.track("Typing the mail", mails):
@@ -119,10 +119,10 @@ def find_stops(
         ]
         subject, previous, to, sender = (_checks.utf8(getattr(mail, name)) for name in FIELDS)
         for at, found in enumerate(model.stops(subject, previous, to, sender, gates, profile)):
-            for text, probability, row, recollection, is_expected in found:
+            for text, probability, row, memory_features, is_expected in found:
                 sizes = len(text), _native.count_words(text)
                 facts.append((ends[-1] + at, *sizes, is_right(body, at, text), is_expected))
-                features.append([probability, *row, *(recollection if profile else ())])
+                features.append([probability, *row, *(memory_features if profile else ())])
         if profile:
             _native.Store(profile).learn_new([(_checks.utf8(body), subject, previous, to)])
         ends.append(ends[-1] + len(body))

@@ -19,13 +19,13 @@ GRAPHS = {"standard": "model.onnx", "half": "model.half.onnx", "tree": "model.tr
 
 
 class FusedWriter:
-    def __init__(self, folder: Path, shape: Shape, final_turn: Floats) -> None:
+    def __init__(self, folder: Path, shape: Shape, final_projection: Floats) -> None:
         self._folder = folder
         self._shape = shape
         self._file = TableFile(folder / "weights.bin")
         cos, sin = shape.rotary_tables()
         self._rotary = store(self._file, "cos", cos), store(self._file, "sin", sin)
-        self._final_turn = store(self._file, "final_turn", final_turn)
+        self._final_projection = store(self._file, "final_turn", final_projection)
         self._layers: list[StoredLayer] = []
 
     def add_layer(self, layer: Layer) -> None:
@@ -42,7 +42,7 @@ class FusedWriter:
 
     def finish(self) -> dict[str, Any]:
         """Returns its entries of the manifest."""
-        model = StoredModel(self._shape, self._rotary, self._final_turn, self._layers)
+        model = StoredModel(self._shape, self._rotary, self._final_projection, self._layers)
         standard_graph(model, TensorProto.FLOAT).save(self._folder / GRAPHS["standard"])
         standard_graph(model, TensorProto.FLOAT16).save(self._folder / GRAPHS["half"])
         tree_graph(model).save(self._folder / GRAPHS["tree"])

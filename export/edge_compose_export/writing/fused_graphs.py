@@ -31,7 +31,7 @@ StoredLayer = dict[str, list[Matrix]]  # each matrix as one factor or two
 class StoredModel:
     shape: Shape
     rope: tuple[TensorProto, TensorProto]
-    final_turn: TensorProto
+    final_projection: TensorProto
     layers: list[StoredLayer]
 
 
@@ -95,7 +95,7 @@ def tree_graph(model: StoredModel) -> GraphBuilder:
         stream = run_layer(_TreeLayer(graph, model, index, rope), stream).end
     graph.add(
         "edge_compose.FinalNorm",
-        *(stream.name, graph.use(model.final_turn)),
+        *(stream.name, graph.use(model.final_projection)),
         outputs=[graph.output("hidden", ["rows", shape.hidden])],
         epsilon=shape.epsilon,
     )
@@ -159,8 +159,8 @@ def standard_graph(model: StoredModel, cache_type: int) -> GraphBuilder:
     for index in range(len(model.layers)):
         layers.index = index
         stream = run_layer(layers, stream).end
-    turn = graph.add("Transpose", graph.use(model.final_turn))
-    graph.add("MatMul", layers.rms_norm(stream), turn, outputs=[hidden])
+    projection = graph.add("Transpose", graph.use(model.final_projection))
+    graph.add("MatMul", layers.rms_norm(stream), projection, outputs=[hidden])
     return graph
 
 

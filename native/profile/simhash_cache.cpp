@@ -1,4 +1,4 @@
-#include "profile/key_cache.h"
+#include "profile/simhash_cache.h"
 
 #include <algorithm>
 #include <cstring>
@@ -9,38 +9,38 @@
 namespace ec {
 namespace {
 
-// Keys of mail that has aged out stay in the file until it is this many times its live size.
+// Hashes of mail that has aged out stay in the file until it is this many times its live size.
 constexpr uint64_t kMostSlack = 2;
 
 }  // namespace
 
-void KeyCache::follow(const Store& store) {
+void SimHashCache::follow(const Store& store) {
   std::map<uint64_t, Entry> known;
   for (const Entry& entry : entries_) known.emplace(entry.id, entry);
   entries_.clear();
-  log_edition_ = store.header().edition;
+  log_rewrite_id_ = store.header().rewrite_id;
   std::set<uint64_t> listed;
   size_t bytes = 0;
   for (size_t at = store.mails().size(); at-- > 0;) {
     const auto& mail = store.mails()[at];
     bytes += mail->body.size();
-    if (bytes > kKeyedBytes) break;
+    if (bytes > kHashedBytes) break;
     const uint64_t id = hash_bytes(to_record(*mail));
     if (!listed.insert(id).second) continue;
     const auto found = known.find(id);
     entries_.push_back(found != known.end() ? found->second : Entry{id, mail, nullptr});
   }
   try {
-    load(store.keys());
+    load(store.hashes());
   } catch (const std::runtime_error&) {
     seen_ = {};
   }
 }
 
 // Without the lock: a file that is replaced meanwhile fails its checksums, or reads as well.
-void KeyCache::load(const Journal& file) {
+void SimHashCache::load(const Journal& file) {
   const JournalHeader header = file.header().value_or(JournalHeader{});
-  if (header.edition != seen_.edition) {
+  if (header.rewrite_id != seen_.rewrite_id) {
     seen_ = {};
     for (Entry& entry : entries_) entry.is_saved = false;
   }
@@ -50,9 +50,9 @@ void KeyCache::load(const Journal& file) {
     if (entry == entries_.end()) continue;
     if (!entry->passage) {
       Passage passage = read_passage(tokenizer_, entry->mail);
-      passage.keys.resize(passage.tokens.size() * words_);
-      if (record.empty() || bytes_of_all(passage.keys).size() != record.size()) continue;
-      std::memcpy(passage.keys.data(), record.data(), record.size());
+      passage.hashes.resize(passage.tokens.size() * words_);
+      if (record.empty() || bytes_of_all(passage.hashes).size() != record.size()) continue;
+      std::memcpy(passage.hashes.data(), record.data(), record.size());
       entry->passage = make_wiped<Passage>(std::move(passage));
     }
     entry->is_saved = true;
@@ -60,7 +60,7 @@ void KeyCache::load(const Journal& file) {
   seen_ = header;
 }
 
-Passages KeyCache::ready() const {
+Passages SimHashCache::ready() const {
   Passages passages;
   for (const Entry& entry : entries_) {
     if (entry.passage) passages.push_back(entry.passage);
@@ -68,29 +68,29 @@ Passages KeyCache::ready() const {
   return passages;
 }
 
-std::shared_ptr<const Mail> KeyCache::next_missing() const {
+std::shared_ptr<const Mail> SimHashCache::next_missing() const {
   const auto found = std::ranges::find(entries_, nullptr, &Entry::passage);
   return found == entries_.end() ? nullptr : found->mail;
 }
 
-void KeyCache::add(const std::shared_ptr<const Passage>& passage) {
+void SimHashCache::add(const std::shared_ptr<const Passage>& passage) {
   const auto entry = std::ranges::find(entries_, hash_bytes(to_record(*passage->mail)), &Entry::id);
   if (entry != entries_.end()) entry->passage = passage;
 }
 
-void KeyCache::try_save(const Store& store) {
+void SimHashCache::try_save(const Store& store) {
   const auto is_unsaved = [](const Entry& entry) { return entry.passage && !entry.is_saved; };
   if (std::ranges::none_of(entries_, is_unsaved)) return;
   try {
     const std::unique_ptr<File> held = store.lock(false);
     const std::optional<JournalHeader> log = store.peek();
-    if (held && log && log->edition == log_edition_) save(store.keys());
+    if (held && log && log->rewrite_id == log_rewrite_id_) save(store.hashes());
   } catch (const std::runtime_error&) {
     seen_ = {};
   }
 }
 
-void KeyCache::save(const Journal& file) {
+void SimHashCache::save(const Journal& file) {
   try {
     load(file);
   } catch (const JournalFault&) {
@@ -98,13 +98,13 @@ void KeyCache::save(const Journal& file) {
   }
   uint64_t live = 0;
   for (const Entry& entry : entries_) {
-    live += entry.passage ? Journal::size_of(bytes_of_all(entry.passage->keys)) : 0;
+    live += entry.passage ? Journal::size_of(bytes_of_all(entry.passage->hashes)) : 0;
   }
   const bool appends = seen_.size != 0 && seen_.size <= kMostSlack * live;
   Wiped<Text> records;
   for (const Entry& entry : entries_) {
     if (!entry.passage || (appends && entry.is_saved)) continue;
-    records.push_back(Text(bytes_of(entry.id)).append(bytes_of_all(entry.passage->keys)));
+    records.push_back(Text(bytes_of(entry.id)).append(bytes_of_all(entry.passage->hashes)));
   }
   seen_ = appends ? file.append(seen_, records) : file.rewrite({.bundle = bundle_}, records);
   for (Entry& entry : entries_) entry.is_saved = entry.passage != nullptr;

@@ -22,8 +22,8 @@ from ..models.source import Source
 from ..models.vocabulary import read_vocabulary
 from ..pretrained import load_pretrained
 from ..quantising.calibration import write_mail
-from ..torch_llama import Attend, Causal, tamed
-from .writer import Turned, write_graph
+from ..torch_llama import Attend, Causal, scaled_for_half
+from .writer import Rotated, write_graph
 
 _ATTENTION = "edge_compose"
 _current: ContextVar[tuple[Attend, Iterator[int]]] = ContextVar(_ATTENTION)
@@ -65,7 +65,7 @@ class _Decoder(nn.Module):
                 if type(child).__name__.endswith("RotaryEmbedding"):
                     setattr(parent, name, _RotaryTable(child))
                 elif type(child).__name__.endswith("RMSNorm"):
-                    child.register_forward_pre_hook(lambda _, inputs: tamed(inputs[0]))
+                    child.register_forward_pre_hook(lambda _, inputs: scaled_for_half(inputs[0]))
 
     def forward(self, embeddings: Tensor, positions: Tensor, attend: Attend) -> Tensor:
         with self._attending(attend):
@@ -84,7 +84,7 @@ class _Decoder(nn.Module):
             _current.reset(mark)
 
 
-class Foreign:
+class TracedModel:
     """An `Exportable`. Its reference is the model as transformers runs it."""
 
     def __init__(self, source: Source, lora: Path | None, progress: Progress) -> None:
@@ -118,10 +118,10 @@ class Foreign:
         return log_softmax(logits[0, 1:].numpy()[:, ids])
 
     def write_graphs(self, folder: Path, rotation: Floats, progress: Progress) -> dict[str, Any]:
-        network = Turned(self._decoder, rotation.T, rotation)
+        network = Rotated(self._decoder, rotation.T, rotation)
         text = np.insert(self._text, 0, self.first_token, axis=1)
-        turned = self.embedding[text] @ rotation
-        return write_graph(folder, network, Causal, turned, self.first_kv.shape[2])
+        rotated = self.embedding[text] @ rotation
+        return write_graph(folder, network, Causal, rotated, self.first_kv.shape[2])
 
     @torch.no_grad()
     def _calibrate(self, progress: Progress) -> tuple[Tokens, Floats, Floats]:

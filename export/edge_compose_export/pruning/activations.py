@@ -17,7 +17,7 @@ RIDGE = 0.05
 
 
 # Streams are [text, token, hidden], and begin after the first token.
-Flow = Activations[Floats]
+LayerActivations = Activations[Floats]
 
 
 def with_first_kv(model: Llama, first_token: int) -> Llama:
@@ -43,7 +43,7 @@ def feed(shape: Shape, layer: Layer, middle: Floats) -> Floats:
     return channels_of(_reading(shape, layer, middle), middle)
 
 
-def flow(shape: Shape, layer: Layer, stream: Floats) -> Flow:
+def activations_of(shape: Shape, layer: Layer, stream: Floats) -> LayerActivations:
     return run_layer(_reading(shape, layer, stream), stream)
 
 

@@ -5,24 +5,24 @@
 #include <map>
 #include <memory>
 
-#include "profile/keys.h"
+#include "profile/simhash.h"
 #include "profile/store.h"
 
 namespace ec {
 
-// The keys of the newest mail, and their copy on disk. That copy is only a cache: where it is
-// damaged, or of another bundle, the keys are computed again. It is for one thread.
-class KeyCache {
+// The hashes of the newest mail, and their copy on disk. That copy is only a cache: where it is
+// damaged, or of another bundle, the hashes are computed again. It is for one thread.
+class SimHashCache {
  public:
   // The tokenizer must outlive every call of follow().
-  KeyCache(const Tokenizer& tokenizer, uint64_t bundle, size_t width)
-      : tokenizer_(tokenizer), bundle_(bundle), words_(key_words(width)) {}
+  SimHashCache(const Tokenizer& tokenizer, uint64_t bundle, size_t width)
+      : tokenizer_(tokenizer), bundle_(bundle), words_(simhash_words(width)) {}
 
-  // Drops the keys of mail that is gone, and takes what the file has for the rest.
+  // Drops the hashes of mail that is gone, and takes what the file has for the rest.
   void follow(const Store& store);
 
   Passages ready() const;
-  // The newest mail that lacks keys, if any does.
+  // The newest mail that lacks hashes, if any does.
   std::shared_ptr<const Mail> next_missing() const;
   void add(const std::shared_ptr<const Passage>& passage);
 
@@ -43,9 +43,9 @@ class KeyCache {
   const Tokenizer& tokenizer_;
   const uint64_t bundle_;
   const size_t words_;
-  Wiped<Entry> entries_;      // newest first, each text once
-  uint64_t log_edition_ = 0;  // that they are of
-  JournalHeader seen_;        // the file, as far as it was read or written
+  Wiped<Entry> entries_;         // newest first, each text once
+  uint64_t log_rewrite_id_ = 0;  // that they are of
+  JournalHeader seen_;           // the file, as far as it was read or written
 };
 
 }  // namespace ec

@@ -1,4 +1,4 @@
-#include "profile/keys.h"
+#include "profile/simhash.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,10 +7,11 @@
 
 namespace ec {
 
-Key key_of(std::span<const int16_t> state) {
-  Key key(key_words(state.size()));
-  for (size_t at = 0; at < state.size(); ++at) key[at / 64] |= uint64_t{state[at] > 0} << (at % 64);
-  return key;
+SimHash simhash_of(std::span<const int16_t> state) {
+  SimHash hash(simhash_words(state.size()));
+  for (size_t at = 0; at < state.size(); ++at)
+    hash[at / 64] |= uint64_t{state[at] > 0} << (at % 64);
+  return hash;
 }
 
 std::string_view Passage::unit_at(size_t token) const {
@@ -33,7 +34,7 @@ Passage read_passage(const Tokenizer& tokenizer, std::shared_ptr<const Mail> mai
   return passage;
 }
 
-Wiped<Neighbour> nearest(const Kernels& kernels, const Passages& passages, const Key& key,
+Wiped<Neighbour> nearest(const Kernels& kernels, const Passages& passages, const SimHash& hash,
                          size_t width, size_t count, bool at_unit_starts) {
   Wiped<Neighbour> found;
   Wiped<uint32_t> distances;
@@ -42,7 +43,7 @@ Wiped<Neighbour> nearest(const Kernels& kernels, const Passages& passages, const
   for (const auto& passage : passages) {
     const size_t size = passage->tokens.size();
     distances.resize(std::max(distances.size(), size));
-    kernels.distances(passage->keys.data(), key.size(), size, key.data(), distances.data());
+    kernels.distances(passage->hashes.data(), hash.size(), size, hash.data(), distances.data());
     for (size_t token = 0; token < size; ++token) {
       const double similarity = 1 - per_bit * distances[token];
       if (similarity <= least || (at_unit_starts && passage->starts_unit[token] == 0)) continue;

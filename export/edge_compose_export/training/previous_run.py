@@ -18,24 +18,26 @@ from .storage import REPORT, trained_weights
 
 
 @dataclass(frozen=True)
-class Earlier:
+class PreviousRun:
     """What the runs before this one did, together."""
 
     mails: int = 0
     seconds: float = 0.0
 
 
-def read_earlier(folder: Path) -> Earlier:
+def read_previous_run(folder: Path) -> PreviousRun:
     """An adapter that peft saved has no report, and counts as having read nothing."""
     try:
         report = json.loads((folder / REPORT).read_text("utf-8"))
-        runs = [report["training"], report.get("earlier") or vars(Earlier())]
-        return Earlier(sum(int(r["mails"]) for r in runs), sum(float(r["seconds"]) for r in runs))
+        runs = [report["training"], report.get("earlier") or vars(PreviousRun())]
+        return PreviousRun(
+            sum(int(r["mails"]) for r in runs), sum(float(r["seconds"]) for r in runs)
+        )
     except (OSError, ValueError, LookupError, TypeError):
-        return Earlier()
+        return PreviousRun()
 
 
-def unread_first(batches: list[list[Example]], earlier: Earlier) -> list[list[Example]]:
+def unread_first(batches: list[list[Example]], earlier: PreviousRun) -> list[list[Example]]:
     """The same mailbox and seed give the same order, so this skips what was read before."""
     read = _batches_with(batches, earlier.mails)
     return batches[read:] + batches[:read]
