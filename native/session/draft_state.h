@@ -26,13 +26,6 @@ inline std::optional<Clock::time_point> time_after(Clock::time_point start,
 }
 
 using Stats = ec_stats;
-uint64_t shown = 0;
-uint64_t accepted = 0;
-uint64_t accepted_chars = 0;
-uint64_t rejected = 0;
-uint64_t superseded = 0;
-uint64_t deadlines_missed = 0;
-};
 
 struct DraftState {
   Owner id = 0;

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize
 
 Doubles = NDArray[np.float64]
 
 LOG_ODDS = 1  # the feature that is the model's own opinion; feature 0 is the constant 1
-UNITS = 10
-STEPS = 1500
-BATCH = 2048
+NEURONS = 10
+ITERATIONS = 300
 # In examples. It pulls towards the model's own opinion, and so matters only where mail is scarce.
 PRIOR = 15.0
 
@@ -37,10 +37,10 @@ class Trigger:
         return sigmoid(total)
 
     def fitted(self, features: Doubles, is_right: NDArray[np.bool_], weights: Doubles) -> "Trigger":
-        """Logistic regression with one hidden layer beside it, by seeded Adam."""
+        """Logistic regression with one hidden layer beside it, by L-BFGS."""
         mean, spread = features.mean(axis=0), np.maximum(features.std(axis=0), 0.1)
         mean[0], spread[0] = 0, 1
-        direct, inner, gains = _descend(
+        direct, inner, gains = _minimise_loss(
             (features - mean) / spread, features[:, LOG_ODDS], is_right, weights
         )
 
@@ -67,29 +67,33 @@ def sigmoid(values: Doubles) -> Doubles:
     return 0.5 + 0.5 * np.tanh(values / 2)
 
 
-def _descend(
+def log_loss(
+    log_odds: Doubles, is_right: NDArray[np.bool_], weights: Doubles
+) -> tuple[float, Doubles]:
+    """The weighted sum, and its gradient with respect to the log odds."""
+    loss = weights @ (np.logaddexp(0, log_odds) - is_right * log_odds)
+    return float(loss), weights * (sigmoid(log_odds) - is_right)
+
+
+def _minimise_loss(
     inputs: Doubles, offsets: Doubles, is_right: NDArray[np.bool_], weights: Doubles
 ) -> list[Doubles]:
-    random = np.random.default_rng(0)
+    """The direct weights, the hidden layer's, and its gains."""
     width = inputs.shape[1]
-    values = [np.zeros(width), random.normal(0, 0.3, (UNITS, width)), np.zeros(UNITS)]
-    means, squares = ([np.zeros_like(value) for value in values] for _ in range(2))
-    mass = weights.sum()
-    batches = random.choice(len(inputs), (STEPS, min(BATCH, len(inputs))), p=weights / mass)
-    for step, batch in enumerate(batches):
-        direct, inner, gains = values
-        rows = inputs[batch]
-        hidden = np.tanh(rows @ inner.T)
-        errors = sigmoid(offsets[batch] + rows @ direct + hidden @ gains) - is_right[batch]
-        errors /= len(batch)
-        slopes = (
-            errors @ rows,
-            (errors[:, None] * gains * (1 - hidden**2)).T @ rows,
-            errors @ hidden,
-        )
-        for value, slope, mean, square in zip(values, slopes, means, squares, strict=True):
-            slope += PRIOR / mass * value
-            mean += 0.1 * (slope - mean)
-            square += max(0.01, 1 / (step + 1)) * (slope**2 - square)
-            value -= 0.02 * (1 - step / STEPS) * mean / (np.sqrt(square) + 1e-9)
-    return values
+
+    def parts(values: Doubles) -> list[Doubles]:
+        direct, inner, gains = np.split(values, [width, -NEURONS])
+        return [direct, inner.reshape(NEURONS, width), gains]
+
+    def loss_and_gradient(values: Doubles) -> tuple[float, Doubles]:
+        direct, inner, gains = parts(values)
+        hidden = np.tanh(inputs @ inner.T)
+        loss, errors = log_loss(offsets + inputs @ direct + hidden @ gains, is_right, weights)
+        of_inner = (errors[:, None] * gains * (1 - hidden**2)).T @ inputs
+        gradient = np.concatenate([errors @ inputs, of_inner.ravel(), errors @ hidden])
+        return loss + PRIOR / 2 * float(values @ values), gradient + PRIOR * values
+
+    inner = np.random.default_rng(0).normal(0, 0.3, NEURONS * width)
+    start = np.concatenate([np.zeros(width), inner, np.zeros(NEURONS)])
+    options = {"maxiter": ITERATIONS}
+    return parts(minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options).x)

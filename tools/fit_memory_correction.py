@@ -1,6 +1,6 @@
-"""Fits the weights with which native/policy/trigger.cpp corrects a confidence under a profile.
+"""Fits "memory.correction", which corrects a confidence under a profile.
 
-    python tools/fit_recollection.py MAIL.jsonl
+    python tools/fit_memory_correction.py MAIL.jsonl
 
 Each writer with enough mail learns some of it, and types the mail that follows.
 """
@@ -14,13 +14,14 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import minimize
 
 from edge_compose import _native, _runtime, prepare
 from edge_compose._mail import Mail, read_mail
 from edge_compose._progress import Progress
 from edge_compose_export.adapter import DEFAULT, own_trigger
 from edge_compose_export.trigger.fitting import TYPED_THROUGH
-from edge_compose_export.trigger.network import Doubles, Trigger, sigmoid
+from edge_compose_export.trigger.network import Doubles, Trigger, log_loss, sigmoid
 from edge_compose_export.trigger.stops import Stops, find_stops
 
 HISTORIES = (40, 150, 150, 400)
@@ -80,17 +81,17 @@ def joined(parts: list[Stops]) -> Stops:
 
 
 def fit(stops: Stops, trigger: Corrected) -> list[float]:
-    """Ridge logistic regression by Newton's method, weighted as the trigger's own fit is."""
+    """Ridge logistic regression, weighted as the trigger's own fit is."""
     rows = stops.features[:, len(trigger.direct) :]
     offsets = trigger.log_odds(stops.probability, stops.features)
     is_typed = stops.replay(trigger).is_typed[stops.place]
     weights = stops.weights() * np.where(is_typed, 1, TYPED_THROUGH)
-    values = np.zeros(rows.shape[1])
-    for _ in range(20):
-        chance = sigmoid(offsets + rows @ values)
-        slope = rows.T @ (weights * (chance - stops.is_right)) + RIDGE * values
-        curve = (rows.T * weights * chance * (1 - chance)) @ rows + RIDGE * np.eye(len(values))
-        values -= np.linalg.solve(curve, slope)
+
+    def loss_and_gradient(values: Doubles) -> tuple[float, Doubles]:
+        loss, errors = log_loss(offsets + rows @ values, stops.is_right, weights)
+        return loss + RIDGE / 2 * float(values @ values), errors @ rows + RIDGE * values
+
+    values = minimize(loss_and_gradient, np.zeros(rows.shape[1]), jac=True, method="L-BFGS-B").x
     return [round(float(value), 2) for value in values]
 
 
