@@ -31,7 +31,7 @@ void count_work(Workspace& workspace, Stats& stats) {
 
 void Scheduler::work() {
   Lock lock(mutex_);
-  while (workspace_) {
+  while (model_) {
     const auto next = step(lock);
     if (!next) {
       has_work_.wait(lock);
