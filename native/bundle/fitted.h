@@ -30,18 +30,25 @@ struct MemoryWeights {
 // Of the logistic regression that corrects a confidence under a profile.
 using MemoryCorrection = std::array<double, 10>;
 
-// The least chances with which a phrase's tail goes on.
-struct TailLimits {
-  double word = 0.42;  // once all before it is right
-  double mark = 0.5;
-  double word_of_formula = 0.25;  // of a stock phrase or a habit
-  double phrase = 0.25;           // all of it, unless it ends with a formula
+// How sure the pieces of a phrase must be.
+struct PhraseLimits {
+  // By how much, in log odds, the first word may fall short of the trigger's threshold. It is then
+  // right about as often as a cautious suggestion, whose shortest kind has a discount of its own.
+  double first_word_discount = 0.22;
+  // The least chance of a piece of the tail, once all before it is right. A mark saves only one
+  // key. A formula is a stock phrase or a habit.
+  double word = 0.42;
+  double mark = 0.8;
+  double word_of_formula = 0.2;
+  double mark_of_formula = 0.4;
+  // The least chance of the whole phrase, unless it ends with a formula.
+  double whole = 0.2;
 };
 
 struct Fitted {
   MemoryWeights memory;
   MemoryCorrection correction = {-0.16, -0.03, -0.36, 0.22, 0.35, -0.18, 0.19, -0.15, 0.27, -0.37};
-  TailLimits tail;
+  PhraseLimits phrase;
 
   // Calls `visit` with each entry's name in the manifest, and its numbers.
   template <class Visit>
@@ -61,10 +68,12 @@ struct Fitted {
     one("memory.neighbour_falloff", memory.neighbour_falloff);
     visit("memory.repeat", memory.repeat);
     visit("memory.correction", correction);
-    one("tail.word", tail.word);
-    one("tail.mark", tail.mark);
-    one("tail.word_of_formula", tail.word_of_formula);
-    one("tail.phrase", tail.phrase);
+    one("phrase.first_word_discount", phrase.first_word_discount);
+    one("phrase.word", phrase.word);
+    one("phrase.mark", phrase.mark);
+    one("phrase.word_of_formula", phrase.word_of_formula);
+    one("phrase.mark_of_formula", phrase.mark_of_formula);
+    one("phrase.whole", phrase.whole);
   }
 };
 

@@ -117,22 +117,32 @@ std::vector<Slot> Tree::path_to(NodeId node) const {
   return path;
 }
 
+void Tree::add_chains(std::span<const MissingNodes> missing, size_t most_rows,
+                      std::vector<NodeId>& added) {
+  for (const MissingNodes& gap : missing) {
+    const MissingNodes rest = walk(gap.parent, gap.chain);
+    const Tokens& tokens = rest.chain;
+    NodeId node = rest.parent;
+    for (size_t i = 0; i < tokens.size() && added.size() < most_rows; ++i) {
+      added.push_back(node = add(node, tokens[i]));
+      nodes_[node].is_unused_speculation = tokens.size() - i <= gap.speculative;
+    }
+  }
+}
+
 size_t Tree::grow(std::span<const MissingNodes> missing, size_t most_rows,
-                  const std::atomic<bool>* stop) {
+                  const std::atomic<bool>* stop, std::span<const MissingNodes> alternatives) {
   make_room(most_rows);
   const size_t width = table_.width();
   std::vector<NodeId> added;
   added.reserve(most_rows);
   try {
-    for (const MissingNodes& gap : missing) {
-      const MissingNodes rest = walk(gap.parent, gap.chain);
-      const Tokens& tokens = rest.chain;
-      NodeId node = rest.parent;
-      for (size_t i = 0; i < tokens.size() && added.size() < most_rows; ++i) {
-        added.push_back(node = add(node, tokens[i]));
-        nodes_[node].is_unused_speculation = tokens.size() - i <= gap.speculative;
-      }
-    }
+    add_chains(missing, most_rows, added);
+    if (!added.empty())
+      add_chains(alternatives,
+                 std::min(most_rows,
+                          getenv("K_FREE") ? (size_t)atoi(getenv("K_FREE")) : backend_.free_rows()),
+                 added);
     Pass pass{.embeddings = Wiped<float>(added.size() * width), .paths = {}, .stop = stop};
     for (size_t row = 0; row < added.size(); ++row) {
       table_.embed(nodes_[added[row]].token,

@@ -52,9 +52,10 @@ class Tree {
   size_t depth(NodeId node) const { return nodes_[node].depth; }
 
   // One pass over the first `most_rows` missing nodes. Returns how many there were, or 0 if the
-  // pass was stopped.
+  // pass was stopped. `alternatives` fill the rows that cost nothing, if any are left.
   size_t grow(std::span<const MissingNodes> missing, size_t most_rows,
-              const std::atomic<bool>* stop = nullptr);
+              const std::atomic<bool>* stop = nullptr,
+              std::span<const MissingNodes> alternatives = {});
 
   // Since the last call: the speculative nodes that were computed, and those that came to be used.
   SpeculationCounts take_speculation_counts() { return std::exchange(speculation_, {}); }
@@ -80,6 +81,8 @@ class Tree {
 
   void touch(Node& node) const;
   NodeId add(NodeId parent, Token token);
+  void add_chains(std::span<const MissingNodes> missing, size_t most_rows,
+                  std::vector<NodeId>& added);
   void remove(std::span<NodeId> nodes);
   void make_room(size_t count);
   std::vector<Slot> path_to(NodeId node) const;

@@ -183,6 +183,6 @@ struct Avx2 {
 
 }  // namespace
 
-const Kernels kAvx2Kernels = Generic<Avx2>::table("avx2", Avx2::multiply_panel);
+const Kernels kAvx2Kernels = Generic<Avx2>::table("avx2", 2, Avx2::multiply_panel);
 
 }  // namespace ec

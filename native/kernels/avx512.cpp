@@ -99,6 +99,6 @@ struct Avx512 {
 
 }  // namespace
 
-const Kernels kAvx512Kernels = Generic<Avx512>::table("avx512");
+const Kernels kAvx512Kernels = Generic<Avx512>::table("avx512", 4);
 
 }  // namespace ec

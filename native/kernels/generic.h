@@ -219,10 +219,10 @@ struct Generic {
     }
   }
 
-  static constexpr Kernels table(const char* name,
+  static constexpr Kernels table(const char* name, size_t free_rows,
                                  decltype(Kernels::multiply_panel) multiply = multiply_panel) {
-    return {name, multiply, dot_rows,     dot_nibbles, quantise, dot,
-            gate, largest,  exponentiate, to_half,     attend,   distances};
+    return {name, free_rows, multiply,     dot_rows, dot_nibbles, quantise, dot,
+            gate, largest,   exponentiate, to_half,  attend,      distances};
   }
 };
 

@@ -46,6 +46,8 @@ struct Attention {
 
 struct Kernels {
   const char* name;
+  // A pass waits for memory, so up to this many rows take hardly longer than one.
+  size_t free_rows;
 
   // out[row * stride + column] = (rows[row] . panel[column]) * row's scale * scales[column]
   void (*multiply_panel)(const QuantisedRows& rows, const int8_t* panel, const float* scales,

@@ -101,9 +101,9 @@ struct Neon {
 }  // namespace
 
 #ifdef EC_NEON_DOT
-const Kernels kNeonDotKernels = Generic<Neon>::table("neon_dot");
+const Kernels kNeonDotKernels = Generic<Neon>::table("neon_dot", 2);
 #else
-const Kernels kNeonKernels = Generic<Neon>::table("neon");
+const Kernels kNeonKernels = Generic<Neon>::table("neon", 1);
 #endif
 
 }  // namespace ec

@@ -71,6 +71,6 @@ struct Scalar {
 
 }  // namespace
 
-const Kernels kScalarKernels = Generic<Scalar>::table("scalar");
+const Kernels kScalarKernels = Generic<Scalar>::table("scalar", 1);
 
 }  // namespace ec

@@ -38,6 +38,9 @@ class Backend {
   // rubbish and the result is false.
   virtual bool run(const Pass& pass, std::span<float> hidden) = 0;
 
+  // So many rows on any paths take hardly longer than one.
+  virtual size_t free_rows() const { return 1; }
+
   virtual void wipe_slot(Slot slot) = 0;
   // Wipes what the last pass left in the backend's own buffers.
   virtual void wipe_scratch() {}

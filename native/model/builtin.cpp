@@ -14,6 +14,7 @@ class Builtin final : public Executor {
   Builtin(const Bundle& bundle, const Kernels& kernels, size_t threads, std::string reason);
 
   bool run(const Pass& pass, std::span<float> hidden) override;
+  size_t free_rows() const override { return operators_.free_rows(); }
   void wipe_slot(Slot slot) override { operators_.cache().wipe_slot(slot); }
   void wipe_scratch() override {
     operators_.wipe_scratch();

@@ -51,6 +51,7 @@ class Operators {
 
   // Of attention's output.
   size_t query_width(size_t layer) const;
+  size_t free_rows() const { return kernels_.free_rows; }
   SlotPool<uint16_t>& cache() { return cache_; }
   void wipe_scratch() { scratch_ = {}; }
 

@@ -23,6 +23,7 @@ class Engine final : public Executor {
   Engine(std::unique_ptr<Backend> backend, Device device, size_t width, OpenBackend spare = {});
 
   bool run(const Pass& pass, std::span<float> hidden) override;
+  size_t free_rows() const override { return backend_->free_rows(); }
   void wipe_slot(Slot slot) override;
   void wipe_scratch() override;
   void release_memory() override;

@@ -143,16 +143,18 @@ double corrected(double confidence, const MemoryFeatures& memory_features,
                                     logit(confidence)));
 }
 
-Gate::Gate(const Trigger& trigger, const Query& query)
-    : threshold_(query.goal.threshold.value_or(trigger.threshold)),
+Gate::Gate(const Manifest& manifest, const Query& query)
+    : threshold_(query.goal.threshold.value_or(manifest.trigger.threshold)),
       last_chance_(threshold_),
-      search_margin_(trigger.search_margin),
+      search_margin_(manifest.trigger.search_margin),
       min_chars_(query.goal.min_chars),
       is_phrase_(query.goal.style == Style::kPhrase) {
   if (query.goal.threshold) return;
+  const Trigger& trigger = manifest.trigger;
   // Short suggestions are the surest, so a host that hides them needs a higher bar for the rest.
   double caution =
       trigger.per_min_char * static_cast<double>(std::clamp<size_t>(min_chars_, 3, 7) - 3);
+  if (is_phrase_) caution = -manifest.fitted.phrase.first_word_discount;
   if (query.memory) caution += query.memory->caution;
   if (caution != 0) last_chance_ = threshold_ = lowered(threshold_, -caution);
   if (min_chars_ > 2) last_chance_ = lowered(threshold_, trigger.last_chance);

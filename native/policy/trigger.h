@@ -53,7 +53,7 @@ double corrected(double confidence, const MemoryFeatures& memory_features,
 // Of a phrase, it judges the first word.
 class Gate {
  public:
-  Gate(const Trigger& trigger, const Query& query);
+  Gate(const Manifest& manifest, const Query& query);
 
   double threshold() const { return threshold_; }
   double least_confidence(std::string_view text) const;

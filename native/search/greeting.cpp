@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <cstdlib>
 
 #include "policy/names.h"
 #include "text/normalise.h"
@@ -37,7 +35,6 @@ std::optional<Form> expected_form(Workspace& workspace, const People& people, No
     any += chance;
     best = std::max(best, {chance, word});
   }
-  if (std::getenv("K_SAY")) std::fprintf(stderr, "greet %.3f\n", any);
   if (best.second.empty() || (any < kLikelyToGreet && people.previous_greeting.empty())) {
     return std::nullopt;
   }

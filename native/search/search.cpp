@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "policy/names.h"
@@ -15,6 +16,7 @@ namespace ec {
 namespace {
 
 constexpr double kWorthFollowing = 1e-6;
+const double kLeastAlternative = getenv("K_ALT") ? atof(getenv("K_ALT")) : 0.02;
 // The model must give a stock phrase's word this much, or the phrase does not fit the place.
 constexpr double kLeastExpected = 0.08;
 // A word that a line break follows with this chance stands alone, as a signature does.
@@ -39,7 +41,7 @@ Search::Search(Workspace& workspace, Query query, std::optional<Prompt> after_wo
     : workspace_(workspace),
       query_(std::move(query)),
       trigger_(workspace.model->manifest().trigger),
-      gate_(trigger_, query_),
+      gate_(workspace.model->manifest(), query_),
       wanted_(std::clamp<size_t>(query_.goal.candidates, 1, kMostCandidates)),
       prompt_(after_word ? std::move(*after_word)
                          : read_prompt(workspace.model->tokenizer, workspace.head.prefixes(),
@@ -71,7 +73,21 @@ Outcome Search::explore() {
   const Path start{Tree::kRoot, 0, 1, {{}, INFINITY, {}, {}}};
   for (const Inflow& flow : opening.flows) branch(flow, start, paths);
   std::vector<MissingNodes> missing = beam_search(workspace_.tree, *this, paths, wanted_);
-  return {choose(), std::move(missing)};
+  if (missing.empty()) return {choose(), {}};
+  return {choose(), std::move(missing), alternatives_of(opening.flows)};
+}
+
+std::vector<MissingNodes> Search::alternatives_of(const Wiped<Inflow>& flows) {
+  Wiped<std::tuple<double, NodeId, Token>> likely;
+  for (const Inflow& flow : flows) {
+    for (const Blend::Step& step : blend_.steps(flow, kLeastAlternative)) {
+      likely.emplace_back(step.probability, flow.node, step.token);
+    }
+  }
+  std::ranges::sort(likely, std::greater());
+  std::vector<MissingNodes> alternatives;
+  for (const auto& [probability, node, token] : likely) alternatives.push_back({node, {token}});
+  return alternatives;
 }
 
 // Adds the flow's likely tokens to a path.

@@ -18,6 +18,9 @@ namespace ec {
 struct Outcome {
   Suggestions best;
   std::vector<MissingNodes> missing;  // if there are any, `best` is only the best so far
+  // Other tokens that the writer may be typing, likeliest first. Their nodes would spare a later
+  // key its pass.
+  std::vector<MissingNodes> alternatives = {};
 };
 
 // The search for free text. Its constraint is that tokens agree with what is typed, and that the
@@ -74,6 +77,7 @@ class Search {
   Search(Workspace& workspace, Query query, std::optional<Prompt> after_word);
 
   Outcome explore();
+  std::vector<MissingNodes> alternatives_of(const Wiped<Inflow>& flows);
   void branch(const Inflow& flow, const Path& from, Wiped<Path>& paths);
   bool is_expected(std::string_view text) const;
   double least_probability(std::string_view text) const;

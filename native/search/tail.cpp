@@ -1,8 +1,6 @@
 #include "search/tail.h"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 #include <utility>
 
 #include "people/salutations.h"
@@ -14,18 +12,8 @@
 namespace ec {
 namespace {
 
-double knob(const char* name, double value) {
-  const char* set = std::getenv(name);
-  return set ? std::atof(set) : value;
-}
-// The least chance of a piece, once all before it is right.
-const double kPlausibleWord = knob("K_WORD", 0.42);
-const double kPlausibleMark = knob("K_MARK", 0.5);
-const double kPlausibleInFormula = knob("K_FORMULA", 0.25);
-// The least confidence of a phrase that does not end with a formula.
-const double kPlausiblePhrase = knob("K_PHRASE", 0.25);
-// A word is part of a formula if this share of mail goes on with it.
-const double kFormulaShare = knob("K_SHARE", 0.25);
+// A piece is part of a formula if this share of mail goes on with it.
+constexpr double kFormulaShare = 0.25;
 constexpr double kSettledHabit = 0.6;
 
 // That the writer's given name stands on the next line after a closing and its comma.
@@ -91,6 +79,7 @@ std::optional<Habit> habit_after(const Search& first, std::string_view text) {
 
 Tail::Tail(Workspace& workspace, Search& first, const Suggestion& start)
     : workspace_(workspace),
+      limits_(workspace.model->manifest().fitted.phrase),
       first_(first),
       query_(first.query()),
       text_(start.text),
@@ -138,7 +127,7 @@ bool Tail::start_search(const Text& typed) {
   if (depth + kSparePositions > workspace_.model->bundle.shape().positions) return false;
   Query query = query_;
   query.typed = typed;
-  query.goal.threshold = kPlausibleWord;
+  query.goal.threshold = limits_.word;
   next_ = make_wiped<Search>(workspace_, std::move(query), std::move(tokens));
   return true;
 }
@@ -148,7 +137,8 @@ std::optional<Tail::Piece> Tail::plausible(const Suggestion& found) const {
       workspace_.model->stock.fit(tail_of(next_->query().typed, kWindowBytes), found.text);
   const bool is_mark = find_words(found.text).empty();
   const bool is_formula = stock.share >= kFormulaShare;
-  const double least = is_mark ? kPlausibleMark : is_formula ? kPlausibleInFormula : kPlausibleWord;
+  const double least = is_formula ? (is_mark ? limits_.mark_of_formula : limits_.word_of_formula)
+                                  : (is_mark ? limits_.mark : limits_.word);
   if (found.confidence() < least) return std::nullopt;
   return Piece{found.text, found.confidence(), is_formula, is_formula && stock.ends_phrase};
 }
@@ -157,7 +147,7 @@ bool Tail::add(const Piece& piece) {
   const Text longer = text_ + piece.text;
   const double confidence = milestones_.back().confidence * piece.chance;
   if (count_words(longer) > query_.goal.most_words()) return false;
-  if (confidence < kPlausiblePhrase && !piece.is_formula) return false;
+  if (confidence < limits_.whole && !piece.is_formula) return false;
   if (const size_t safe = first_.guard().size_before_spans(longer); safe < longer.size()) {
     // The detector may know a span only by its end. Its start is no safer for that.
     std::erase_if(milestones_, [&](const Milestone& end) { return end.size > safe; });
@@ -165,14 +155,9 @@ bool Tail::add(const Piece& piece) {
     return false;
   }
   if (!first_.guard().allows_words(longer)) return false;
-  if (const char* log = std::getenv("K_LOG")) {
-    static FILE* f = std::fopen(log, "a");
-    std::fprintf(f, "%zu %d %d\n", count_characters(longer), piece.is_formula, piece.ends_formula);
-    std::fflush(f);
-  }
   text_ = longer;
   milestones_.push_back({text_.size(), confidence});
-  if (confidence >= kPlausiblePhrase || piece.ends_formula) shown_size_ = text_.size();
+  if (confidence >= limits_.whole || piece.ends_formula) shown_size_ = text_.size();
   return true;
 }
 

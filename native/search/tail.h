@@ -35,6 +35,7 @@ class Tail {
   bool add(const Piece& piece);
 
   Workspace& workspace_;
+  const PhraseLimits& limits_;
   Search& first_;
   const Query& query_;
   Text text_;

@@ -37,7 +37,7 @@ void Scheduler::hash_mail(Lock& lock, Workspace& workspace) {
       is_done = is_known && !mail;
       is_busy = !is_known;
       if (is_done || ++hashed_mails_ % kMailsPerSave == 0) profile->try_save();
-    } else if (const auto passage = hasher_->step(workspace, kRowsInPass, stop_)) {
+    } else if (const auto passage = hasher_->step(workspace, budget_.rows(), stop_)) {
       is_busy = !profile->try_add(passage);
       if (!is_busy) hasher_.reset();
     }

@@ -14,6 +14,7 @@
 #include "search/mail_hasher.h"
 #include "search/workspace.h"
 #include "session/job_queue.h"
+#include "session/pass_budget.h"
 
 namespace ec {
 
@@ -77,9 +78,6 @@ class Scheduler {
   bool has_mail_to_hash() const;
 
  private:
-  // Enough rows to be bound by arithmetic, few enough not to keep a newer call waiting.
-  static constexpr size_t kRowsInPass = 36;
-
   struct LookAheadTask {
     std::shared_ptr<DraftState> draft;
     std::shared_ptr<LookAhead> look_ahead;
@@ -102,7 +100,8 @@ class Scheduler {
   std::exception_ptr run_step(Lock& lock, Workspace& workspace, DraftState& draft,
                               const Step& step);
   bool run_pass(Lock& lock, Workspace& workspace, DraftState& draft,
-                std::vector<MissingNodes>& missing, std::exception_ptr& failure);
+                std::vector<MissingNodes>& missing, std::exception_ptr& failure,
+                std::span<const MissingNodes> alternatives = {});
   void stop_looking_ahead();
   void announce();
 
@@ -133,6 +132,7 @@ class Scheduler {
   uint64_t hashing_done_ = 0;
   Clock::time_point idle_from_;
   // The worker's alone.
+  PassBudget budget_;
   std::optional<MailHasher> hasher_;
   size_t hashed_mails_ = 0;
 

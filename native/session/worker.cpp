@@ -112,13 +112,16 @@ std::exception_ptr Scheduler::run_step(Lock& lock, Workspace& workspace, DraftSt
 }
 
 bool Scheduler::run_pass(Lock& lock, Workspace& workspace, DraftState& draft,
-                         std::vector<MissingNodes>& missing, std::exception_ptr& failure) {
+                         std::vector<MissingNodes>& missing, std::exception_ptr& failure,
+                         std::span<const MissingNodes> alternatives) {
   if (failure || missing.empty() || stop_) return false;
   size_t rows = 0;
   const std::shared_ptr<const Memory> memory = draft.only_phrases ? nullptr : draft.memory;
   failure = run_step(lock, workspace, draft, [&] {
     if (memory) workspace.speculator.add_speculative_nodes(workspace, *memory, missing);
-    rows = workspace.tree.grow(missing, kRowsInPass, &stop_);
+    const auto start = Clock::now();
+    rows = workspace.tree.grow(missing, budget_.rows(), &stop_, alternatives);
+    budget_.record(rows, Clock::now() - start);
   });
   draft.stats.passes += rows > 0 ? 1 : 0;
   draft.stats.tokens_computed += rows;
@@ -153,7 +156,9 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
     if (job->answer.ticket != 0) has_answers_.notify_all();
   }
   // Every new call is first tried against the tree as it is.
-  if (queue_.most_urgent() == job) run_pass(lock, workspace, *job->draft, outcome.missing, failure);
+  if (queue_.most_urgent() == job) {
+    run_pass(lock, workspace, *job->draft, outcome.missing, failure, outcome.alternatives);
+  }
   if (!next && !failure) return;
 
   if (!job->is_answered) job->answer.failure = failure;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "fixture.h"
+#include "session/pass_budget.h"
 
 namespace ec {
 namespace {
@@ -16,6 +17,7 @@ struct Ledger final : Backend {
   }
   void wipe_slot(Slot slot) override { filled.erase(slot); }
   void release_memory() override {}
+  size_t free_rows() const override { return 3; }
 
   std::set<Slot> filled;
   bool fails = false;
@@ -45,6 +47,36 @@ TEST_CASE_FIXTURE(Grove, "a node is wiped when its last owner goes") {
   CHECK(ledger.filled.size() == 4);
   tree.release(2);
   CHECK(ledger.filled.empty());
+}
+
+TEST_CASE_FIXTURE(Grove, "alternatives take only the rows that are free in a pass that is due") {
+  const std::vector<MissingNodes> alternatives = {
+      {Tree::kRoot, {5}}, {Tree::kRoot, {6}}, {Tree::kRoot, {7}}, {Tree::kRoot, {8}}};
+  const auto grow = [&](const Tokens& tokens) {
+    const MissingNodes gap{Tree::kRoot, tokens};
+    return tree.grow({&gap, 1}, 10, nullptr, alternatives);
+  };
+  tree.begin_use(1);
+  CHECK(grow({5}) == 3);
+  CHECK((has({6}) && has({7})));
+  CHECK(grow({5}) == 0);
+  CHECK(grow({5, 1, 2, 3}) == 3);
+  CHECK_FALSE(has({8}));
+}
+
+TEST_CASE("a pass gets as many rows as its time allows") {
+  const auto rows_at = [](double row_ms) {
+    PassBudget budget;
+    for (int pass = 0; pass < 10; ++pass) {
+      const double taken = row_ms * static_cast<double>(budget.rows());
+      budget.record(budget.rows(), std::chrono::duration<double, std::milli>(taken));
+    }
+    return budget.rows();
+  };
+  CHECK(rows_at(0.01) == PassBudget::kMostRows);
+  CHECK(rows_at(1) == 48);
+  CHECK(rows_at(2) == 24);
+  CHECK(rows_at(100) == PassBudget::kLeastRows);
 }
 
 TEST_CASE_FIXTURE(Grove, "a pass that is stopped or fails leaves nothing") {
