@@ -32,12 +32,12 @@ using MemoryCorrection = std::array<double, 10>;
 
 // How sure the pieces of a phrase must be.
 struct PhraseLimits {
-  // By how much, in log odds, the first word may fall short of the trigger's threshold. It is then
-  // right about as often as a cautious suggestion, whose shortest kind has a discount of its own.
-  double first_word_discount = 0.22;
+  // In log odds. It takes the place of the trigger's `last_chance`, for a first word of up to
+  // `min_chars` characters.
+  double last_chance = 0.5;
   // The least chance of a piece of the tail, once all before it is right. A mark saves only one
   // key. A formula is a stock phrase or a habit.
-  double word = 0.42;
+  double word = 0.44;
   double mark = 0.8;
   double word_of_formula = 0.2;
   double mark_of_formula = 0.4;
@@ -68,7 +68,7 @@ struct Fitted {
     one("memory.neighbour_falloff", memory.neighbour_falloff);
     visit("memory.repeat", memory.repeat);
     visit("memory.correction", correction);
-    one("phrase.first_word_discount", phrase.first_word_discount);
+    one("phrase.last_chance", phrase.last_chance);
     one("phrase.word", phrase.word);
     one("phrase.mark", phrase.mark);
     one("phrase.word_of_formula", phrase.word_of_formula);

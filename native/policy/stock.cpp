@@ -18,6 +18,8 @@ constexpr size_t kLongestPhrase = 120;
 // The chance that a word outside the phrases starts with one given letter, and has a further one.
 constexpr double kSameFirstLetter = 0.08, kSameNextLetter = 0.25;
 constexpr double kWorthExpecting = 0.2;
+constexpr double kSettledShare = 0.7;
+constexpr size_t kSettlingUnits = 3;
 
 }  // namespace
 
@@ -103,6 +105,12 @@ StockFit Stock::fit(std::string_view typed, std::string_view text) const {
     fit.share *= share;
   }
   return fit.share > 0 ? fit : StockFit{.rival = fit.rival};
+}
+
+bool Stock::has_settled_word(std::string_view typed) const {
+  return std::ranges::any_of(options(typed, {}), [](const Option& option) {
+    return option.share >= kSettledShare && option.matched >= kSettlingUnits;
+  });
 }
 
 Wiped<Text> Stock::expected(std::string_view typed) const {

@@ -32,6 +32,9 @@ class Stock {
 
   // Both texts are normalised, and `text` ends with a word or a mark.
   StockFit fit(std::string_view typed, std::string_view text) const;
+  // Whether so much of a phrase is written that nearly all mail goes on with the same word. The
+  // typed text ends with a whole word.
+  bool has_settled_word(std::string_view typed) const;
   // What the phrases expect beyond the cursor, up to the end of a word, in lower case.
   Wiped<Text> expected(std::string_view typed) const;
 

@@ -154,15 +154,17 @@ Gate::Gate(const Manifest& manifest, const Query& query)
   // Short suggestions are the surest, so a host that hides them needs a higher bar for the rest.
   double caution =
       trigger.per_min_char * static_cast<double>(std::clamp<size_t>(min_chars_, 3, 7) - 3);
-  if (is_phrase_) caution = -manifest.fitted.phrase.first_word_discount;
   if (query.memory) caution += query.memory->caution;
   if (caution != 0) last_chance_ = threshold_ = lowered(threshold_, -caution);
-  if (min_chars_ > 2) last_chance_ = lowered(threshold_, trigger.last_chance);
+  const double discount = is_phrase_ ? manifest.fitted.phrase.last_chance : trigger.last_chance;
+  if (min_chars_ > 2) last_chance_ = lowered(threshold_, discount);
 }
 
 double Gate::least_confidence(std::string_view text) const {
   const size_t size = count_characters(text);
-  return size == min_chars_ && !is_phrase_ ? last_chance_ : threshold_;
+  // A phrase's first word may be shorter still, since its tail adds to it.
+  const bool is_last_chance = is_phrase_ ? size <= min_chars_ : size == min_chars_;
+  return is_last_chance ? last_chance_ : threshold_;
 }
 
 double Gate::least_probability(std::string_view text) const {

@@ -19,6 +19,8 @@ constexpr double kWorthFollowing = 1e-6;
 const double kLeastAlternative = getenv("K_ALT") ? atof(getenv("K_ALT")) : 0.02;
 // The model must give a stock phrase's word this much, or the phrase does not fit the place.
 constexpr double kLeastExpected = 0.08;
+// Less is enough for a settled word: the phrase has already shown that it fits.
+constexpr double kLeastSettled = 0.01;
 // A word that a line break follows with this chance stands alone, as a signature does.
 constexpr double kEndsLine = 0.35;
 
@@ -50,6 +52,10 @@ Search::Search(Workspace& workspace, Query query, std::optional<Prompt> after_wo
       is_one_piece_(query_.goal.style == Style::kPhrase),
       most_words_(is_one_piece_ ? 1 : query_.goal.most_words()),
       expected_(workspace.model->stock.expected(tail_of(query_.typed, kWindowBytes))),
+      least_expected_(follows_word_ && workspace.model->stock.has_settled_word(
+                                           tail_of(query_.typed, kWindowBytes))
+                          ? kLeastSettled
+                          : kLeastExpected),
       fit_(workspace.model->manifest().context_template, query_.typed, query_.after),
       blend_(workspace, query_, prompt_),
       guard_(workspace.model->blocked, query_.context->secrets, tail_of(query_.typed, kWindowBytes),
@@ -93,7 +99,7 @@ std::vector<MissingNodes> Search::alternatives_of(const Wiped<Inflow>& flows) {
 // Adds the flow's likely tokens to a path.
 void Search::branch(const Inflow& flow, const Path& from, Wiped<Path>& paths) {
   const double least = floor();
-  const double lowest = is_expected(from.state.text) ? std::min(least, kLeastExpected) : least;
+  const double lowest = is_expected(from.state.text) ? std::min(least, least_expected_) : least;
   for (auto& [token, probability, lead, masses] : blend_.steps(flow, lowest)) {
     const std::string_view piece = workspace_.model->tokenizer.pieces()[token];
     if (piece.empty()) continue;
@@ -178,7 +184,7 @@ bool Search::is_expected(std::string_view text) const {
 
 double Search::least_probability(std::string_view text) const {
   const double least = gate_.least_probability(text);
-  return is_expected(text) ? std::min(least, kLeastExpected) : least;
+  return is_expected(text) ? std::min(least, least_expected_) : least;
 }
 
 bool Search::is_allowed(std::string_view text) {

@@ -94,7 +94,8 @@ class Search {
   const bool follows_word_;
   const bool is_one_piece_;
   const size_t most_words_;
-  const Wiped<Text> expected_;  // by the stock phrases
+  const Wiped<Text> expected_;   // by the stock phrases
+  const double least_expected_;  // the probability that the model must give such a word
   const Fit fit_;
   Blend blend_;
   Guard guard_;

@@ -132,15 +132,15 @@ bool Tail::start_search(const Text& typed) {
   return true;
 }
 
-std::optional<Tail::Piece> Tail::plausible(const Suggestion& found) const {
-  const StockFit stock =
-      workspace_.model->stock.fit(tail_of(next_->query().typed, kWindowBytes), found.text);
-  const bool is_mark = find_words(found.text).empty();
-  const bool is_formula = stock.share >= kFormulaShare;
-  const double least = is_formula ? (is_mark ? limits_.mark_of_formula : limits_.word_of_formula)
-                                  : (is_mark ? limits_.mark : limits_.word);
-  if (found.confidence() < least) return std::nullopt;
-  return Piece{found.text, found.confidence(), is_formula, is_formula && stock.ends_phrase};
+std::optional<Tail::Piece> Tail::plausible(const Suggestion& likeliest) const {
+  const StockFit fit =
+      workspace_.model->stock.fit(tail_of(next_->query().typed, kWindowBytes), likeliest.text);
+  const bool is_formula = fit.share >= kFormulaShare;
+  double least = is_formula ? limits_.word_of_formula : limits_.word;
+  if (find_words(likeliest.text).empty())
+    least = is_formula ? limits_.mark_of_formula : limits_.mark;
+  if (likeliest.confidence() < least) return std::nullopt;
+  return Piece{likeliest.text, likeliest.confidence(), is_formula, is_formula && fit.ends_phrase};
 }
 
 bool Tail::add(const Piece& piece) {

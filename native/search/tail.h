@@ -31,7 +31,7 @@ class Tail {
 
   bool has_ended() const;
   bool start_search(const Text& typed);
-  std::optional<Piece> plausible(const Suggestion& found) const;
+  std::optional<Piece> plausible(const Suggestion& likeliest) const;
   bool add(const Piece& piece);
 
   Workspace& workspace_;
