@@ -238,6 +238,11 @@ bool ends_in_known_name(const People& people, std::string_view text) {
                            any_name(people, [&](const Text& name) { return name == word; }));
 }
 
+bool ends_in_greeted_name(const People& people, std::string_view text) {
+  return ends_in_known_name(people, text) &&
+         name_place_after(without(text, last_name_of(text))) == NamePlace::kGreeting;
+}
+
 bool ends_inside_name(const People& people, std::string_view text) {
   return !rest_of_name(people, text).empty();
 }

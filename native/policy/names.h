@@ -23,6 +23,8 @@ std::optional<Offers::Offer> greeted_name(const People& people);
 // The members below judge the last word of `text`, which is typed text and a suggestion.
 
 bool ends_in_known_name(const People& people, std::string_view text);
+// As in "Hi Ana".
+bool ends_in_greeted_name(const People& people, std::string_view text);
 // As "Mary" is, where the context has only "Mary-Kate".
 bool ends_inside_name(const People& people, std::string_view text);
 // The wrong person for the place, a misspelt name, or a title that guesses a gender. `ends_line` is

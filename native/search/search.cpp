@@ -21,6 +21,8 @@ const double kLeastAlternative = getenv("K_ALT") ? atof(getenv("K_ALT")) : 0.02;
 constexpr double kLeastExpected = 0.08;
 // Less is enough for a settled word: the phrase has already shown that it fits.
 constexpr double kLeastSettled = 0.01;
+// People expect the name after a greeting, so a phrase may start with it below the threshold.
+constexpr double kLeastGreeted = 0.5;
 // A word that a line break follows with this chance stands alone, as a signature does.
 constexpr double kEndsLine = 0.35;
 
@@ -223,7 +225,10 @@ void Search::add_stop(Path& path, double probability, double plain) {
   path.state.milestones.push_back({path.state.text.size(), confidence});
   // A phrase's tail may yet make it long enough.
   if (!is_one_piece_ && count_characters(path.state.text) < query_.goal.min_chars) return;
-  if (!follows_word_ && confidence < gate_.least_confidence(path.state.text)) return;
+  const bool is_customary = is_one_piece_ && !query_.goal.threshold &&
+                            confidence >= kLeastGreeted && ends_in_greeted_name(people, whole);
+  if (!follows_word_ && !is_customary && confidence < gate_.least_confidence(path.state.text))
+    return;
   stops_.push_back({make_suggestion(query_.typed, path.state.text, path.state.milestones),
                     probability, features, memory_features, is_expected(path.state.text)});
 }

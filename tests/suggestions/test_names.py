@@ -68,6 +68,13 @@ def test_a_reply_s_writer_is_the_mail_s_one_recipient(composer, headers, given, 
 
 
 @real
+@pytest.mark.parametrize("greeting", ["Hi ", "Hello "])
+@pytest.mark.parametrize("to", ["Morgan Achterberg", "Wei Chen", "Ines"])
+def test_a_greeting_gets_its_name_before_a_letter_of_it_is_typed(real_composer, greeting, to):
+    assert phrase(real_composer, greeting, to=to).startswith(to.split()[0])
+
+
+@real
 def test_an_empty_reply_is_greeted_only_as_a_phrase_and_only_by_name(real_composer):
     assert phrase(real_composer, "", **REPLY) == "Hi Noor,"
     assert real_composer.draft(**REPLY).suggest("") is None
