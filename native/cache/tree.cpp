@@ -138,11 +138,7 @@ size_t Tree::grow(std::span<const MissingNodes> missing, size_t most_rows,
   added.reserve(most_rows);
   try {
     add_chains(missing, most_rows, added);
-    if (!added.empty())
-      add_chains(alternatives,
-                 std::min(most_rows,
-                          getenv("K_FREE") ? (size_t)atoi(getenv("K_FREE")) : backend_.free_rows()),
-                 added);
+    if (!added.empty()) add_chains(alternatives, std::min(most_rows, backend_.free_rows()), added);
     Pass pass{.embeddings = Wiped<float>(added.size() * width), .paths = {}, .stop = stop};
     for (size_t row = 0; row < added.size(); ++row) {
       table_.embed(nodes_[added[row]].token,

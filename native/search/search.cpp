@@ -16,7 +16,7 @@ namespace ec {
 namespace {
 
 constexpr double kWorthFollowing = 1e-6;
-const double kLeastAlternative = getenv("K_ALT") ? atof(getenv("K_ALT")) : 0.02;
+constexpr double kLeastAlternative = 0.02;
 // The model must give a stock phrase's word this much, or the phrase does not fit the place.
 constexpr double kLeastExpected = 0.08;
 // Less is enough for a settled word: the phrase has already shown that it fits.
