@@ -1,4 +1,4 @@
-"""What a profile costs, and what recalled drafts gain. Composers take turns mail by mail.
+"""What a profile costs, and what speculative decoding gains. Composers take turns mail by mail.
 
 python benchmarks/memory.py MAIL.jsonl
 """

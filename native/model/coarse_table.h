@@ -13,7 +13,7 @@
 namespace ec {
 
 // The head in four bits: every logit from half the bytes, with sound bounds on the errors.
-// docs/vocabulary.md has the proof.
+// docs/internals/vocabulary.md has the proof.
 class CoarseTable {
  public:
   // For one state. With t = (logit - estimate) / (radius * reach) for each token, every |t| is at

@@ -29,7 +29,7 @@ struct Support {
   bool is_name;  // its last word is the name of somebody in the context
 };
 
-// docs/quality.md lists them. Bundles hold weights by position, so new ones go last.
+// docs/internals/trigger.md lists them. Bundles hold weights by position, so new ones go last.
 using Features = std::array<double, kTriggerFeatures>;
 
 // `typed` is the window's worth of text before the cursor.

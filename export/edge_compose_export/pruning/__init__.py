@@ -1,4 +1,4 @@
-"""Making a Llama smaller. docs/pruning.md has the method."""
+"""Making a Llama smaller. docs/internals/export.md has the method."""
 
 import tempfile
 from dataclasses import asdict

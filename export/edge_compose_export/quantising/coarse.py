@@ -1,4 +1,4 @@
-"""The 4-bit table of the `certified` head. docs/vocabulary.md has the proof that it serves."""
+"""The 4-bit table of the `certified` head. docs/internals/vocabulary.md has the proof."""
 
 from typing import Any
 

@@ -1,6 +1,6 @@
 """The INT8 vocabulary table, and the cluster index that spares the runtime most of its rows.
 
-docs/vocabulary.md explains how the runtime uses them.
+docs/internals/vocabulary.md explains how the runtime uses them.
 """
 
 from typing import Any, Protocol

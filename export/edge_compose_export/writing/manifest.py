@@ -1,4 +1,4 @@
-"""manifest.json. docs/bundles.md describes the format."""
+"""manifest.json. docs/internals/formats.md describes the format."""
 
 import json
 from pathlib import Path

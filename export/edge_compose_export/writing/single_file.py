@@ -1,4 +1,4 @@
-"""A bundle in one file. docs/bundles.md describes the format."""
+"""A bundle in one file. docs/internals/formats.md describes the format."""
 
 import os
 import shutil
