@@ -49,6 +49,10 @@ QUESTION = (
     "follow later? If that is not possible, we will have to move the crane booking, and I would "
     "rather know before the end of the week."
 )
+REPLIES = [
+    {"subject": "Re: Delivery schedule", "to": sender, "previous": sender + QUESTION}
+    for sender in SENDERS
+]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -146,8 +150,7 @@ def start_workers(
 
 def measure_engines(workers: dict[str, Worker], results: Results) -> None:
     openings: dict[str, list[float]] = {row: [] for row in workers}
-    for sender in SENDERS:
-        reply = {"subject": "Re: Delivery schedule", "to": sender, "previous": sender + QUESTION}
+    for reply in REPLIES:
         for row, worker in workers.items():
             openings[row].append(worker.call("open", reply))
     one_row_each = {results["rows"][row]["engine"]: row for row in reversed(workers)}

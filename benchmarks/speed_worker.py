@@ -46,15 +46,17 @@ class WorkerError(Exception):
 class Worker:
     """speed.py's end of the pipe."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, release: Path | None = None) -> None:
+        """`release` is a folder with an edge_compose to use in place of the installed one."""
         self._engine = setup.engine
         is_peer = setup.engine != EDGE_COMPOSE
         python = PeerFolder(Path(setup.peers)).python if is_peer else sys.executable
+        packages = {"PYTHONPATH": str(release)} if release else {}
         self._process = subprocess.Popen(
             [python, __file__, json.dumps(dataclasses.asdict(setup))],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | NO_TELEMETRY | _ONE_THREAD,
+            env=os.environ | NO_TELEMETRY | _ONE_THREAD | packages,
         )
 
     def __enter__(self) -> Self:

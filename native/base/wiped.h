@@ -35,11 +35,14 @@ struct WipingAllocator {
 template <class T>
 using Wiped = std::vector<T, WipingAllocator<T>>;
 
-// The start of a buffer that only grows.
+// Room in a buffer that only grows. It starts on a cache line, so that no vector load spans two.
 template <class T>
 std::span<T> at_least(Wiped<T>& buffer, size_t size) {
-  if (buffer.size() < size) buffer.resize(size);
-  return {buffer.data(), size};
+  constexpr size_t kLine = 64;
+  if (buffer.size() < size + kLine) buffer.resize(size + kLine);
+  void* start = buffer.data();
+  size_t room = buffer.size() * sizeof(T);
+  return {static_cast<T*>(std::align(kLine, size * sizeof(T), start, room)), size};
 }
 
 using Text = std::basic_string<char, std::char_traits<char>, WipingAllocator<char>>;

@@ -33,6 +33,15 @@ struct Avx512 {
   static Vec round(Vec vec) { return _mm512_roundscale_ps(vec, _MM_FROUND_TO_NEAREST_INT); }
   static Vec power_of_two(Vec n) { return _mm512_scalef_ps(splat(1), n); }
   static float sum(Vec vec) { return _mm512_reduce_add_ps(vec); }
+  static void store_sums(float* to, Vec a, Vec b, Vec c, Vec d) {
+    const Vec ab = _mm512_shuffle_f32x4(a, b, 0x44) + _mm512_shuffle_f32x4(a, b, 0xEE);
+    const Vec cd = _mm512_shuffle_f32x4(c, d, 0x44) + _mm512_shuffle_f32x4(c, d, 0xEE);
+    Vec quarters = _mm512_shuffle_f32x4(ab, cd, 0x88) + _mm512_shuffle_f32x4(ab, cd, 0xDD);
+    quarters = quarters + _mm512_permute_ps(quarters, 0x4E);
+    quarters = quarters + _mm512_permute_ps(quarters, 0xB1);
+    const __m512i firsts = _mm512_set4_epi32(12, 8, 4, 0);
+    _mm_storeu_ps(to, _mm512_castps512_ps128(_mm512_permutexvar_ps(firsts, quarters)));
+  }
   static float largest(Vec vec) { return _mm512_reduce_max_ps(vec); }
   static void prefetch(const void* at) { __builtin_prefetch(at); }
 
@@ -51,13 +60,15 @@ struct Avx512 {
       for (size_t v = 0; v < kVecs; ++v)
         totals[r][v] = _mm512_set1_epi32(-128 * rows.sums[first + r]);
     }
-    // The tiles of this panel share the fetching of the next, so that memory is never idle.
+    // The tiles of this panel share the fetching of the next, so that memory is never idle. A lone
+    // tile fetches one page ahead, which stays in the nearest cache until it is used.
     const size_t tiles = (rows.count + kTileRows - 1) / kTileRows;
     const size_t step = tiles >= 4 ? 64 : tiles >= 2 ? 128 : 256;
     const size_t share = first / kTileRows % (256 / step);
-    const int8_t* ahead = panel + rows.depth * kPanel + share * step * rows.depth / kGroup;
+    const int8_t* ahead =
+        panel + (tiles == 1 ? 4096 : rows.depth * kPanel + share * step * rows.depth / kGroup);
     for (size_t at = 0; at < rows.depth; at += kGroup, ahead += step) {
-      for (size_t line = 0; line < step; line += 64) __builtin_prefetch(ahead + line, 0, 2);
+      for (size_t line = 0; line < step; line += 64) prefetch(ahead + line);
       __m512i weights[kVecs];
 #pragma GCC unroll 4
       for (size_t v = 0; v < kVecs; ++v) {

@@ -3,7 +3,7 @@
 //
 //   Vec, kLanes        a vector of floats, with + - * /
 //   splat, load, store, load_half, store_half, store_bytes
-//   fma, max, min, round, power_of_two, sum, largest
+//   fma, max, min, round, power_of_two, sum, store_sums, largest
 //   kTileRows, multiply_tile<Rows>, dot_row, dot_nibble_row, prefetch
 #pragma once
 
@@ -96,19 +96,21 @@ struct Generic {
     }
     const float peak = Set::largest(peaks);
     const Vec factor = Set::splat(127 / peak);
+    // Whole numbers add up exactly in a float, up to 2^24.
+    Vec total = Set::splat(0);
     for (size_t at = 0; at < size; at += kLanes) {
       const Vec rounded = Set::round(load_part(values + at, size - at, 0) * factor);
-      int8_t bytes[kLanes];
-      Set::store_bytes(bytes, Set::min(Set::max(rounded, Set::splat(-127)), Set::splat(127)));
+      const Vec clamped = Set::min(Set::max(rounded, Set::splat(-127)), Set::splat(127));
+      total = total + clamped;
       if (size - at >= kLanes) {
-        std::memcpy(out + at, bytes, kLanes);
+        Set::store_bytes(out + at, clamped);
       } else {
+        int8_t bytes[kLanes];
+        Set::store_bytes(bytes, clamped);
         std::memcpy(out + at, bytes, size - at);
       }
     }
-    int32_t total = 0;
-    for (size_t at = 0; at < size; ++at) total += out[at];
-    *sum = total;
+    *sum = static_cast<int32_t>(Set::sum(total));
     return peak / 127;
   }
 
@@ -166,42 +168,92 @@ struct Generic {
     }
   }
 
-  // Several heads at once, so that each key and value is widened once.
+  // The weights of a pass push all K/V out of the processor's caches.
+  static constexpr size_t kSlotsAhead = 8;
+  static void prefetch_slot(const Attention& a, size_t index) {
+    if (index >= a.count) return;
+    for (size_t at = 0; at < a.head_size; at += 32) {
+      Set::prefetch(a.keys + a.slots[index] * a.stride + at);
+      Set::prefetch(a.values + a.slots[index] * a.stride + at);
+    }
+  }
+
+  // Several heads at once, so that each key and value is widened once. Several keys at once, so
+  // that their sums share the shuffling.
+  template <size_t Heads, size_t Keys>
+  static void score_keys(const Attention& a, const float* queries, size_t first) {
+    const uint16_t* keys[Keys];
+    Vec totals[Heads][Keys];
+#pragma GCC unroll 4
+    for (size_t k = 0; k < Keys; ++k) {
+      keys[k] = a.keys + a.slots[first + k] * a.stride;
+      prefetch_slot(a, first + k + kSlotsAhead);
+#pragma GCC unroll 3
+      for (size_t h = 0; h < Heads; ++h) totals[h][k] = Set::splat(0);
+    }
+    for (size_t at = 0; at < a.head_size; at += kLanes) {
+#pragma GCC unroll 4
+      for (size_t k = 0; k < Keys; ++k) {
+        const Vec part = Set::load_half(keys[k] + at);
+#pragma GCC unroll 3
+        for (size_t h = 0; h < Heads; ++h) {
+          totals[h][k] = Set::fma(part, Set::load(queries + h * a.head_size + at), totals[h][k]);
+        }
+      }
+    }
+#pragma GCC unroll 3
+    for (size_t h = 0; h < Heads; ++h) {
+      float* scores = a.scores + h * a.count + first;
+      if constexpr (Keys == 4) {
+        Set::store_sums(scores, totals[h][0], totals[h][1], totals[h][2], totals[h][3]);
+      } else {
+        *scores = Set::sum(totals[h][0]);
+      }
+    }
+  }
+
+  // Several vectors at once, since each sum must wait for its own last step.
+  template <size_t Heads, size_t Vecs>
+  static void mix_values(const Attention& a, size_t at, const float* normalisers, float* out) {
+    Vec totals[Heads][Vecs];
+#pragma GCC unroll 12
+    for (size_t i = 0; i < Heads * Vecs; ++i) totals[i / Vecs][i % Vecs] = Set::splat(0);
+    for (size_t i = 0; i < a.count; ++i) {
+      const uint16_t* value = a.values + a.slots[i] * a.stride + at;
+#pragma GCC unroll 4
+      for (size_t v = 0; v < Vecs; ++v) {
+        const Vec part = Set::load_half(value + v * kLanes);
+#pragma GCC unroll 3
+        for (size_t h = 0; h < Heads; ++h) {
+          totals[h][v] = Set::fma(part, Set::splat(a.scores[h * a.count + i]), totals[h][v]);
+        }
+      }
+    }
+#pragma GCC unroll 12
+    for (size_t i = 0; i < Heads * Vecs; ++i) {
+      const size_t h = i / Vecs, v = i % Vecs;
+      Set::store(out + h * a.head_size + at + v * kLanes,
+                 totals[h][v] * Set::splat(normalisers[h]));
+    }
+  }
+
   template <size_t Heads>
   static void attend_heads(const Attention& a, size_t first) {
     const float* queries = a.queries + first * a.head_size;
-    for (size_t i = 0; i < a.count; ++i) {
-      const uint16_t* key = a.keys + a.slots[i] * a.stride;
-      Vec totals[Heads];
-      for (Vec& total : totals) total = Set::splat(0);
-      for (size_t at = 0; at < a.head_size; at += kLanes) {
-        if (at % 32 == 0) Set::prefetch(a.values + a.slots[i] * a.stride + at);
-        const Vec part = Set::load_half(key + at);
-        for (size_t h = 0; h < Heads; ++h) {
-          totals[h] = Set::fma(part, Set::load(queries + h * a.head_size + at), totals[h]);
-        }
-      }
-      for (size_t h = 0; h < Heads; ++h) a.scores[h * a.count + i] = Set::sum(totals[h]);
-    }
-    Vec normalisers[Heads];
+    size_t key = 0;
+    for (; key + 4 <= a.count; key += 4) score_keys<Heads, 4>(a, queries, key);
+    for (; key < a.count; ++key) score_keys<Heads, 1>(a, queries, key);
+    float normalisers[Heads];
     for (size_t h = 0; h < Heads; ++h) {
       float* scores = a.scores + h * a.count;
-      const float total = exponentiate(scores, a.count, largest(scores, a.count), scores);
-      normalisers[h] = Set::splat(1 / total);
+      normalisers[h] = 1 / exponentiate(scores, a.count, largest(scores, a.count), scores);
     }
-    for (size_t at = 0; at < a.head_size; at += kLanes) {
-      Vec totals[Heads];
-      for (Vec& total : totals) total = Set::splat(0);
-      for (size_t i = 0; i < a.count; ++i) {
-        const Vec part = Set::load_half(a.values + a.slots[i] * a.stride + at);
-        for (size_t h = 0; h < Heads; ++h) {
-          totals[h] = Set::fma(part, Set::splat(a.scores[h * a.count + i]), totals[h]);
-        }
-      }
-      for (size_t h = 0; h < Heads; ++h) {
-        Set::store(a.out + (first + h) * a.head_size + at, totals[h] * normalisers[h]);
-      }
+    float* out = a.out + first * a.head_size;
+    size_t at = 0;
+    for (; at + 4 * kLanes <= a.head_size; at += 4 * kLanes) {
+      mix_values<Heads, 4>(a, at, normalisers, out);
     }
+    for (; at < a.head_size; at += kLanes) mix_values<Heads, 1>(a, at, normalisers, out);
   }
 
   static void attend(const Attention& attention) {

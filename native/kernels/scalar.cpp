@@ -25,6 +25,12 @@ struct Scalar {
     return std::bit_cast<float>(static_cast<uint32_t>(n + 127) << 23U);
   }
   static float sum(Vec vec) { return vec; }
+  static void store_sums(float* to, Vec a, Vec b, Vec c, Vec d) {
+    to[0] = a;
+    to[1] = b;
+    to[2] = c;
+    to[3] = d;
+  }
   static float largest(Vec vec) { return vec; }
   static void prefetch(const void*) {}
 

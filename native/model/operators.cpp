@@ -1,6 +1,7 @@
 #include "model/operators.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace ec {
@@ -37,8 +38,9 @@ QuantisedRows Operators::quantise(std::span<const float> input, size_t rows,
   for (size_t r = 0; r < rows; ++r) {
     const float* row = &input[r * width];
     if (projection.preparation == Preparation::kSwiGlu) {
-      kernels_.gate(row, row + size, size, at_least(scratch_.row, size).data());
-      row = scratch_.row.data();
+      float* gated = at_least(scratch_.row, size).data();
+      kernels_.gate(row, row + size, size, gated);
+      row = gated;
     }
     scales[r] = kernels_.quantise(row, size, values + r * depth, sums + r);
     std::fill(values + r * depth + size, values + (r + 1) * depth, 0);
@@ -80,8 +82,8 @@ size_t Operators::query_width(size_t layer) const {
   return shape_.groups[layer] * shape_.head_size * (shape_.heads / shape_.kv_heads);
 }
 
-void Operators::rope_and_store(const Pass& pass, size_t layer, std::span<const float> qkv,
-                               const RopeTables& rope) {
+const float* Operators::rope_and_store(const Pass& pass, size_t layer, std::span<const float> qkv,
+                                       const RopeTables& rope) {
   const size_t rows = pass.rows();
   const size_t head_size = shape_.head_size, half = head_size / 2;
   const size_t key_width = shape_.groups[layer] * head_size;
@@ -112,6 +114,7 @@ void Operators::rope_and_store(const Pass& pass, size_t layer, std::span<const f
     kernels_.to_half(keys, key_width, slot);
     kernels_.to_half(row + query_width + key_width, key_width, slot + shape_.kv_width() / 2);
   }
+  return queries;
 }
 
 void Operators::attend(const Pass& pass, size_t layer, std::span<const float> qkv,
@@ -120,7 +123,7 @@ void Operators::attend(const Pass& pass, size_t layer, std::span<const float> qk
   const size_t rows = pass.rows();
   const size_t head_size = shape_.head_size, group = shape_.heads / shape_.kv_heads;
   const size_t kv_heads = shape_.groups[layer];
-  rope_and_store(pass, layer, qkv, rope);
+  const float* queries = rope_and_store(pass, layer, qkv, rope);
   const size_t room = group * shape_.positions;
   float* scores = at_least(scratch_.scores, threads.count() * room).data();
   threads.in_parallel([&](size_t part) {
@@ -129,7 +132,7 @@ void Operators::attend(const Pass& pass, size_t layer, std::span<const float> qk
       const size_t kv_head = task / rows, r = task % rows;
       const size_t first = (r * kv_heads + kv_head) * group * head_size;
       const uint16_t* keys = cache_.at(layer, 0) + kv_head * head_size;
-      kernels_.attend({.queries = &scratch_.queries[first],
+      kernels_.attend({.queries = queries + first,
                        .heads = group,
                        .head_size = head_size,
                        .keys = keys,
@@ -149,11 +152,18 @@ void Operators::final_norm(const Pass& pass, std::span<const float> input,
   if (pass.is_stopped()) return;
   const size_t rows = pass.rows(), size = shape_.hidden;
   require_fit(input.size() == out.size() && matrix.size() == size * size);
-  for (size_t r = 0; r < rows; ++r) {
-    const float* row = &input[r * size];
-    const float scale = inverse_rms(row, size, epsilon);
+  // A few rows stay in the nearest cache while the matrix goes past.
+  std::array<float, 8> scales{};
+  for (size_t first = 0; first < rows; first += scales.size()) {
+    const size_t end = std::min(first + scales.size(), rows);
+    for (size_t r = first; r < end; ++r) {
+      scales[r - first] = inverse_rms(&input[r * size], size, epsilon);
+    }
     for (size_t i = 0; i < size; ++i) {
-      out[r * size + i] = kernels_.dot(&matrix[i * size], row, size) * scale;
+      for (size_t r = first; r < end; ++r) {
+        out[r * size + i] =
+            kernels_.dot(&matrix[i * size], &input[r * size], size) * scales[r - first];
+      }
     }
   }
 }

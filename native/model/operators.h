@@ -57,8 +57,9 @@ class Operators {
 
  private:
   QuantisedRows quantise(std::span<const float> input, size_t rows, const Projection& projection);
-  void rope_and_store(const Pass& pass, size_t layer, std::span<const float> qkv,
-                      const RopeTables& rope);
+  // Returns the rotated queries.
+  const float* rope_and_store(const Pass& pass, size_t layer, std::span<const float> qkv,
+                              const RopeTables& rope);
   float inverse_rms(const float* row, size_t size, float epsilon) const;
 
   const Kernels& kernels_;

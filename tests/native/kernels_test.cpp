@@ -134,10 +134,11 @@ TEST_CASE("float kernels take any size") {
 }
 
 TEST_CASE("attention reads the given slots, in half precision") {
-  constexpr size_t kSize = 32, kHeads = 4, kStride = 2 * kSize;
+  // The size and the number of slots each need whole blocks and a rest.
+  constexpr size_t kSize = 80, kHeads = 4, kStride = 2 * kSize;
   const auto cache = numbers<float>(20 * kStride, -1, 1),
              queries = numbers<float>(kHeads * kSize, -1, 1);
-  const std::vector<uint32_t> slots = {0, 7, 3, 19, 4};
+  const std::vector<uint32_t> slots = {0, 7, 3, 19, 4, 11, 12, 1, 16, 9};
   std::vector<double> expected(queries.size());
   for (size_t head = 0; head < queries.size(); head += kSize) {
     double total = 0;

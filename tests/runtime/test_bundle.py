@@ -70,6 +70,8 @@ def test_a_newer_format_asks_for_an_upgrade(bundle_copy):
         ("trigger.direct", [0] * 99),
         ("layout", "other"),
         ("requires", ["telepathy"]),
+        ("fitted", {"phrase.word": [0.4, 0.5]}),
+        ("fitted", {"memory.words": [1e9]}),
         ("tokenizer", "other"),
         ("decoder.kind", "other"),
         ("decoder.layers", []),

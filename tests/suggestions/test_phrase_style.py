@@ -17,6 +17,7 @@ REPLY = {
     "previous": "Hi Lee,\n\nIs the draft ready?\n\nNoor",
     "subject": "Re: Draft",
 }
+STARTS = ("Let me ", "We will ", "Thanks for the ", "I can ")
 
 
 def phrase(composer, text, after="", **context):
@@ -177,3 +178,16 @@ def test_two_mails_make_no_habit_and_a_habit_passes_the_guard(tiny_bundle, tmp_p
         draft = composer.draft()
         assert draft.suggest("Send the", style="phrase", threshold=0.7).text == " box to"
         assert draft.suggest("Send the box to her", style="phrase", threshold=0.7) is None
+
+
+def test_a_bundle_sets_its_own_limits_for_the_tail(bundle_copy):
+    def pieces(least):
+        limits = {f"phrase.{name}": [least] for name in ("word", "mark", "whole")}
+        manifest.write_manifest(
+            bundle_copy, manifest.read_manifest(bundle_copy) | {"fitted": limits}
+        )
+        with ec.Composer(bundle_copy, power="saver", stock_phrases=False) as composer:
+            asked = (composer.draft().suggest(text, style="phrase", **OPEN) for text in STARTS)
+            return sum(len(found.words) for found in asked if found)
+
+    assert pieces(0) > pieces(1) > 0
