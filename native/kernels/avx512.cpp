@@ -15,10 +15,18 @@ struct Avx512 {
   using Vec = __m512;
   static constexpr size_t kLanes = 16;
   static constexpr size_t kTileRows = 6;
+  static constexpr size_t kPage = 4096;
 
   static Vec splat(float value) { return _mm512_set1_ps(value); }
   static Vec load(const float* from) { return _mm512_loadu_ps(from); }
   static void store(float* to, Vec vec) { _mm512_storeu_ps(to, vec); }
+  static __mmask16 first_lanes(size_t count) { return static_cast<__mmask16>((1U << count) - 1); }
+  static Vec load_first(const float* from, size_t count, float filler) {
+    return _mm512_mask_loadu_ps(splat(filler), first_lanes(count), from);
+  }
+  static void store_first(float* to, size_t count, Vec vec) {
+    _mm512_mask_storeu_ps(to, first_lanes(count), vec);
+  }
   static Vec load_half(const uint16_t* from) { return _mm512_cvtph_ps(load_256(from)); }
   static void store_half(uint16_t* to, Vec vec) {
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(to),
@@ -60,15 +68,18 @@ struct Avx512 {
       for (size_t v = 0; v < kVecs; ++v)
         totals[r][v] = _mm512_set1_epi32(-128 * rows.sums[first + r]);
     }
+    for (size_t v = 0; v < kVecs; ++v) prefetch(scales + v * kLanes);
     // The tiles of this panel share the fetching of the next, so that memory is never idle. A lone
-    // tile fetches one page ahead, which stays in the nearest cache until it is used.
+    // tile fetches less far ahead, so that the weights stay in the nearest cache until their turn.
     const size_t tiles = (rows.count + kTileRows - 1) / kTileRows;
     const size_t step = tiles >= 4 ? 64 : tiles >= 2 ? 128 : 256;
     const size_t share = first / kTileRows % (256 / step);
     const int8_t* ahead =
-        panel + (tiles == 1 ? 4096 : rows.depth * kPanel + share * step * rows.depth / kGroup);
+        panel + (tiles == 1 ? 2 * kPage : rows.depth * kPanel + share * step * rows.depth / kGroup);
     for (size_t at = 0; at < rows.depth; at += kGroup, ahead += step) {
       for (size_t line = 0; line < step; line += 64) prefetch(ahead + line);
+      // Each new page misses the TLB, which takes longer still.
+      if (tiles == 1 && at % (kPage / kPanel) == 0) __builtin_prefetch(ahead + 8 * kPage, 0, 1);
       __m512i weights[kVecs];
 #pragma GCC unroll 4
       for (size_t v = 0; v < kVecs; ++v) {

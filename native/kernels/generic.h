@@ -5,9 +5,11 @@
 //   splat, load, store, load_half, store_half, store_bytes
 //   fma, max, min, round, power_of_two, sum, store_sums, largest
 //   kTileRows, multiply_tile<Rows>, dot_row, dot_nibble_row, prefetch
+//   load_first, store_first, if it can mask a vector's last lanes
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 
 #include "kernels/kernels.h"
 
@@ -21,16 +23,32 @@ struct Generic {
 
   static Vec load_part(const float* values, size_t size, float filler) {
     if (size >= kLanes) return Set::load(values);
-    float lanes[kLanes];
-    for (size_t i = 0; i < kLanes; ++i) lanes[i] = i < size ? values[i] : filler;
-    return Set::load(lanes);
+    if constexpr (requires { Set::load_first(values, size, filler); }) {
+      return Set::load_first(values, size, filler);
+    } else {
+      float lanes[kLanes];
+      for (size_t i = 0; i < kLanes; ++i) lanes[i] = i < size ? values[i] : filler;
+      return Set::load(lanes);
+    }
   }
 
   static void store_part(float* out, size_t size, Vec vec) {
     if (size >= kLanes) return Set::store(out, vec);
-    float lanes[kLanes];
-    Set::store(lanes, vec);
-    std::memcpy(out, lanes, size * sizeof(float));
+    if constexpr (requires { Set::store_first(out, size, vec); }) {
+      Set::store_first(out, size, vec);
+    } else {
+      float lanes[kLanes];
+      Set::store(lanes, vec);
+      std::memcpy(out, lanes, size * sizeof(float));
+    }
+  }
+
+  // Calls `step` with each vector's place and size. Inlined, the whole ones need no check of it.
+  template <class Step>
+  [[gnu::always_inline]] static void for_each_vector(size_t size, const Step& step) {
+    size_t at = 0;
+    for (; at + kLanes <= size; at += kLanes) step(at, std::integral_constant<size_t, kLanes>());
+    if (at < size) step(at, size - at);
   }
 
   // 2^n times a Taylor series of the remainder; the relative error is under 3e-7. The lower clamp
@@ -89,27 +107,24 @@ struct Generic {
   }
 
   static float quantise(const float* values, size_t size, int8_t* out, int32_t* sum) {
-    Vec peaks = Set::splat(1e-20F);
-    for (size_t at = 0; at < size; at += kLanes) {
-      const Vec vec = load_part(values + at, size - at, 0);
-      peaks = Set::max(Set::max(vec, Set::splat(0) - vec), peaks);
-    }
-    const float peak = Set::largest(peaks);
+    Vec highest = Set::splat(1e-20F), lowest = Set::splat(0);
+    for_each_vector(size, [&](size_t at, auto lanes) {
+      const Vec vec = load_part(values + at, lanes, 0);
+      highest = Set::max(vec, highest);
+      lowest = Set::min(vec, lowest);
+    });
+    const float peak = Set::largest(Set::max(Set::splat(0) - lowest, highest));
     const Vec factor = Set::splat(127 / peak);
     // Whole numbers add up exactly in a float, up to 2^24.
     Vec total = Set::splat(0);
-    for (size_t at = 0; at < size; at += kLanes) {
-      const Vec rounded = Set::round(load_part(values + at, size - at, 0) * factor);
+    for_each_vector(size, [&](size_t at, auto lanes) {
+      const Vec rounded = Set::round(load_part(values + at, lanes, 0) * factor);
       const Vec clamped = Set::min(Set::max(rounded, Set::splat(-127)), Set::splat(127));
       total = total + clamped;
-      if (size - at >= kLanes) {
-        Set::store_bytes(out + at, clamped);
-      } else {
-        int8_t bytes[kLanes];
-        Set::store_bytes(bytes, clamped);
-        std::memcpy(out + at, bytes, size - at);
-      }
-    }
+      int8_t bytes[kLanes];
+      Set::store_bytes(bytes, clamped);
+      std::memcpy(out + at, bytes, lanes);
+    });
     *sum = static_cast<int32_t>(Set::sum(total));
     return peak / 127;
   }
@@ -131,12 +146,29 @@ struct Generic {
     return Set::sum(total);
   }
 
+  static void add(const float* values, size_t size, float* totals) {
+    for_each_vector(size, [&](size_t at, auto lanes) {
+      const Vec total = load_part(totals + at, lanes, 0) + load_part(values + at, lanes, 0);
+      store_part(totals + at, lanes, total);
+    });
+  }
+
+  static void rotate(const float* head, size_t half, float scale, const float* cosines,
+                     const float* sines, float* out) {
+    for_each_vector(half, [&](size_t at, auto lanes) {
+      const Vec low = load_part(head + at, lanes, 0) * Set::splat(scale);
+      const Vec high = load_part(head + half + at, lanes, 0) * Set::splat(scale);
+      const Vec cos = load_part(cosines + at, lanes, 0), sin = load_part(sines + at, lanes, 0);
+      store_part(out + at, lanes, low * cos - high * sin);
+      store_part(out + half + at, lanes, high * cos + low * sin);
+    });
+  }
+
   static void gate(const float* gates, const float* ups, size_t size, float* out) {
-    for (size_t at = 0; at < size; at += kLanes) {
-      const Vec x = load_part(gates + at, size - at, 0);
-      const Vec up = load_part(ups + at, size - at, 0);
-      store_part(out + at, size - at, x * up / (Set::splat(1) + exp(Set::splat(0) - x)));
-    }
+    for_each_vector(size, [&](size_t at, auto lanes) {
+      const Vec x = load_part(gates + at, lanes, 0), up = load_part(ups + at, lanes, 0);
+      store_part(out + at, lanes, x * up / (Set::splat(1) + exp(Set::splat(0) - x)));
+    });
   }
 
   static float largest(const float* values, size_t size) {
@@ -153,11 +185,11 @@ struct Generic {
 
   static float exponentiate(const float* values, size_t size, float shift, float* out) {
     Vec total = Set::splat(0);
-    for (size_t at = 0; at < size; at += kLanes) {
-      const Vec vec = exp(load_part(values + at, size - at, kLowest) - Set::splat(shift));
-      store_part(out + at, size - at, vec);
+    for_each_vector(size, [&](size_t at, auto lanes) {
+      const Vec vec = exp(load_part(values + at, lanes, kLowest) - Set::splat(shift));
+      store_part(out + at, lanes, vec);
       total = total + vec;
-    }
+    });
     return Set::sum(total);
   }
 
@@ -273,8 +305,8 @@ struct Generic {
 
   static constexpr Kernels table(const char* name, size_t free_rows,
                                  decltype(Kernels::multiply_panel) multiply = multiply_panel) {
-    return {name, free_rows, multiply,     dot_rows, dot_nibbles, quantise, dot,
-            gate, largest,   exponentiate, to_half,  attend,      distances};
+    return {name,   free_rows, multiply, dot_rows,     dot_nibbles, quantise, dot,      add,
+            rotate, gate,      largest,  exponentiate, to_half,     attend,   distances};
   }
 };
 

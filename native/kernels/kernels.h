@@ -63,6 +63,10 @@ struct Kernels {
   // Writes values in [-127, 127] and their sum; returns the scale.
   float (*quantise)(const float* values, size_t size, int8_t* out, int32_t* sum);
   float (*dot)(const float* a, const float* b, size_t size);
+  void (*add)(const float* values, size_t size, float* totals);
+  // RoPE on one head, which is first scaled. Value i pairs with value i + half.
+  void (*rotate)(const float* head, size_t half, float scale, const float* cosines,
+                 const float* sines, float* out);
   // out = silu(gates) * ups
   void (*gate)(const float* gates, const float* ups, size_t size, float* out);
   float (*largest)(const float* values, size_t size);

@@ -75,7 +75,7 @@ void Operators::project(const Pass& pass, const Projection& projection,
   }
   if (residual.empty()) return;
   require_fit(residual.size() == out.size());
-  std::ranges::transform(out, residual, out.begin(), std::plus());
+  kernels_.add(residual.data(), out.size(), out.data());
 }
 
 size_t Operators::query_width(size_t layer) const {
@@ -99,11 +99,7 @@ const float* Operators::rope_and_store(const Pass& pass, size_t layer, std::span
     const float* sin = &sines[(path.size() - 1) * half];
     const auto rotate = [&](const float* from, size_t width, float scale, float* to) {
       for (size_t head = 0; head < width; head += head_size) {
-        for (size_t i = 0; i < half; ++i) {
-          const float low = from[head + i] * scale, high = from[head + half + i] * scale;
-          to[head + i] = low * cos[i] - high * sin[i];
-          to[head + half + i] = high * cos[i] + low * sin[i];
-        }
+        kernels_.rotate(from + head, half, scale, cos, sin, to + head);
       }
     };
     const float* row = &qkv[r * (query_width + 2 * key_width)];

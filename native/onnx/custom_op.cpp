@@ -47,17 +47,12 @@ size_t Call::input_count() const {
   return count;
 }
 
-const void* Call::input_data(size_t index, int type, size_t& count) const {
+const void* Call::input_data(size_t index, size_t& bytes) const {
   const OrtValue* value = nullptr;
   runtime_.check(runtime_.KernelContext_GetInput(context_, index, &value));
   require_fit(value != nullptr);
-  OrtTensorTypeAndShapeInfo* info = nullptr;
-  runtime_.check(runtime_.GetTensorTypeAndShape(value, &info));
-  const Owned<OrtTensorTypeAndShapeInfo> owned(info, runtime_.ReleaseTensorTypeAndShapeInfo);
-  int found_type = 0;
-  runtime_.check(runtime_.GetTensorElementType(info, &found_type));
-  runtime_.check(runtime_.GetTensorShapeElementCount(info, &count));
-  require_fit(found_type == type && count > 0);
+  runtime_.check(runtime_.GetTensorSizeInBytes(value, &bytes));
+  require_fit(bytes > 0);
   void* data = nullptr;
   runtime_.check(runtime_.GetTensorMutableData(const_cast<OrtValue*>(value), &data));
   return data;

@@ -29,19 +29,20 @@ class Call {
   Call(const Runtime& runtime, OrtKernelContext* context) : runtime_(runtime), context_(context) {}
 
   size_t input_count() const;
-  std::span<const float> floats(size_t index) const { return input<float>(index, kFloat); }
-  std::span<const int8_t> bytes(size_t index) const { return input<int8_t>(index, kInt8); }
+  std::span<const float> floats(size_t index) const { return input<float>(index); }
+  std::span<const int8_t> bytes(size_t index) const { return input<int8_t>(index); }
   std::span<float> output(size_t rows, size_t columns) const;
 
  private:
   friend class SessionThreads;
+  // ONNX Runtime checked the types when it loaded the graph.
   template <class T>
-  std::span<const T> input(size_t index, int type) const {
-    size_t count = 0;
-    const void* data = input_data(index, type, count);
-    return {static_cast<const T*>(data), count};
+  std::span<const T> input(size_t index) const {
+    size_t bytes = 0;
+    const void* data = input_data(index, bytes);
+    return {static_cast<const T*>(data), bytes / sizeof(T)};
   }
-  const void* input_data(size_t index, int type, size_t& count) const;
+  const void* input_data(size_t index, size_t& bytes) const;
 
   const Runtime& runtime_;
   OrtKernelContext* context_;

@@ -23,7 +23,6 @@ struct OrtSession;
 struct OrtSessionOptions;
 struct OrtStatus;
 struct OrtSyncStream;
-struct OrtTensorTypeAndShapeInfo;
 struct OrtValue;
 
 namespace ec::ort {
@@ -92,9 +91,6 @@ using Names = const char* const*;
   X(CreateTensorWithDataAsOrtValue, 49, OrtStatus*, const OrtMemoryInfo*, void*, size_t,           \
     const int64_t*, size_t, int, OrtValue**)                                                       \
   X(GetTensorMutableData, 51, OrtStatus*, OrtValue*, void**)                                       \
-  X(GetTensorElementType, 60, OrtStatus*, const OrtTensorTypeAndShapeInfo*, int*)                  \
-  X(GetTensorShapeElementCount, 64, OrtStatus*, const OrtTensorTypeAndShapeInfo*, size_t*)         \
-  X(GetTensorTypeAndShape, 65, OrtStatus*, const OrtValue*, OrtTensorTypeAndShapeInfo**)           \
   X(CreateCpuMemoryInfo, 69, OrtStatus*, int, int, OrtMemoryInfo**)                                \
   X(KernelInfoGetAttribute_float, 85, OrtStatus*, const OrtKernelInfo*, const char*, float*)       \
   X(KernelInfoGetAttribute_int64, 86, OrtStatus*, const OrtKernelInfo*, const char*, int64_t*)     \
@@ -106,7 +102,6 @@ using Names = const char* const*;
   X(ReleaseMemoryInfo, 94, void, OrtMemoryInfo*)                                                   \
   X(ReleaseSession, 95, void, OrtSession*)                                                         \
   X(ReleaseValue, 96, void, OrtValue*)                                                             \
-  X(ReleaseTensorTypeAndShapeInfo, 99, void, OrtTensorTypeAndShapeInfo*)                           \
   X(ReleaseSessionOptions, 100, void, OrtSessionOptions*)                                          \
   X(ReleaseCustomOpDomain, 101, void, OrtCustomOpDomain*)                                          \
   X(GetAvailableProviders, 125, OrtStatus*, char***, int*)                                         \
@@ -128,6 +123,7 @@ using Names = const char* const*;
   X(HardwareDevice_DeviceId, 310, uint32_t, const OrtHardwareDevice*)                              \
   X(EpDevice_EpName, 312, const char*, const OrtEpDevice*)                                         \
   X(EpDevice_Device, 316, const OrtHardwareDevice*, const OrtEpDevice*)                            \
+  X(GetTensorSizeInBytes, 318, OrtStatus*, const OrtValue*, size_t*)                               \
   X(SessionGetMemoryInfoForInputs, 380, OrtStatus*, const OrtSession*, const OrtMemoryInfo**,      \
     size_t)                                                                                        \
   X(CopyTensors, 386, OrtStatus*, const OrtEnv*, const OrtValue* const*, OrtValue* const*,         \

@@ -133,6 +133,23 @@ TEST_CASE("float kernels take any size") {
   }
 }
 
+TEST_CASE("adding and rotating round as plain arithmetic does") {
+  for (const size_t half : {8, 16, 40}) {
+    const auto head = numbers<float>(2 * half, -3, 3);
+    const auto cos = numbers<float>(half, -1, 1), sin = numbers<float>(half, -1, 1);
+    for_each_set([&](const Kernels& kernels) {
+      std::vector<float> out(2 * half);
+      kernels.rotate(head.data(), half, 0.3F, cos.data(), sin.data(), out.data());
+      kernels.add(cos.data(), half, out.data());
+      for (size_t i = 0; i < half; ++i) {
+        const float low = head[i] * 0.3F, high = head[half + i] * 0.3F;
+        CHECK(out[i] == low * cos[i] - high * sin[i] + cos[i]);
+        CHECK(out[half + i] == high * cos[i] + low * sin[i]);
+      }
+    });
+  }
+}
+
 TEST_CASE("attention reads the given slots, in half precision") {
   // The size and the number of slots each need whole blocks and a rest.
   constexpr size_t kSize = 80, kHeads = 4, kStride = 2 * kSize;

@@ -1,4 +1,4 @@
-// Fails to compile where backend/ort_api.h disagrees with ONNX Runtime's own header.
+// Fails to compile where onnx/ort_api.h disagrees with ONNX Runtime's own header.
 #include <onnxruntime_c_api.h>
 
 #include <type_traits>
