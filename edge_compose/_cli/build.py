@@ -38,7 +38,7 @@ def add_parser(commands: options.Commands) -> None:
     smaller.add_argument("--preset", choices=("mobile",), help="the default model, under 100 MB")
     smaller.add_argument(
         "--prune",
-        metavar="LEVER=SHARE,...",
+        metavar="CUT=SHARE,...",
         help="remove these shares of vocabulary, channels, groups, layers or rank",
     )
     smaller.add_argument(
