@@ -8,6 +8,7 @@ FOLDER holds the other release's package: `pip install --no-deps --target FOLDER
 import argparse
 import contextlib
 import statistics
+from collections.abc import Callable
 from pathlib import Path
 
 from keystrokes import Tally
@@ -43,7 +44,7 @@ def main() -> None:
             for worker in turns:
                 tallies[worker] += Tally(**worker.call("type", mail))
             turns.reverse()
-    rows = {
+    rows: dict[str, Callable[[Worker], float]] = {
         "CPU per key with saver, ms": lambda worker: tallies[worker].figures()["cpu_ms"],
         "Passes per key": lambda worker: tallies[worker].figures()["passes"],
         "Opening a reply, ms": lambda worker: statistics.median(openings[worker]),

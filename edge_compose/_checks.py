@@ -68,7 +68,7 @@ def number(name: str, value: object) -> float | None:
     if not isinstance(value, numbers.Real) or isinstance(value, bool):
         raise InputError(f"{name} must be None or a number.")
     # An int may be too large for a float.
-    return float(max(min(value, 1e9), -1e9))  # type: ignore[call-overload]
+    return float(max(min(value, 1e9), -1e9))  # type: ignore[arg-type]
 
 
 def choice(name: str, value: object, choices: Collection[str]) -> str:

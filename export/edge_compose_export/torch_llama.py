@@ -90,7 +90,7 @@ class _TorchLayer:
 
     def attend(self, qkv: Tensor) -> Tensor:
         size, groups, (cos, sin) = self.head_size, self.groups, self.rope
-        heads = qkv.unflatten(-1, (-1, size)).transpose(1, 2)
+        heads = torch.unflatten(qkv, -1, (-1, size)).transpose(1, 2)
         low, high = heads[:, :-groups, :, : size // 2], heads[:, :-groups, :, size // 2 :]
         rotated = torch.cat([low * cos - high * sin, high * cos + low * sin], -1)
         queries, keys, values = rotated[:, :-groups], rotated[:, -groups:], heads[:, -groups:]

@@ -47,7 +47,7 @@ struct PhraseLimits {
 
 struct Fitted {
   MemoryWeights memory;
-  MemoryCorrection correction = {-0.16, -0.03, -0.36, 0.22, 0.35, -0.18, 0.19, -0.15, 0.27, -0.37};
+  MemoryCorrection correction = {-0.23, -0.07, -0.37, 0.29, 0.28, -0.15, 0.26, -0.15, 0.29, -0.39};
   PhraseLimits phrase;
 
   // Calls `visit` with each entry's name in the manifest, and its numbers.

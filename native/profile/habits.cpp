@@ -129,7 +129,9 @@ bool signs_with(const Ngrams& ngrams, std::string_view word) {
   return count_mails(ends, 2) == 2;
 }
 
-bool Openings::is_habit() const { return greeted >= kSeveralMails && 2 * greeted > mails; }
+bool Openings::has_form() const { return greeted >= kSeveralMails; }
+
+bool Openings::is_habit() const { return has_form() && 2 * greeted > mails; }
 
 Openings read_openings(const Mails& mails) {
   Openings openings;

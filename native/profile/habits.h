@@ -33,6 +33,8 @@ struct Openings {
   double lead_chance = 0;
   double mark_chance = 0;  // once the name is there
 
+  // Whether `lead` and `mark` rest on several mails.
+  bool has_form() const;
   bool is_habit() const;
 };
 Openings read_openings(const Mails& mails);

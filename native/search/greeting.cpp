@@ -51,12 +51,15 @@ Outcome greet(Workspace& workspace, Search& search) {
 
   std::optional<Form> form;
   const Openings usual = query.recalls() ? query.memory->openings : Openings();
+  const Form own{usual.lead, usual.lead_chance, usual.mark, usual.mark_chance};
   if (usual.is_habit()) {
-    form = {usual.lead, usual.lead_chance, usual.mark, usual.mark_chance};
+    form = own;
   } else if (usual.mails < kTellingMails || kTellingMails * usual.greeted > usual.mails) {
     MissingNodes way = workspace.tree.walk(Tree::kRoot, query.context->tokens);
     if (!way.chain.empty()) return {{}, {std::move(way)}};
     if (way.parent != Tree::kRoot) form = expected_form(workspace, people, way.parent, name->mass);
+    // The model says whether this mail is greeted, and the writer how.
+    if (form && usual.has_form()) form = own;
   }
   if (!form || form->chance < query.goal.threshold.value_or(0)) return {};
 

@@ -57,8 +57,11 @@ def ghost_after(mail, text):
     whole = mail.text()
     mail.press("BackSpace")
     wait_for(lambda: mail.text() != whole)
-    mail.press("Left", "Right")
-    wait_for(lambda: not mail.ghost())
+    end = mail.caret()
+    # Two quick moves can be reported as none.
+    mail.press("Left")
+    wait_for(lambda: mail.caret() != end and not mail.ghost())
+    mail.press("Right")
     mail.type(text[-1])
     return mail.wait_for_ghost()
 

@@ -152,6 +152,9 @@ class Thunderbird:
     def text(self):
         return self.script("return editor.document.body.innerText").replace("\xa0", " ").strip()
 
+    def caret(self):
+        return self.script("return editor.getSelection().focusOffset")
+
     def ghost(self):
         content = self.script(f"return {GHOST}")
         return "" if content == "none" else json.loads(content)

@@ -102,7 +102,7 @@ def test_a_mail_gets_well_formed_phrases_that_a_cold_cache_repeats(real_composer
         for text, one in found.items():
             check_shape(one)
             assert not re.search(r"[.?!].", one.text)
-            first = draft.suggest(text, style="phrase", max_words=1, min_chars=1)
+            first = draft.suggest(text, style="phrase", max_words=1, min_chars=1, threshold=0.5)
             assert one.text.startswith(first.text)
     several = [text for text, one in found.items() if len(one.words) > 1]
     assert len(several) > 3
@@ -170,6 +170,16 @@ def test_a_habit_of_three_mails_comes_whole(tiny_bundle, tmp_path):
         assert offered("All set. Ping me") == offered("Ping me") == habit.removeprefix("Ping me")
         assert offered("All set.\n\nOnward") == ",\nRiley"
         assert offered("") == "Hello Noor!"
+
+
+@real
+def test_a_writer_who_greets_only_at_times_keeps_their_own_form(tmp_path):
+    with ec.Composer(profile=tmp_path, power="saver") as composer:
+        for name in "Ana", "Bruno", "Chidi":
+            composer.learn(f"Good morning {name}!\n\nIt is done.", to=name)
+            composer.learn(f"It has shipped, {name}.", to=name)
+            composer.learn(f"Not yet, {name}.", to=name)
+        assert phrase(composer, "", **REPLY) == "Good morning Noor!"
 
 
 def test_two_mails_make_no_habit_and_a_habit_passes_the_guard(tiny_bundle, tmp_path):
