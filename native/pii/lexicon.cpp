@@ -20,12 +20,11 @@ char comparable(char c) { return c == '\n' || c == '-' || c == '_' ? ' ' : lower
 }  // namespace
 
 Lexicon::Lexicon(std::string_view list, std::initializer_list<std::string_view> sections)
-    : Lexicon(read(list, sections)) {}
+    : tables_(*new Tables(read(list, sections))) {}
 
-Lexicon::Lexicon(const Entries& entries)
-    : trie_(*new ByteTrie(words_of(entries))), sections_(*new std::vector<uint8_t>) {
-  sections_.reserve(entries.size());
-  for (const auto& entry : entries) sections_.push_back(entry.second);
+Lexicon::Tables::Tables(const Entries& entries) : trie(words_of(entries)) {
+  sections.reserve(entries.size());
+  for (const auto& entry : entries) sections.push_back(entry.second);
 }
 
 Lexicon::Entries Lexicon::read(std::string_view list,
@@ -46,12 +45,13 @@ Lexicon::Entries Lexicon::read(std::string_view list,
 }
 
 Lexicon::Match Lexicon::longest(const PlainText& text, size_t at, bool whole) const {
+  const auto& [trie, sections] = tables_;
   Match match;
-  for (auto node = trie_.child(ByteTrie::kRoot, comparable(text[at])); node;
-       node = trie_.child(*node, comparable(text[at]))) {
+  for (auto node = trie.child(ByteTrie::kRoot, comparable(text[at])); node;
+       node = trie.child(*node, comparable(text[at]))) {
     ++at;
     if (whole && letter(text[at - 1]) && letter(text[at])) continue;
-    if (trie_.is_entry(*node)) match = {at, sections_[trie_.entries(*node).begin]};
+    if (trie.is_entry(*node)) match = {at, sections[trie.entries(*node).begin]};
   }
   return match;
 }

@@ -33,13 +33,17 @@ class Lexicon {
  private:
   using Entries = std::vector<std::pair<std::string, uint8_t>>;
 
-  explicit Lexicon(const Entries& entries);
+  struct Tables {
+    explicit Tables(const Entries& entries);
+    ByteTrie trie;
+    std::vector<uint8_t> sections;  // by entry
+  };
+
   static Entries read(std::string_view list, std::initializer_list<std::string_view> sections);
   Match longest(const PlainText& text, size_t at, bool whole) const;
 
   // A lexicon is a static, and a worker may read it while the host exits. So they are never freed.
-  const ByteTrie& trie_;
-  std::vector<uint8_t>& sections_;  // by entry
+  const Tables& tables_;
 };
 
 // Whether the word at `at` is a function word, a greeting, a day or a unit: no name and no secret.

@@ -27,7 +27,8 @@ std::string resealed(std::string bytes) {
 }
 
 void use(const Memory& memory, size_t width, std::string_view text) {
-  Recall recall(*available_kernels().back(), width);
+  const MemoryWeights weights;
+  Recall recall(*available_kernels().back(), width, weights);
   const SimHash key(simhash_words(width), hash_bytes(text));
   for (const std::string_view begun : {"", " ", " Z", "C"}) {
     for (const std::string_view before : {std::string_view("I met"), text}) {
@@ -43,7 +44,7 @@ void use(const Memory& memory, size_t width, std::string_view text) {
 
 void fuzz(std::string_view input) {
   static const Scratch scratch;
-  static const Bundle bundle(EC_FIXTURE);
+  static const Bundle bundle{std::filesystem::path(EC_FIXTURE)};
   static const auto tokenizer = std::make_shared<const Tokenizer>(bundle.read_tokenizer());
   FuzzedDataProvider edits(reinterpret_cast<const uint8_t*>(input.data()), input.size());
   for (const std::string name : {"memory.log", "memory.keys"}) {

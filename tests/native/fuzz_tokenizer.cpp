@@ -8,7 +8,7 @@
 #include "text/normalise.h"
 
 void ec::fuzz(std::string_view input) {
-  static const Bundle bundle(EC_FIXTURE);
+  static const Bundle bundle{std::filesystem::path(EC_FIXTURE)};
   static const Tokenizer tokenizer = bundle.read_tokenizer();
   static const ByteTrie prefixes(tokenizer.pieces());
   const auto spelled = [](const Tokens& tokens) {

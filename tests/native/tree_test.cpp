@@ -115,7 +115,7 @@ TEST_CASE("a wiped slot holds zeros") {
     const Wiped<float> after_zeros = read(unused, {0, 1, 2});
     read(used, {0, 1});
     CHECK(read(used, {0, 1, 2}) != after_zeros);
-    used.backend->wipe_slot(1);
+    used.executor->wipe_slot(1);
     CHECK(read(used, {0, 1, 2}) == after_zeros);
   }
 }
