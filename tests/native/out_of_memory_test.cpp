@@ -9,7 +9,7 @@
 
 namespace {
 
-constexpr long kPlenty = 1L << 30U;
+constexpr long kPlenty = 1'000'000'000;
 std::atomic<long> allocations_left = kPlenty;
 
 }  // namespace
