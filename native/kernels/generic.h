@@ -4,7 +4,8 @@
 //   Vec, kLanes        a vector of floats, with + - * /
 //   splat, load, store, load_half, store_half, store_bytes
 //   fma, max, min, round, power_of_two, sum, store_sums, largest
-//   kTileRows, multiply_tile<Rows>, dot_row, dot_nibble_row, prefetch
+//   dot_row, dot_nibble_row, prefetch
+//   kTileRows, multiply_tile<Rows>, unless it gives `table` a whole product of its own
 //   load_first, store_first, if it can mask a vector's last lanes
 #pragma once
 
@@ -304,9 +305,10 @@ struct Generic {
   }
 
   static constexpr Kernels table(const char* name, size_t free_rows,
-                                 decltype(Kernels::multiply_panel) multiply = multiply_panel) {
-    return {name,   free_rows, multiply, dot_rows,     dot_nibbles, quantise, dot,      add,
-            rotate, gate,      largest,  exponentiate, to_half,     attend,   distances};
+                                 decltype(Kernels::multiply_panel) multiply = multiply_panel,
+                                 decltype(Kernels::arrange) arrange = nullptr) {
+    return {name, free_rows, arrange, multiply, dot_rows,     dot_nibbles, quantise, dot,
+            add,  rotate,    gate,    largest,  exponentiate, to_half,     attend,   distances};
   }
 };
 

@@ -28,7 +28,10 @@ struct QuantisedRows {
   const int32_t* sums;  // of each row's values
   size_t count;
   size_t depth;
+  const int32_t* arranged = nullptr;  // what `Kernels::arrange` made of several rows
 };
+
+constexpr size_t arranged_size(const QuantisedRows& rows) { return 2 * rows.count * rows.depth; }
 
 // One token's query heads that share a K/V head, and the slots that they attend to.
 struct Attention {
@@ -49,6 +52,8 @@ struct Kernels {
   // A pass waits for memory, so up to this many rows take hardly longer than one.
   size_t free_rows;
 
+  // A set that has this needs it called on several rows, once for all the panels that they meet.
+  void (*arrange)(const QuantisedRows& rows, int32_t* out);
   // out[row * stride + column] = (rows[row] . panel[column]) * row's scale * scales[column]
   void (*multiply_panel)(const QuantisedRows& rows, const int8_t* panel, const float* scales,
                          float* out, size_t stride);

@@ -48,7 +48,13 @@ QuantisedRows Operators::quantise(std::span<const float> input, size_t rows,
       scales[r] *= inverse_rms(row, size, projection.epsilon);
     }
   }
-  return {values, scales, sums, rows, depth};
+  QuantisedRows rounded{values, scales, sums, rows, depth};
+  if (rows > 1 && kernels_.arrange != nullptr) {
+    int32_t* arranged = at_least(scratch_.arranged, arranged_size(rounded)).data();
+    kernels_.arrange(rounded, arranged);
+    rounded.arranged = arranged;
+  }
+  return rounded;
 }
 
 void Operators::project(const Pass& pass, const Projection& projection,

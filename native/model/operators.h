@@ -70,6 +70,7 @@ class Operators {
     Wiped<int8_t> values;
     Wiped<float> scales;
     Wiped<int32_t> sums;
+    Wiped<int32_t> arranged;
     Wiped<float> row;
     Wiped<float> padded;
     Wiped<float> queries;

@@ -27,7 +27,7 @@ class PassBudget {
   }
 
  private:
-  static constexpr size_t kStep = 12;  // whole tiles, in every set of kernels
+  static constexpr size_t kStep = 6;  // a tile of the AVX-512 kernel
   size_t rows_ = 36;
 };
 

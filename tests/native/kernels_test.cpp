@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <random>
@@ -44,36 +45,60 @@ TEST_CASE("distances count the bits that differ") {
   });
 }
 
-TEST_CASE("a panel's product is exact for any number of rows") {
-  constexpr size_t kDepth = 192;
-  auto panel = numbers<int8_t>(kPanel * kDepth, -127, 127);
-  for (size_t at = 0; at < panel.size(); at += 2) {
-    panel[at] =
-        static_cast<int8_t>(std::clamp(panel[at] + panel[at + 1], -128, 128) - panel[at + 1]);
+void check_product(const std::vector<int8_t>& values, const std::vector<int8_t>& panel) {
+  const size_t depth = panel.size() / kPanel, count = values.size() / depth;
+  const auto scales = numbers<float>(kPanel, 0.5, 2), row_scales = numbers<float>(count, 0.5, 2);
+  std::vector<int32_t> sums(count), exact(count * kPanel);
+  for (size_t i = 0; i < values.size(); ++i) {
+    const size_t row = i / depth, at = i % depth;
+    sums[row] += values[i];
+    for (size_t column = 0; column < kPanel; ++column) {
+      exact[row * kPanel + column] +=
+          values[i] * panel[(at / kGroup * kPanel + column) * kGroup + at % kGroup];
+    }
   }
-  const auto scales = numbers<float>(kPanel, 0.5, 2);
-  for (size_t count = 1; count <= 27; ++count) {
-    const auto values = numbers<int8_t>(count * kDepth, -127, 127);
-    const auto row_scales = numbers<float>(count, 0.5, 2);
-    std::vector<int32_t> sums(count), exact(count * kPanel);
-    for (size_t i = 0; i < values.size(); ++i) {
-      const size_t row = i / kDepth, at = i % kDepth;
-      sums[row] += values[i];
-      for (size_t column = 0; column < kPanel; ++column) {
-        exact[row * kPanel + column] +=
-            values[i] * panel[(at / kGroup * kPanel + column) * kGroup + at % kGroup];
+  std::vector<float> expected(exact.size());
+  for (size_t i = 0; i < exact.size(); ++i) {
+    expected[i] = static_cast<float>(exact[i]) * row_scales[i / kPanel] * scales[i % kPanel];
+  }
+  for_each_set([&](const Kernels& kernels) {
+    QuantisedRows rows{values.data(), row_scales.data(), sums.data(), count, depth};
+    std::vector<int32_t> arranged(arranged_size(rows));
+    if (kernels.arrange != nullptr) kernels.arrange(rows, arranged.data());
+    rows.arranged = arranged.data();
+    std::vector<float> out(exact.size());
+    kernels.multiply_panel(rows, panel.data(), scales.data(), out.data(), kPanel);
+    CHECK(out == expected);
+  });
+}
+
+TEST_CASE("a panel's product is exact for any number of rows and any depth") {
+  for (const size_t depth : {64, 128, 192}) {
+    auto panel = numbers<int8_t>(kPanel * depth, -127, 127);
+    for (size_t at = 0; at < panel.size(); at += 2) {
+      panel[at] =
+          static_cast<int8_t>(std::clamp(panel[at] + panel[at + 1], -128, 128) - panel[at + 1]);
+    }
+    for (const size_t count : {1, 2, 3, 4, 5, 6, 7, 11, 13, 19, 27, 72, 73}) {
+      for (const double most : {50, 127}) {
+        check_product(numbers<int8_t>(count * depth, -most, most), panel);
       }
     }
-    std::vector<float> expected(exact.size()), out(exact.size());
-    for (size_t i = 0; i < exact.size(); ++i) {
-      expected[i] = static_cast<float>(exact[i]) * row_scales[i / kPanel] * scales[i % kPanel];
+  }
+}
+
+TEST_CASE("a panel's product is exact where every term is as large as it can be") {
+  using Pair = std::array<int, 2>;
+  const auto repeat = [](Pair pair, size_t size, std::vector<int8_t>& out) {
+    for (size_t i = 0; i < size; ++i) out.push_back(static_cast<int8_t>(pair[i % 2]));
+  };
+  for (const Pair weights : {Pair{127, 1}, Pair{64, 64}, Pair{127, -127}, Pair{-1, -127}}) {
+    std::vector<int8_t> panel, values;
+    repeat(weights, kPanel * kPanel, panel);
+    for (int size = -127; size <= 127; ++size) {
+      for (const Pair pair : {Pair{size, size}, Pair{size, -size}}) repeat(pair, kPanel, values);
     }
-    for_each_set([&](const Kernels& kernels) {
-      std::ranges::fill(out, 0);
-      kernels.multiply_panel({values.data(), row_scales.data(), sums.data(), count, kDepth},
-                             panel.data(), scales.data(), out.data(), kPanel);
-      CHECK(out == expected);
-    });
+    check_product(values, panel);
   }
 }
 
