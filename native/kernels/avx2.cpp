@@ -66,6 +66,6 @@ struct Avx2 {
 
 }  // namespace
 
-const Kernels kAvx2Kernels = Generic<Avx2>::table("avx2", 4, avx2::multiply_panel, avx2::arrange);
+const Kernels kAvx2Kernels = Generic<Avx2>::table("avx2", 1, avx2::multiply_panel, avx2::arrange);
 
 }  // namespace ec
