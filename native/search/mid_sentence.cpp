@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <optional>
 
 #include "text/utf8.h"
@@ -11,9 +12,9 @@ namespace ec {
 namespace {
 
 constexpr size_t kTokensRead = 5;
-// By how much, in nats, a piece may make the text behind the cursor less likely. The first word is
-// one that the writer has begun or the gate has passed, so it gets more.
-constexpr double kFirstSlack = 4, kLaterSlack = 0.5;
+// By how much, in nats, a suggestion may make the text behind the cursor less likely. It is
+// generous, since the writer has begun the first word or the gate has passed it.
+constexpr double kSlack = 4;
 
 std::string_view rest_of_sentence(std::string_view after) {
   size_t end = 0;
@@ -77,11 +78,15 @@ Outcome cut_to_fit(Workspace& workspace, const Search& search, const Suggestion&
   }
   if (!outcome.missing.empty()) return outcome;
 
+  // Of the cuts that fit, take the one that makes the whole sentence likeliest.
   size_t fitting = 0;
-  double least = *scores.front() - kFirstSlack;
+  double likeliest = -std::numeric_limits<double>::infinity();
   for (size_t count = 1; count < scores.size(); ++count) {
-    if (*scores[count] >= least) fitting = count;
-    least = std::max(least, *scores[count] - kLaterSlack);
+    const double whole = std::log(suggestion.confidences[count - 1]) + *scores[count];
+    if (*scores[count] >= *scores.front() - kSlack && whole >= likeliest) {
+      fitting = count;
+      likeliest = whole;
+    }
   }
   if (fitting > 0) outcome.best.push_back(first_pieces(suggestion, fitting));
   return outcome;
