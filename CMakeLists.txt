@@ -39,21 +39,26 @@ find_path(EC_JSON_INCLUDE nlohmann/json.hpp HINTS "${json_package}/include"
 file(COPY "${EC_JSON_INCLUDE}/nlohmann" DESTINATION json)
 
 include(native/embed_words.cmake)
-embed_words("${PROJECT_SOURCE_DIR}/native/words" "${PROJECT_BINARY_DIR}/words/word_files.inc")
+embed_words("${PROJECT_SOURCE_DIR}/native/language/words" "${PROJECT_BINARY_DIR}/words/word_files.inc")
 
 include(native/unified_sources.cmake)
-unified_sources(core_sources base bundle cache lexicon mail model people pii policy profile query
-                search session text trie words)
+unified_sources(core_sources
+  base base/text base/trie
+  engine/bundle engine/cache engine/model
+  language/mail language/people language/pii language/words
+  sources/lexicon sources/phrases sources/profile
+  judge/policy judge/query judge/search
+  api/session)
 if(EC_ONNXRUNTIME)
-  unified_sources(onnx_sources onnx)
+  unified_sources(onnx_sources engine/onnx)
 elseif(EC_PYTHON)
   message(FATAL_ERROR "The Python module needs EC_ONNXRUNTIME")
 else()
-  set(onnx_sources native/onnx/absent.cpp)
+  set(onnx_sources native/engine/onnx/absent.cpp)
 endif()
 add_library(ec_core STATIC ${core_sources} ${onnx_sources}
             native/base/platform_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp
-            native/base/platform_cpu.cpp native/kernels/dispatch.cpp)
+            native/base/platform_cpu.cpp native/engine/kernels/dispatch.cpp)
 target_compile_definitions(ec_core PRIVATE _FILE_OFFSET_BITS=64)
 target_include_directories(ec_core PUBLIC native PRIVATE "${PROJECT_BINARY_DIR}/words")
 target_include_directories(ec_core SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/json")
@@ -61,17 +66,17 @@ target_link_libraries(ec_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 add_kernels(ec_core)
 
 if(EMSCRIPTEN)
-  include(native/wasm/wasm.cmake)
+  include(native/api/wasm/wasm.cmake)
 else()
-  include(native/sdk/sdk.cmake)
+  include(native/api/sdk/sdk.cmake)
 endif()
 
 if(EC_PYTHON)
   find_package(pybind11 CONFIG REQUIRED)
-  unified_sources(module_sources python)
-  pybind11_add_module(_native NO_EXTRAS ${module_sources})
-  target_link_libraries(_native PRIVATE ec_core)
-  install(TARGETS _native DESTINATION edge_compose)
+  unified_sources(module_sources api/python)
+  pybind11_add_module(native NO_EXTRAS ${module_sources})
+  target_link_libraries(native PRIVATE ec_core)
+  install(TARGETS native DESTINATION edge_compose/shared)
 endif()
 
 if(EC_TESTS)

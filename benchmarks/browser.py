@@ -12,7 +12,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 import edge_compose as ec
 from common import first_keys
-from edge_compose._demo import DemoServer, as_one_file, read_package
+from edge_compose._cli.demo_server import DemoServer, as_one_file, read_package
 
 Power = Literal["balanced", "saver"]
 Mails = list[dict[str, str]]

@@ -5,8 +5,8 @@ import itertools
 from pathlib import Path
 
 import edge_compose
-from edge_compose._draft import Draft
-from edge_compose._mail import Mail, read_mail
+from edge_compose._api.draft import Draft
+from edge_compose.mail import Mail, read_mail
 
 
 def read_arguments(description: str | None, limit: int) -> tuple[Path, list[Mail]]:

@@ -4,8 +4,8 @@ import functools
 from dataclasses import asdict
 
 from common import read_arguments
-from edge_compose._progress import Progress
-from edge_compose._runtime import open_model
+from edge_compose.shared.progress import Progress
+from edge_compose.shared.runtime import open_model
 from edge_compose_export import export, presets, sample_mail
 from edge_compose_export.models import reference
 from edge_compose_export.models.source import find_model

@@ -2,7 +2,7 @@
 
 import random
 
-from edge_compose._mail import Mail
+from edge_compose.mail import Mail
 
 _FORMS = [
     "Dear {person},\n\nThank you for your interest in the analyst position at {firm}. We have "

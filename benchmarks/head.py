@@ -13,10 +13,10 @@ import numpy as np
 
 import edge_compose
 from common import draft_for, read_arguments
-from edge_compose._eval.typist import type_mail
-from edge_compose._mail import Mail
-from edge_compose._progress import Progress
-from edge_compose._runtime import open_model
+from edge_compose.evaluation.typist import type_mail
+from edge_compose.mail import Mail
+from edge_compose.shared.progress import Progress
+from edge_compose.shared.runtime import open_model
 from edge_compose_export.arrays import Floats
 from edge_compose_export.quantising.head import kmeans
 from edge_compose_export.writing.manifest import read_table

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import edge_compose
 from common import draft_for, read_arguments
-from edge_compose._bench import median_ms
-from edge_compose._mail import Mail
+from edge_compose._cli.bench_times import median_ms
+from edge_compose.mail import Mail
 
 PACE_SECONDS = 0.12
 SPAN = 500  # keys, for the sliding excerpt

@@ -15,9 +15,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from common import draft_for
-from edge_compose import Composer, Stats, _native
-from edge_compose._eval.typist import type_mail
-from edge_compose._mail import Mail, read_mail
+from edge_compose import Composer, Stats
+from edge_compose.evaluation.typist import type_mail
+from edge_compose.mail import Mail, read_mail
+from edge_compose.shared import native
 from forms import form_mail
 
 LARGE = 10_000
@@ -66,7 +67,7 @@ class Tally:
 def profile_of(mails: Sequence[Mail]) -> Iterator[Path]:
     """With its keys computed."""
     with tempfile.TemporaryDirectory() as folder:
-        _native.Store(Path(folder)).learn_new([(m.body, m.subject, "", m.to) for m in mails])
+        native.Store(Path(folder)).learn_new([(m.body, m.subject, "", m.to) for m in mails])
         with Composer(profile=folder, threads=1) as composer:
             while composer._native.has_mail_to_hash():
                 time.sleep(0.1)

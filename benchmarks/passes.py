@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 import edge_compose
-from edge_compose import _native, _runtime
-from edge_compose._bench import CONTEXT_TOKENS, SAMPLE_BODY, median_ms
+from edge_compose._cli.bench_times import CONTEXT_TOKENS, SAMPLE_BODY, median_ms
+from edge_compose.shared import native, runtime
 
 ROUNDS = 200
 
@@ -40,13 +40,13 @@ def main() -> None:
 
 
 def passes_of(bundle: Path, executor: str) -> Callable[[], object]:
-    model = _runtime.open_model(bundle, threads=1, device="cpu", executor=executor)
+    model = runtime.open_model(bundle, threads=1, device="cpu", executor=executor)
     *context, token = model.encode(SAMPLE_BODY * 2)[: CONTEXT_TOKENS + 1]
     model.hidden_states(context, past=0)
     return functools.partial(one_pass, model, token)
 
 
-def one_pass(model: _native.Model, token: int) -> None:
+def one_pass(model: native.Model, token: int) -> None:
     model.scores(model.hidden_states([token], past=CONTEXT_TOKENS)[-1])
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from common import draft_for
 from edge_compose import Composer
-from edge_compose._eval.typist import Typed, type_mail
-from edge_compose._mail import Mail, read_mail
+from edge_compose.evaluation.typist import Typed, type_mail
+from edge_compose.mail import Mail, read_mail
 
 
 def type_all(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import edge_compose
 from common import first_keys
-from edge_compose._demo import as_one_file
+from edge_compose._cli.demo_server import as_one_file
 
 HERE = Path(__file__).parent
 LEAST_SHARE = 0.99

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <string>
 
-#include "session/composer.h"
+#include "api/session/composer.h"
 
 namespace {
 

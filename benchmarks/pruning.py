@@ -13,10 +13,10 @@ from pathlib import Path
 
 from accelerate import Accelerator
 
-from edge_compose._mail import Mail, read_mail
-from edge_compose._paths import MODEL, REVISION
-from edge_compose._progress import Progress
-from edge_compose._runtime import open_model
+from edge_compose.mail import Mail, read_mail
+from edge_compose.shared.paths import MODEL, REVISION
+from edge_compose.shared.progress import Progress
+from edge_compose.shared.runtime import open_model
 from edge_compose_export import export, pruning
 from edge_compose_export.building import build
 from edge_compose_export.models.llama import Llama

@@ -8,8 +8,8 @@ import tracemalloc
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from edge_compose._mail import read_mail
-from edge_compose._phrase_list import read_phrases
+from edge_compose._cli.phrase_list import read_phrases
+from edge_compose.mail import read_mail
 
 BODY = "Hi Bo,\n\nThe plan looks fine, and I will send the café's figures on Tuesday.\n\n" * 5
 

@@ -16,7 +16,7 @@ import tarfile
 from collections.abc import Callable
 from pathlib import Path
 
-from edge_compose._paths import PRESETS, Preset
+from edge_compose.shared.paths import PRESETS, Preset
 from peers.folder import NO_TELEMETRY, PeerFolder
 
 LLAMA_CPP_PYTHON = "0.3.38"

@@ -27,8 +27,8 @@ from statistics import fmean
 from typing import Protocol
 
 import edge_compose
-from edge_compose._eval.mending import SHARES, Answer, applied, ask, score
-from edge_compose._eval.slips import Trial
+from edge_compose.evaluation.mending import SHARES, Answer, applied, ask, score
+from edge_compose.evaluation.slips import Trial
 
 BAR = 3
 EDGES = 0, 0.2, 0.5, 0.8, 0.95, 1  # of the bins of confidence

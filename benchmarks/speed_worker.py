@@ -88,7 +88,7 @@ class _Row:
 
 def _open_edge_compose(setup: Setup) -> _Row:
     import edge_compose
-    from edge_compose._bench import bare_times
+    from edge_compose._cli.bench_times import bare_times
 
     bundle = Path(setup.bundle)
     composer = edge_compose.Composer(bundle, device="cpu", threads=setup.threads, power=setup.power)

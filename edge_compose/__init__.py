@@ -5,16 +5,16 @@ import pkgutil
 # In a checkout Python finds this folder first, but the compiled module is in the installed one.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
-from ._composer import Composer, Device
-from ._default import suggest
-from ._draft import Draft
-from ._errors import BundleError, DeviceError, EdgeComposeError, InputError, ProfileError
-from ._field import Stats
-from ._phrases import PhraseSet
-from ._pii import PiiSpan, find_pii
-from ._prepare import prepare
-from ._session import Edit, Session, View
-from ._suggestion import Suggestion
+from ._api.composer import Composer, Device
+from ._api.default import suggest
+from ._api.draft import Draft
+from ._api.field import Stats
+from ._api.phrases import PhraseSet
+from ._api.pii import PiiSpan, find_pii
+from ._api.prepare import prepare
+from ._api.session import Edit, Session, View
+from ._api.suggestion import Suggestion
+from .shared.errors import BundleError, DeviceError, EdgeComposeError, InputError, ProfileError
 
 __version__ = "0.1.0"
 

@@ -27,8 +27,8 @@ endif()
 
 function(add_kernels target)
   function(add_set name)
-    target_sources(${target} PRIVATE native/kernels/${name}.cpp)
-    set_source_files_properties(native/kernels/${name}.cpp PROPERTIES COMPILE_OPTIONS "${ARGN}")
+    target_sources(${target} PRIVATE native/engine/kernels/${name}.cpp)
+    set_source_files_properties(native/engine/kernels/${name}.cpp PROPERTIES COMPILE_OPTIONS "${ARGN}")
   endfunction()
   # Visual Studio and Xcode tell the host's processor, whatever they build for.
   set(processor "${CMAKE_SYSTEM_PROCESSOR}")

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import edge_compose as ec
-from edge_compose._progress import Progress
+from edge_compose.shared.progress import Progress
 from edge_compose_export.export import Recipe, export
 from tiny_model import write_tiny_model
 

@@ -13,7 +13,7 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from edge_compose._mail import read_mail
+from edge_compose.mail import read_mail
 
 # For each of SCOWL's sizes, the count in two million words that a word gets before any is seen.
 PRIOR = {10: 20, 20: 4, 35: 0.6, 40: 0.3, 50: 0.12, 55: 0.1, 60: 0.05, 70: 0.04, 80: 0.04}

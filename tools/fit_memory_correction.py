@@ -16,9 +16,10 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from edge_compose import _native, _runtime, prepare
-from edge_compose._mail import Mail, read_mail
-from edge_compose._progress import Progress
+from edge_compose import prepare
+from edge_compose.mail import Mail, read_mail
+from edge_compose.shared import native, runtime
+from edge_compose.shared.progress import Progress
 from edge_compose_export.trigger.fitting import TYPED_THROUGH
 from edge_compose_export.trigger.network import Doubles, Trigger, log_loss, sigmoid
 from edge_compose_export.trigger.stops import Stops, find_stops
@@ -57,9 +58,9 @@ def periods(path: Path) -> Iterator[tuple[list[Mail], list[Mail]]]:
             yield sent[:history], later
 
 
-def personal_stops(model: _native.Model, learned: list[Mail], typed: list[Mail]) -> Stops:
+def personal_stops(model: native.Model, learned: list[Mail], typed: list[Mail]) -> Stops:
     with tempfile.TemporaryDirectory() as folder:
-        _native.Store(Path(folder)).learn_new([(m.body, m.subject, "", m.to) for m in learned])
+        native.Store(Path(folder)).learn_new([(m.body, m.subject, "", m.to) for m in learned])
         return find_stops(model, typed, Progress(False), Path(folder))
 
 
@@ -101,7 +102,7 @@ def main() -> None:
     parser.add_argument("--bundle", type=Path)
     arguments = parser.parse_args()
     bundle = arguments.bundle or prepare()
-    model = _runtime.open_model(bundle)
+    model = runtime.open_model(bundle)
     stops = joined([personal_stops(model, *period) for period in periods(arguments.mail)])
     saved = read_manifest(bundle)["trigger"]
     correction = fit(stops, Corrected(**saved))

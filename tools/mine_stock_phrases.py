@@ -13,8 +13,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from edge_compose import _native
-from edge_compose._mail import Mail, read_mail
+from edge_compose.mail import Mail, read_mail
+from edge_compose.shared import native
 from edge_compose_export.cleaning import Terms, clean, split
 
 Units = tuple[str, ...]  # words with the space before them, and marks of punctuation
@@ -58,7 +58,7 @@ def count_phrases(
 ) -> tuple[Counter[Units], Counter[Units]]:
     """The weighted uses and writers of every run of units that is common enough."""
     terms = Terms([mail for mails, _ in corpora for mail in mails])
-    withheld = set(_native.built_in_words("pronouns"))
+    withheld = set(native.built_in_words("pronouns"))
     places = [
         (mail.writer, weight, run[start : start + MOST_UNITS])
         for mails, weight in corpora

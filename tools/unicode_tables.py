@@ -1,4 +1,4 @@
-"""Write native/text/unicode_tables.inc from the Unicode Character Database.
+"""Write native/base/text/unicode_tables.inc from the Unicode Character Database.
 
     pip install unicodedata2==16.0.0 && python tools/unicode_tables.py
 
@@ -15,7 +15,7 @@ import unicodedata2 as ucd
 
 CODES = range(sys.maxunicode + 1)
 HANGUL_SYLLABLES = range(0xAC00, 0xD7A4)
-OUTPUT = Path(__file__).parent.parent / "native/text/unicode_tables.inc"
+OUTPUT = Path(__file__).parent.parent / "native/base/text/unicode_tables.inc"
 
 
 def category(code: int) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
-from .._errors import EdgeComposeError, InputError
+from ..shared.errors import EdgeComposeError, InputError
 from . import adapt, build, demo, devices, editor, measure, memory, pack, phrases, serve, suggest
 from .output import log_to_stderr, say
 

@@ -5,9 +5,9 @@ import json
 import sys
 from pathlib import Path
 
-from .._errors import EdgeComposeError, InputError, needing_extra
-from .._paths import MODEL, REVISION
-from .._progress import Progress
+from ..shared.errors import EdgeComposeError, InputError, needing_extra
+from ..shared.paths import MODEL, REVISION
+from ..shared.progress import Progress
 from . import options
 from .output import say
 

@@ -3,12 +3,12 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from .. import _checks
-from .._errors import InputError
+from ..shared import checks
+from ..shared.errors import InputError
 from . import options
 
 if TYPE_CHECKING:
-    from .._eval.evaluate_bar import Bar
+    from ..evaluation.evaluate_bar import Bar
 
 MOST_CANDIDATES = 12  # a draft gives no more
 _OF_GHOST_TEXT = "style", "threshold", "min_chars", "max_words", "report", "examples"
@@ -32,7 +32,7 @@ def add(parser: argparse.ArgumentParser) -> None:
 
 
 def read(arguments: argparse.Namespace) -> "Bar | None":
-    from .._eval.evaluate_bar import Bar
+    from ..evaluation.evaluate_bar import Bar
 
     if arguments.bar is None:
         if arguments.no_correct or arguments.slips is not None:
@@ -44,5 +44,5 @@ def read(arguments: argparse.Namespace) -> "Bar | None":
         raise InputError(f"{flag} is for ghost text. Leave it out, or leave --bar out.")
     if not 1 <= arguments.bar <= MOST_CANDIDATES:
         raise InputError(f"--bar must be a number from 1 to {MOST_CANDIDATES}.")
-    slips = 0 if arguments.slips is None else _checks.count("--slips", arguments.slips, 1)
+    slips = 0 if arguments.slips is None else checks.count("--slips", arguments.slips, 1)
     return Bar(arguments.bar, not arguments.no_correct, slips)

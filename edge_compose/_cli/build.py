@@ -5,11 +5,11 @@ import json
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from .. import _checks
-from .._errors import InputError
-from .._paths import PRESETS
-from .._prepare import prepare
-from .._progress import Progress
+from .._api.prepare import prepare
+from ..shared import checks
+from ..shared.errors import InputError
+from ..shared.paths import PRESETS
+from ..shared.progress import Progress
 from . import options
 from .output import say
 
@@ -78,7 +78,7 @@ def run_prepare(arguments: argparse.Namespace) -> None:
 def run_export(arguments: argparse.Namespace) -> None:
     from edge_compose_export.export import export, export_single_file
 
-    output = _checks.path("--output", arguments.output)
+    output = checks.path("--output", arguments.output)
     write = export_single_file if arguments.single_file else export
     manifest = write(_recipe(arguments), output, Progress())
     size = sum(file.stat().st_size for file in (output.iterdir() if output.is_dir() else [output]))
@@ -129,7 +129,7 @@ def _model_recipe(arguments: argparse.Namespace) -> "Recipe":
     if arguments.prune is not None:
         return replace(recipe, pruning=Amounts.parse(arguments.prune))
     if arguments.recovery is not None:
-        return replace(recipe, pruning=_checks.path("--recovery", arguments.recovery))
+        return replace(recipe, pruning=checks.path("--recovery", arguments.recovery))
     return recipe
 
 
@@ -147,11 +147,11 @@ def _recipe(arguments: argparse.Namespace) -> "Recipe":
         if tuning:
             raise InputError("The trigger is fitted on mail. Add --calibrate MAIL.")
         return recipe
-    mail = _checks.path("--calibrate", arguments.calibrate)
+    mail = checks.path("--calibrate", arguments.calibrate)
     recipe = replace(
         recipe, calibration_mail=mail, calibration_encoding=arguments.encoding, **tuning
     )
     if not 0 < recipe.precision < 1:
         raise InputError("--precision must be a share between 0 and 1, such as 0.8.")
-    _checks.count("--calibration-characters", recipe.calibration_characters, 1)
+    checks.count("--calibration-characters", recipe.calibration_characters, 1)
     return recipe

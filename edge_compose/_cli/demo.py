@@ -2,8 +2,8 @@
 
 import argparse
 
-from .. import _checks
-from .._errors import InputError
+from ..shared import checks
+from ..shared.errors import InputError
 from . import options
 from .output import say
 
@@ -20,11 +20,11 @@ def add_parser(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from .._demo import DemoServer, as_one_file, read_package
+    from .demo_server import DemoServer, as_one_file, read_package
 
     if not 0 <= arguments.port < 2**16:
         raise InputError("--port must be from 0 to 65535.")
-    package = read_package(_checks.path("--package", arguments.package))
+    package = read_package(checks.path("--package", arguments.package))
     bundle = as_one_file(options.bundle_folder(arguments))
     with DemoServer(package, bundle, arguments.port) as server:
         say(f"Open {server.address} in a browser. Ctrl+C stops the demo.")

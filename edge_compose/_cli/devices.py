@@ -6,9 +6,9 @@ import json
 import tempfile
 from pathlib import Path
 
-from .. import _checks, _native, _runtime
-from .._errors import InputError
-from .._progress import Progress
+from ..shared import checks, native, runtime
+from ..shared.errors import InputError
+from ..shared.progress import Progress
 from . import options
 from .output import say
 
@@ -37,8 +37,8 @@ def add_parser(commands: options.Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.device is not None and not arguments.check:
         raise InputError("--device chooses what --check tries. Add --check.")
-    threads = _native.default_threads() if arguments.threads is None else arguments.threads
-    threads = _checks.count("--threads", threads, 1, 64)
+    threads = native.default_threads() if arguments.threads is None else arguments.threads
+    threads = checks.count("--threads", threads, 1, 64)
     if arguments.install:
         from .._devices.install import install_cuda
 
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _list(arguments: argparse.Namespace, threads: int) -> None:
     bundle = options.bundle_folder(arguments)
-    rows = _native.survey_devices(_runtime.model_options(bundle, threads=threads))
+    rows = native.survey_devices(runtime.model_options(bundle, threads=threads))
     if arguments.json:
         say(json.dumps(rows))
         return
@@ -68,10 +68,10 @@ def _check(arguments: argparse.Namespace, threads: int) -> None:
 
     names = _providers(arguments.device)
     # A failure of these two is no provider's, and should not wait until the end.
-    _native.onnx_runtime_version(_runtime.model_options(Path()))
+    native.onnx_runtime_version(runtime.model_options(Path()))
     if own := options.chosen_bundle(arguments):
         own = own.absolute()
-        _native.check_bundle(own)
+        native.check_bundle(own)
     progress, shape = Progress(), random_model.DEFAULT_SHAPE
     with tempfile.TemporaryDirectory() as scratch:
 
@@ -92,7 +92,7 @@ def _check(arguments: argparse.Namespace, threads: int) -> None:
 
 
 def _providers(wanted: str | None) -> list[str]:
-    known = {"cpu": "CPUExecutionProvider"} | _native.provider_names()
+    known = {"cpu": "CPUExecutionProvider"} | native.provider_names()
     if wanted is None:
         return list(known)
     names = [name for name, long in known.items() if wanted.lower() in (name, long.lower())]

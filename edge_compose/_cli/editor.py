@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from .._errors import InputError
+from ..shared.errors import InputError
 from . import options
 
 

@@ -14,9 +14,9 @@ from prompt_toolkit.layout import BufferControl, FormattedTextControl, HSplit, L
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 from prompt_toolkit.utils import get_cwidth
 
-from .._composer import Composer
-from .._session import View
-from .._suggestion import Suggestion
+from .._api.composer import Composer
+from .._api.session import View
+from .._api.suggestion import Suggestion
 
 _HELP = "Tab: all   Right: one word   Esc: dismiss   Ctrl-Z: undo   Ctrl-D: quit"
 _SURE, _UNSURE = "fg:#909090", "fg:#909090 dim italic"

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import _checks
-from .._errors import InputError, needing_extra
-from .._progress import Progress
+from ..shared import checks
+from ..shared.errors import InputError, needing_extra
+from ..shared.progress import Progress
 from . import bar_options, options
 from .output import say, write_whole
 
 if TYPE_CHECKING:
-    from .._eval.evaluate import Summary
-    from .._mail import Tally
+    from ..evaluation.evaluate import Summary
+    from ..mail import Tally
 
 _log = logging.getLogger("edge_compose")
 
@@ -54,10 +54,10 @@ def add_parser(commands: options.Commands) -> None:
 
 
 def run_eval(arguments: argparse.Namespace) -> None:
-    from .._composer import Composer
-    from .._eval.evaluate import Settings, evaluate
-    from .._eval.evaluate_bar import evaluate_bar
-    from .._mail import Tally
+    from .._api.composer import Composer
+    from ..evaluation.evaluate import Settings, evaluate
+    from ..evaluation.evaluate_bar import evaluate_bar
+    from ..mail import Tally
 
     bar = bar_options.read(arguments)
     settings = Settings(
@@ -68,15 +68,15 @@ def run_eval(arguments: argparse.Namespace) -> None:
         limits=options.given(arguments, "style", "threshold", "min_chars", "max_words"),
         stock_phrases=not arguments.no_stock_phrases,
         draws_curve=arguments.report is not None,
-        examples=_checks.count("--examples", arguments.examples or 0, 0),
+        examples=checks.count("--examples", arguments.examples or 0, 0),
     )
-    limit = None if arguments.limit is None else _checks.count("--limit", arguments.limit, 1)
+    limit = None if arguments.limit is None else checks.count("--limit", arguments.limit, 1)
     page = None if arguments.report is None else _report_path(arguments)
     if page:
         with needing_extra("report", "--report", InputError):
-            from .._eval import report
+            from ..evaluation import report
     tally = Tally()
-    read = options.read_mailbox(_checks.path("MAIL", arguments.mail), arguments, tally)
+    read = options.read_mailbox(checks.path("MAIL", arguments.mail), arguments, tally)
     mails = list(itertools.islice((m for m in read if m.body.strip() and not m.automatic), limit))
     if summary := tally.summary():
         _log.warning("%s", summary)
@@ -84,7 +84,7 @@ def run_eval(arguments: argparse.Namespace) -> None:
         raise InputError(f"{arguments.mail} holds no text that a person wrote. Give sent mail.")
     bundles = [options.bundle_folder(arguments)]
     if arguments.compare is not None:
-        bundles.append(_checks.path("--compare", arguments.compare))
+        bundles.append(checks.path("--compare", arguments.compare))
         Composer(bundles[1], device="cpu").close()  # a wrong path should not cost the first replay
 
     if bar:
@@ -98,7 +98,7 @@ def run_eval(arguments: argparse.Namespace) -> None:
 
 
 def _print_results(results: Sequence["Summary"], tally: "Tally", as_json: bool) -> None:
-    from .._eval import table
+    from ..evaluation import table
 
     if as_json:
         records = [result.as_json() for result in results]
@@ -108,7 +108,7 @@ def _print_results(results: Sequence["Summary"], tally: "Tally", as_json: bool) 
 
 
 def run_bench(arguments: argparse.Namespace) -> None:
-    from .._bench import LABELS, measure
+    from .bench_times import LABELS, measure
 
     figures = measure(
         options.bundle_folder(arguments), arguments.device, arguments.threads, Progress()
@@ -125,7 +125,7 @@ def run_bench(arguments: argparse.Namespace) -> None:
 
 
 def _report_path(arguments: argparse.Namespace) -> Path:
-    path, mail = _checks.path("--report", arguments.report), _checks.path("MAIL", arguments.mail)
+    path, mail = checks.path("--report", arguments.report), checks.path("MAIL", arguments.mail)
     if path.is_dir() or not path.parent.is_dir() or path.resolve() == mail.resolve():
         raise InputError(
             f"Cannot write the report to {path}. Name a new file in a folder that exists."

@@ -8,16 +8,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import _checks, _native
-from .._composer import Composer
-from .._errors import InputError
-from .._progress import Progress
+from .._api.composer import Composer
+from ..shared import checks, native
+from ..shared.errors import InputError
+from ..shared.progress import Progress
 from . import options
 from .output import say
 from .plural import counted
 
 if TYPE_CHECKING:
-    from .._mail import Mail, Tally
+    from ..mail import Mail, Tally
 
 _log = logging.getLogger("edge_compose")
 
@@ -44,12 +44,12 @@ def add_parser(commands: options.Commands) -> None:
 
 
 def run_learn(arguments: argparse.Namespace) -> None:
-    from .._mail import Tally
+    from ..mail import Tally
 
     profile, tally = options.profile_folder(arguments), Tally()
     read, mails = _read_sent(arguments, tally)
-    fields = [[_checks.utf8(t) for t in (m.body, m.subject, m.previous, m.to)] for m in mails]
-    learned = _native.Store(profile).learn_new(fields)
+    fields = [[checks.utf8(t) for t in (m.body, m.subject, m.previous, m.to)] for m in mails]
+    learned = native.Store(profile).learn_new(fields)
     if bundle := options.chosen_bundle(arguments):
         _write_keys(bundle, profile)
     if arguments.json:
@@ -64,11 +64,11 @@ def run_forget(arguments: argparse.Namespace) -> None:
     profile = options.profile_folder(arguments)
     if not any((profile / name).is_file() for name in ("memory.log", "memory.lock")):
         raise InputError(f"There is no profile at {profile}. Give its folder with --profile.")
-    store, changed = _native.Store(profile), None
+    store, changed = native.Store(profile), None
     if arguments.all:
         store.forget_all()
     else:
-        changed = store.forget(_checks.utf8(arguments.text))
+        changed = store.forget(checks.utf8(arguments.text))
     if arguments.json:
         say(json.dumps({"profile": str(profile), "changed": changed}))
     elif changed is None:

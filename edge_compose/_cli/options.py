@@ -7,14 +7,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from .. import _checks
-from .._composer import Composer
-from .._paths import PRESETS, chosen_home
-from .._phrases import PhraseSet
-from .._prepare import prepare
+from .._api.composer import Composer
+from .._api.phrases import PhraseSet
+from .._api.prepare import prepare
+from ..shared import checks
+from ..shared.paths import PRESETS, chosen_home
 
 if TYPE_CHECKING:
-    from .._mail import Mail, Tally
+    from ..mail import Mail, Tally
 
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
 else:
@@ -46,7 +46,7 @@ def add_composer_options(parser: argparse.ArgumentParser) -> None:
 def chosen_bundle(arguments: argparse.Namespace) -> Path | None:
     if arguments.preset:
         return prepare(preset=arguments.preset)
-    return None if arguments.bundle is None else _checks.path("--bundle", arguments.bundle)
+    return None if arguments.bundle is None else checks.path("--bundle", arguments.bundle)
 
 
 def bundle_folder(arguments: argparse.Namespace) -> Path:
@@ -61,7 +61,7 @@ def profile_folder(arguments: argparse.Namespace) -> Path:
     from platformdirs import user_data_path
 
     if arguments.profile is not None:
-        return _checks.folder("--profile", arguments.profile)
+        return checks.folder("--profile", arguments.profile)
     return (chosen_home() or user_data_path("edge_compose", appauthor=False)) / "profile"
 
 
@@ -120,7 +120,7 @@ def context(arguments: argparse.Namespace) -> dict[str, Any]:
     """Context given as text replaces that of --message."""
     reply = {}
     if arguments.message is not None:
-        from .._mail import reply_context
+        from ..mail import reply_context
 
         reply = asdict(reply_context(arguments.message, arguments.encoding))
     phrases = None if arguments.phrases is None else PhraseSet(arguments.phrases)
@@ -130,7 +130,7 @@ def context(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def read_mailbox(path: Path, arguments: argparse.Namespace, tally: "Tally") -> "Iterator[Mail]":
     """A bad record is a warning."""
-    from .._mail import read_mail
+    from ..mail import read_mail
 
     def warn(fault: Exception) -> None:
         _log.warning("Skipped: %s", fault)
@@ -143,7 +143,7 @@ def adapter_folder(arguments: argparse.Namespace) -> Path | None:
 
     if arguments.adapter == "default":
         return adapter.DEFAULT
-    return None if arguments.adapter is None else _checks.path("--adapter", arguments.adapter)
+    return None if arguments.adapter is None else checks.path("--adapter", arguments.adapter)
 
 
 def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:

@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 from typing import TextIO
 
-from .._errors import EdgeComposeError
-from .._printable import printable
+from ..shared.errors import EdgeComposeError
+from ..shared.printable import printable
 
 
 class _Formatter(logging.Formatter):

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from .. import _checks
+from ..shared import checks
 from . import options
 from .output import say
 
@@ -20,9 +20,9 @@ def add_parser(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from .._sdk_packing import pack
+    from .sdk_packing import pack
 
-    output = _checks.folder("--output", arguments.output)
+    output = checks.folder("--output", arguments.output)
     pack(options.bundle_folder(arguments), output, standalone=arguments.standalone)
     size = sum(file.stat().st_size for file in output.rglob("*") if file.is_file())
     if arguments.json:

@@ -4,10 +4,10 @@ import argparse
 import itertools
 import json
 
-from .. import _checks
-from .._errors import InputError
-from .._phrases import PhraseSet
-from .._progress import Progress
+from .._api.phrases import PhraseSet
+from ..shared import checks
+from ..shared.errors import InputError
+from ..shared.progress import Progress
 from . import options
 from .output import say
 from .plural import counted
@@ -39,10 +39,10 @@ def add_parser(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from .._phrase_list import read_phrases
+    from .phrase_list import read_phrases
 
-    source = _checks.path("FILE", arguments.file)
-    output = _checks.path("--output", arguments.output)
+    source = checks.path("FILE", arguments.file)
+    output = checks.path("--output", arguments.output)
     if output.exists() and source.exists() and output.samefile(source):
         raise InputError("The set would replace its own list. Give --output another name.")
     layout = arguments.column, arguments.header, arguments.encoding, arguments.delimiter

@@ -4,9 +4,9 @@ import argparse
 import json
 import sys
 
-from .._errors import InputError
-from .._printable import printable
-from .._suggestion import Suggestion
+from .._api.suggestion import Suggestion
+from ..shared.errors import InputError
+from ..shared.printable import printable
 from . import options
 
 

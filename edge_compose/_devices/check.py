@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from .._errors import EdgeComposeError
+from ..shared.errors import EdgeComposeError
 from .replay import Agreement, Replay, compare
 from .worker import StepError, run_step
 

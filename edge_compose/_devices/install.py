@@ -10,9 +10,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .. import _runtime
-from .._errors import DeviceError
-from .._replacing import replace
+from ..shared import runtime
+from ..shared.errors import DeviceError
+from ..shared.replacing import replace
 
 # It is built for the CUDA of the `cuda` extra, needs no cuDNN, and multiplies a few rows by 8-bit
 # weights without expanding them.
@@ -21,9 +21,9 @@ REQUIREMENT = "onnxruntime-gpu==1.32.*"
 
 def install_cuda() -> Path:
     """Returns the folder. It appears whole or not at all, and replaces an earlier one."""
-    packages = [*_runtime.package_folders("onnxruntime"), Path(__file__).parent.parent]
-    present = _runtime.package_folders(_runtime.CUDA_BUILD)
-    folder = present[0] if present else packages[0].with_name(_runtime.CUDA_BUILD)
+    packages = [*runtime.package_folders("onnxruntime"), Path(__file__).parent.parent]
+    present = runtime.package_folders(runtime.CUDA_BUILD)
+    folder = present[0] if present else packages[0].with_name(runtime.CUDA_BUILD)
     arguments = ["install", "--no-deps", "--only-binary=:all:", REQUIREMENT, "--target"]
     try:
         with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._composer import Composer
+from .._api.composer import Composer
 
 # A random model's first and second choices are often level, so some suggestions always differ.
 LEAST_SAME_SHARE = 0.8

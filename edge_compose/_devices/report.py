@@ -12,7 +12,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from .. import __version__, _native, _runtime
+from .. import __version__
+from ..shared import native, runtime
 from .check import Result
 
 _PACKAGES = re.compile(r"onnxruntime.*|nvidia.(cublas|curand|cuda.runtime)")
@@ -40,7 +41,7 @@ def _versions() -> dict[str, str]:
     return {
         "edge-compose": __version__,
         "Python": platform.python_version(),
-        "loaded ONNX Runtime": _native.onnx_runtime_version(_runtime.model_options(Path())),
+        "loaded ONNX Runtime": native.onnx_runtime_version(runtime.model_options(Path())),
         **dict(sorted(installed.items())),
     }
 
@@ -51,7 +52,7 @@ def _machine() -> dict[str, object]:
         "system": f"{platform.system()} {platform.release()} {platform.machine()}",
         "processor": processor[1] if processor else platform.processor(),
         "cores": os.cpu_count(),
-        "kernels": " ".join(_native.kernel_names()),
+        "kernels": " ".join(native.kernel_names()),
         "NVIDIA driver": _read("/sys/module/nvidia/version").strip(),
     }
     return {name: fact for name, fact in facts.items() if fact}

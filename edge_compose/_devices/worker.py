@@ -10,8 +10,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from .. import _native, _runtime
-from .._errors import EdgeComposeError
+from ..shared import native, runtime
+from ..shared.errors import EdgeComposeError
 from .replay import replay
 
 MOST_SECONDS = 900  # an NPU's compiler may take minutes
@@ -22,12 +22,12 @@ class StepError(Exception):
 
 
 def _find(name: str) -> object:
-    return _native.find_devices(_runtime.model_options(Path()), name)
+    return native.find_devices(runtime.model_options(Path()), name)
 
 
 def _survey(bundle: str, name: str, threads: int) -> object:
-    options = _runtime.model_options(Path(bundle), threads=threads)
-    return _native.survey_devices(options, name)
+    options = runtime.model_options(Path(bundle), threads=threads)
+    return native.survey_devices(options, name)
 
 
 def _replay(bundle: str, name: str, threads: int, operators: str) -> object:

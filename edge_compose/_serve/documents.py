@@ -8,8 +8,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from .._errors import EdgeComposeError, InputError
-from .._session import Session
+from .._api.session import Session
+from ..shared.errors import EdgeComposeError, InputError
 from . import mail
 from .loader import Loader
 from .protocol import Notifications, Params, Requests, structured

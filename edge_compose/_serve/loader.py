@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .._composer import Composer
-from .._errors import EdgeComposeError
+from .._api.composer import Composer
+from ..shared.errors import EdgeComposeError
 from .protocol import explained
 
 

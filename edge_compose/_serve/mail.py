@@ -5,10 +5,10 @@ from email.message import Message
 from email.parser import HeaderParser
 from typing import NamedTuple
 
-from .._mail.headers import raw_header
-from .._mail.messages import to_mail
-from .._mail.mime import MAX_TEXT
-from .._mail.parts import split_mail
+from ..mail.headers import raw_header
+from ..mail.messages import to_mail
+from ..mail.mime import MAX_TEXT
+from ..mail.parts import split_mail
 
 CONTEXT = "subject", "previous", "to", "sender"
 _HEADERS = "from", "to", "subject"

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from .. import _checks
-from .._composer import Composer
-from .._errors import InputError, ProfileError
+from .._api.composer import Composer
+from ..shared import checks
+from ..shared.errors import InputError, ProfileError
 from .loader import Loader
 from .protocol import Params, Requests, arguments
 
@@ -26,13 +26,13 @@ class Profile:
 
     async def _learn(self, params: Params) -> None:
         given = arguments(params, "text", "subject", "previous", "to", "onlyNew")
-        text = _checks.text("text", given.pop("text", None))
+        text = checks.text("text", given.pop("text", None))
         await self._write(lambda composer: composer.learn(text, **given))
 
     async def _forget(self, params: Params) -> Params:
         given = arguments(params, "text", "all")
         # A text that was left out by mistake must not empty the profile.
-        if _checks.flag("all", given.get("all", False)) == ("text" in given):
+        if checks.flag("all", given.get("all", False)) == ("text" in given):
             raise InputError('Give either a text or "all": true.')
         return {"changed": await self._write(lambda composer: composer.forget(given.get("text")))}
 

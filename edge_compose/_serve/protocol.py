@@ -11,7 +11,7 @@ from lsprotocol import converters, types
 from pygls import exceptions as rpc
 from pygls.protocol import JsonRPCNotification, JsonRPCProtocol, JsonRPCRequestMessage
 
-from .._errors import EdgeComposeError, InputError
+from ..shared.errors import EdgeComposeError, InputError
 
 T = TypeVar("T")
 Params = dict[str, Any]

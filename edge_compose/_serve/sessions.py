@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from .. import _checks
-from .._errors import InputError
-from .._session import Edit, Session
-from .._suggestion import Suggestion
+from .._api.session import Edit, Session
+from .._api.suggestion import Suggestion
+from ..shared import checks
+from ..shared.errors import InputError
 from .loader import Loader
 from .protocol import Params, Protocol, Requests, arguments
 from .text import utf16_size
@@ -71,7 +71,7 @@ class _Field:
 
 def _named(params: Params, *names: str) -> tuple[str, Params]:
     given = arguments(params, "session", *names)
-    return _checks.text("session", given.pop("session", None)), given
+    return checks.text("session", given.pop("session", None)), given
 
 
 class Sessions:
@@ -104,7 +104,7 @@ class Sessions:
         composer = await self._loader.composer()
         if name in self._fields or len(self._fields) >= MOST_SESSIONS:
             raise InputError(f"That session is open already, or {MOST_SESSIONS} are. Close one.")
-        if _checks.flag("notify", given.pop("notify", False)):
+        if checks.flag("notify", given.pop("notify", False)):
             loop = asyncio.get_running_loop()
             given["on_change"] = lambda _: loop.call_soon_threadsafe(self._announce, name)
         self._fields[name] = _Field(name, composer.session(**{**self._loader.defaults, **given}))
@@ -116,15 +116,15 @@ class Sessions:
 
     async def _edit(self, params: Params) -> Params:
         field, given = await self._find(params, "before", "after", "wait")
-        waits = _checks.flag("wait", given.get("wait", False))
-        field.edit(_checks.text("before", given.get("before")), given.get("after", ""))
+        waits = checks.flag("wait", given.get("wait", False))
+        field.edit(checks.text("before", given.get("before")), given.get("after", ""))
         if waits:
             await field.settle()
         return field.view()
 
     async def _view(self, params: Params) -> Params:
         field, given = await self._find(params, "wait")
-        if _checks.flag("wait", given.get("wait", False)):
+        if checks.flag("wait", given.get("wait", False)):
             await field.settle()
         return field.view()
 

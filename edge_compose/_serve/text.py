@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from lsprotocol import types
 
-from .._errors import InputError
+from ..shared.errors import InputError
 
 LARGEST_DOCUMENT = 16_000_000  # characters
 # Characters copied for one message. Many changes to one huge line would take minutes.

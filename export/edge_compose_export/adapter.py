@@ -12,8 +12,8 @@ import ml_dtypes  # noqa: F401  (teaches numpy bfloat16)
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from edge_compose import _native
-from edge_compose._errors import BundleError
+from edge_compose.shared import native
+from edge_compose.shared.errors import BundleError
 
 from .arrays import Floats
 from .models.source import HUB_NAME, Source
@@ -101,7 +101,7 @@ def own_trigger(folder: Path) -> dict[str, Any]:
     """The manifest's entries for what was fitted to this adapter, if it brings a trigger."""
     try:
         saved = json.loads((folder / TRIGGER).read_text(encoding="utf-8-sig"))
-        fitted = _native.default_fitted() | saved.get("fitted", {})
+        fitted = native.default_fitted() | saved.get("fitted", {})
         return {"trigger": saved["trigger"], "trigger_fit": saved["trigger_fit"], "fitted": fitted}
     except FileNotFoundError:
         return {}

@@ -9,7 +9,7 @@ Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Tokens = NDArray[np.int64]
 
-PANEL = 64  # columns that a kernel multiplies at once; see native/kernels/kernels.h
+PANEL = 64  # columns that a kernel multiplies at once; see native/engine/kernels/kernels.h
 GROUP = 4  # bytes that one dot-product instruction takes from each column
 
 
@@ -43,7 +43,7 @@ def quantise(matrix: Floats) -> Quantised:
 
 
 def quantise_in_pairs(matrix: Floats) -> Quantised:
-    """Also keeps the sum of columns 2i and 2i + 1 within 128; see native/kernels/kernels.h."""
+    """Also keeps the sum of columns 2i and 2i + 1 within 128, as the kernels need."""
     sums = np.add.reduceat(matrix, np.arange(0, matrix.shape[1], 2), axis=1)
     return _rounded(matrix, np.maximum(np.abs(matrix).max(axis=1), np.abs(sums).max(axis=1)))
 

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from edge_compose import _native, _runtime
-from edge_compose._progress import Progress
+from edge_compose.shared import native, runtime
+from edge_compose.shared.progress import Progress
 
 from . import sample_mail
 from .arrays import Floats
@@ -131,7 +131,7 @@ def build(
         **model.vocabulary.description(),
         "context_template": language.context_template(),
         "trigger": asdict(Trigger()),
-        "fitted": _native.default_fitted(),
+        "fitted": native.default_fitted(),
         "bounds": head.BOUNDS,
         "tables": places,
     }
@@ -139,7 +139,7 @@ def build(
     texts = sample_mail.check_texts(model.vocabulary.tokenizer(), language)
     fidelity = compare(
         model.log_probabilities,
-        _runtime.open_model(folder),
+        runtime.open_model(folder),
         progress.track("Comparing with float32", texts),
     )
     fidelity.require_sound(weights)

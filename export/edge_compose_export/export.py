@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from edge_compose import _native, _runtime
-from edge_compose._errors import BundleError, needing_extra
-from edge_compose._progress import Progress
+from edge_compose.shared import native, runtime
+from edge_compose.shared.errors import BundleError, needing_extra
+from edge_compose.shared.progress import Progress
 
 from . import adapter, sample_mail
 from .building import Exportable, ExportableLlama, build
@@ -75,9 +75,9 @@ def export_locked(recipe: Recipe, output: Path, progress: Progress) -> dict[str,
         if recipe.slots:
             manifest["slots"] = recipe.slots
         if sample:
-            runtime = _runtime.open_model(folder)
-            fit = asdict(fit_trigger(find_stops(runtime, sample, progress), recipe.precision))
-            del runtime  # Windows cannot rename a folder whose files are mapped
+            model = runtime.open_model(folder)
+            fit = asdict(fit_trigger(find_stops(model, sample, progress), recipe.precision))
+            del model  # Windows cannot rename a folder whose files are mapped
         if recipe.adapter:
             manifest["adapter"] = adapter.description(recipe.adapter)
             manifest |= adapter.own_trigger(recipe.adapter)
@@ -86,7 +86,7 @@ def export_locked(recipe: Recipe, output: Path, progress: Progress) -> dict[str,
         if sample:
             manifest |= {"trigger": fit.pop("trigger"), "trigger_fit": fit}
         write_manifest(folder, manifest)
-        _native.check_bundle(folder)
+        native.check_bundle(folder)
     return manifest
 
 

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 
-from edge_compose._mail import Mail
+from edge_compose.mail import Mail
 
 ONE_IN = 10
 MIN_WRITERS = 20

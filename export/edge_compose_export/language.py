@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_compose import _native
-from edge_compose._errors import EdgeComposeError, InputError
+from edge_compose.shared import native
+from edge_compose.shared.errors import EdgeComposeError, InputError
 
 Mail = dict[str, str]
 FIELDS = "subject", "previous", "to", "sender"
@@ -24,7 +24,7 @@ _FILES = {
     *(f"{name}.txt" for name in LISTS),
 }
 _CODE = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})*")
-# What the runtime accepts: native/policy/language.cpp and native/text/dictionary.cpp.
+# What the runtime accepts: native/judge/policy/language.cpp and native/base/text/dictionary.cpp.
 _LONGEST_ENTRY = 96
 _MOST_KEYS = 8
 _COUNTED_WORD = re.compile(r"([^\t]+)\t([1-9][0-9]{0,8})")
@@ -93,7 +93,7 @@ class Language:
         self.own_tables()
         self.openings()
         self.check_mail()
-        bytes_only = _native.Tokenizer(
+        bytes_only = native.Tokenizer(
             [bytes([byte]) for byte in range(256)], [], "byte_level_bpe", False, []
         )
         template, lexicon = json.dumps(self.context_template()), self.lexicon()
@@ -136,7 +136,7 @@ class Language:
         return "\n".join(f"{word}\t{count}" for word, count in sorted(counts.items()))
 
     def _entries(self, file: str) -> list[str]:
-        lines = map(str.strip, _native.normalise(self._text(file)).split("\n"))
+        lines = map(str.strip, native.normalise(self._text(file)).split("\n"))
         entries = [line for line in lines if line and not line.startswith("#")]
         for entry in entries:
             if len(entry.encode()) > _LONGEST_ENTRY:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_compose import _native
+from edge_compose.shared import native
 
 from .language import Language
 
@@ -11,7 +11,7 @@ COMMON_WORDS = 500
 
 
 def lexicon_tables(
-    tokenizer: _native.Tokenizer, wanted: bool | None, language: Language
+    tokenizer: native.Tokenizer, wanted: bool | None, language: Language
 ) -> dict[str, NDArray[np.uint32]]:
     """With `wanted` None, a chosen language gives its own, and otherwise only a model of English
     gets one.
@@ -24,7 +24,7 @@ def lexicon_tables(
     return {"lexicon": np.frombuffer(tokenizer.lexicon(lines), np.uint32)}
 
 
-def _is_for_english(tokenizer: _native.Tokenizer, lines: str) -> bool:
+def _is_for_english(tokenizer: native.Tokenizer, lines: str) -> bool:
     """Such a tokenizer has a token for nearly every common word."""
     rows = sorted((line.split("\t") for line in lines.splitlines()), key=lambda row: -int(row[1]))
     whole = sum(len(tokenizer.encode(f" {word}")) == 1 for word, *_ in rows[:COMMON_WORDS])

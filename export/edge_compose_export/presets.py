@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from edge_compose._paths import MODEL, PRESETS, REVISION
+from edge_compose.shared.paths import MODEL, PRESETS, REVISION
 
 from . import adapter
 from .export import Recipe

@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModelForCausalLM
 from transformers.utils import logging
 
-from edge_compose._errors import BundleError
+from edge_compose.shared.errors import BundleError
 
 from . import adapter
 from .models.source import Source

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_compose._errors import BundleError, needing_extra
-from edge_compose._progress import Progress
+from edge_compose.shared.errors import BundleError, needing_extra
+from edge_compose.shared.progress import Progress
 
 from . import sample_mail
 from .arrays import Floats

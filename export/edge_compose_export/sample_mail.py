@@ -3,7 +3,7 @@
 import itertools
 import json
 
-from edge_compose import _native
+from edge_compose.shared import native
 
 from .language import ENGLISH, FIELDS, Language, Mail
 
@@ -11,16 +11,16 @@ __all__ = ["FIELDS", "calibration_openings", "check_texts", "encode_mail"]
 
 
 def encode_mail(
-    tokenizer: _native.Tokenizer, mail: Mail, language: Language = ENGLISH
+    tokenizer: native.Tokenizer, mail: Mail, language: Language = ENGLISH
 ) -> tuple[list[int], list[int]]:
     """The context as the runtime renders it, and the body."""
     fields = (mail.get(field, "") for field in FIELDS)
     context = tokenizer.encode_context(json.dumps(language.context_template()), *fields)
-    return context, tokenizer.encode(_native.normalise(mail["body"]))
+    return context, tokenizer.encode(native.normalise(mail["body"]))
 
 
 def calibration_openings(
-    tokenizer: _native.Tokenizer, language: Language = ENGLISH
+    tokenizer: native.Tokenizer, language: Language = ENGLISH
 ) -> list[list[int]]:
     """Each context with two ways to begin, for the model to continue."""
     seeds = language.openings()
@@ -34,6 +34,6 @@ def calibration_openings(
 
 
 def check_texts(
-    tokenizer: _native.Tokenizer, language: Language = ENGLISH
+    tokenizer: native.Tokenizer, language: Language = ENGLISH
 ) -> list[tuple[list[int], list[int]]]:
     return [encode_mail(tokenizer, mail, language) for mail in language.check_mail()]

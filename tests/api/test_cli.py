@@ -11,8 +11,8 @@ from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from edge_compose import Composer, _bench
-from edge_compose._cli import _parser, build, main
+from edge_compose import Composer
+from edge_compose._cli import _parser, bench_times, build, main
 from edge_compose._cli.ghost_text import Editor, wrap
 from support import OPEN
 
@@ -44,8 +44,8 @@ def test_silence_is_no_error(run):
 
 
 def test_bench_reports_every_figure(run, monkeypatch):
-    monkeypatch.setattr(_bench, "PACE_MS", 1)
-    assert json.loads(run("bench", "--json")).keys() == _bench.LABELS.keys()
+    monkeypatch.setattr(bench_times, "PACE_MS", 1)
+    assert json.loads(run("bench", "--json")).keys() == bench_times.LABELS.keys()
 
 
 def test_export_prints_its_check(tiny_source, tmp_path, capsys):

@@ -9,9 +9,8 @@ import sys
 
 import pytest
 
-from edge_compose import _sdk_packing
-from edge_compose._cli import main
-from edge_compose._progress import Progress
+from edge_compose._cli import main, sdk_packing
+from edge_compose.shared.progress import Progress
 
 ENVELOPE = "From - Mon Mar 04 10:00:00 2024\n"
 ESCAPES = "a\x1b]0;b\x07\x9b2J\r"
@@ -103,7 +102,7 @@ def test_a_full_disk_leaves_the_old_report(box, tmp_path, tiny_bundle, capsys, m
 
 
 def test_a_full_disk_is_one_short_line_of_pack(tmp_path, tiny_bundle, capsys, monkeypatch):
-    monkeypatch.setattr(_sdk_packing, "_BUILT", tiny_bundle)
+    monkeypatch.setattr(sdk_packing, "_BUILT", tiny_bundle)
     monkeypatch.setattr(shutil, "copyfile", no_space)
     assert main(["pack", "-o", str(tmp_path / "sdk"), "--bundle", str(tiny_bundle)]) == 1
     assert f"{tmp_path / 'sdk'}: No space left on device. Check" in capsys.readouterr().err

@@ -5,7 +5,7 @@ import time
 import pytest
 
 import edge_compose as ec
-from edge_compose._eval.typist import type_mail
+from edge_compose.evaluation.typist import type_mail
 from support import MAILS, OPEN, PROSE, wait_for
 
 MOST_PASSES = 48  # the context and a window in chunks, the fragment's cuts, and a pass a token

@@ -7,8 +7,8 @@ import pytest
 
 import edge_compose as ec
 from edge_compose._cli import main
-from edge_compose._eval.figures import Resampler, typing_figures
-from edge_compose._eval.typist import is_right, type_mail
+from edge_compose.evaluation.figures import Resampler, typing_figures
+from edge_compose.evaluation.typist import is_right, type_mail
 from support import run_python
 
 BODY = "Hi <b>Quillon</b>, we could meet at the <script> on Friday"

@@ -9,11 +9,11 @@ import pytest
 
 import edge_compose as ec
 from edge_compose._cli import main
-from edge_compose._eval import typist
-from edge_compose._eval.bar import bar_figures, tap_mail
-from edge_compose._eval.figures import Resampler
-from edge_compose._eval.mending import ask, mending_figures, score
-from edge_compose._eval.slips import CLEAN, KINDS, Trial, sample_trials, slips_of
+from edge_compose.evaluation import typist
+from edge_compose.evaluation.bar import bar_figures, tap_mail
+from edge_compose.evaluation.figures import Resampler
+from edge_compose.evaluation.mending import ask, mending_figures, score
+from edge_compose.evaluation.slips import CLEAN, KINDS, Trial, sample_trials, slips_of
 
 BODY = "Hi Quillon, we could meet at the office on Friday"
 
@@ -153,7 +153,7 @@ def test_output_has_the_figures_and_no_mail(evaluate, bundle_copy):
 def test_the_draft_is_asked_as_the_options_say(evaluate, monkeypatch, options, asked):
     calls = set()
     monkeypatch.setattr(
-        "edge_compose._draft.Draft.candidates",
+        "edge_compose._api.draft.Draft.candidates",
         lambda draft, text, n, correct: calls.add((n, correct)) or [],
     )
     assert "Slips" not in evaluate(*options.split())

@@ -7,8 +7,8 @@ import pytest
 
 import edge_compose as ec
 from edge_compose._cli import main
-from edge_compose._progress import Progress
-from edge_compose._replacing import replace
+from edge_compose.shared.progress import Progress
+from edge_compose.shared.replacing import replace
 from edge_compose_export.export import Recipe, export, export_single_file
 from support import NAME, NAMED, OPEN, learn_all, offers_name, run_python
 

@@ -156,11 +156,11 @@ if sys.argv[4]:
     while composer._native.has_mail_to_hash():
         time.sleep(0.02)
 draft, session = composer.draft(), composer.session(threshold=0, min_chars=1, candidates=2)
-kind = ec._native.FieldKind.text
+kind = ec.shared.native.FieldKind.text
 for field in (draft, session):
     field._native.set_context(b"", text, text, text, kind, None, False)
 for size in (21, 23, 99):
-    draft._native.ask(text[:size], text[-4:], ec._native.Goal(False, 0, 1, 8), None, 0)
+    draft._native.ask(text[:size], text[-4:], ec.shared.native.Goal(False, 0, 1, 8), None, 0)
     session._native.edit(text[:size], text[-4:])
     time.sleep(0.02)
 ctypes.memset(text, 0, len(text))

@@ -28,13 +28,17 @@ def imports_of(path, package):
         elif isinstance(node, ast.ImportFrom):
             source = resolve_name("." * node.level + (node.module or ""), package)
             for name in (f"{source}.{alias.name}" for alias in node.names):
-                yield name if name in MODULES or name == "edge_compose._native" else source
+                yield name if name in MODULES or name == "edge_compose.shared.native" else source
 
 
 def test_no_module_imports_itself_by_any_route():
     graph = {name: set(imports_of(*place)) & MODULES.keys() for name, place in MODULES.items()}
     order = list(graphlib.TopologicalSorter(graph).static_order())
-    layers = ["edge_compose._runtime", "edge_compose_export.export", "edge_compose._prepare"]
+    layers = [
+        "edge_compose.shared.runtime",
+        "edge_compose_export.export",
+        "edge_compose._api.prepare",
+    ]
     assert sorted(layers, key=order.index) == layers
 
 

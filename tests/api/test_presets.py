@@ -6,8 +6,8 @@ import json
 import pytest
 
 import edge_compose as ec
-from edge_compose import _paths
 from edge_compose._cli import _parser, main
+from edge_compose.shared import paths
 from edge_compose_export import adapter, presets
 from edge_compose_export.export import Recipe
 from edge_compose_export.writing.manifest import read_manifest
@@ -23,9 +23,9 @@ def home(tmp_path, monkeypatch):
 
 
 def test_each_preset_has_a_recipe_at_a_pinned_revision_and_a_folder_of_its_own():
-    assert presets.RECIPES.keys() == _paths.PRESETS.keys()
+    assert presets.RECIPES.keys() == paths.PRESETS.keys()
     assert all(len(recipe.revision) == 40 for recipe in presets.RECIPES.values())
-    assert len(set(map(_paths.preset_bundle, _paths.PRESETS))) == len(_paths.PRESETS)
+    assert len(set(map(paths.preset_bundle, paths.PRESETS))) == len(paths.PRESETS)
 
 
 def test_a_preset_is_built_once_and_the_default_is_not(home, capsys, caplog):
@@ -44,7 +44,7 @@ def test_a_preset_is_built_once_and_the_default_is_not(home, capsys, caplog):
 def test_export_takes_a_preset_and_only_its_own_model(home, tmp_path, capsys):
     assert main(["export", "--preset", "quality", "-o", str(tmp_path / "bundle")]) == 0
     assert read_manifest(tmp_path / "bundle")["shape"]["layers"] == 3
-    assert main(["export", _paths.MODEL, "--preset", "quality", "-o", str(tmp_path / "b")]) == 2
+    assert main(["export", paths.MODEL, "--preset", "quality", "-o", str(tmp_path / "b")]) == 2
     assert "Leave --preset out" in capsys.readouterr().err
 
 

@@ -12,7 +12,7 @@ import pytest
 
 import edge_compose as ec
 from edge_compose._cli import main
-from edge_compose._progress import Progress
+from edge_compose.shared.progress import Progress
 from edge_compose_export.export import Recipe, export_single_file
 from java_host import build_binding, missing_on_android, run_java
 from support import REPOSITORY, needs, output_of

@@ -7,7 +7,7 @@ import pytest
 
 from chromium import browser_profile, demo, needs_package
 from edge_compose._cli import main
-from edge_compose._demo import DemoServer, as_one_file, read_package
+from edge_compose._cli.demo_server import DemoServer, as_one_file, read_package
 from support import REPOSITORY, wait_for
 
 FIXTURES = REPOSITORY / "tests/fixtures"

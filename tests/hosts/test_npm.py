@@ -7,7 +7,7 @@ import pytest
 
 import edge_compose as ec
 from chromium import PACKAGE, needs_package
-from edge_compose._demo import as_one_file
+from edge_compose._cli.demo_server import as_one_file
 from support import NAMED, REPOSITORY, offers_name, output_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.web]

@@ -7,8 +7,8 @@ import pytest
 from mail_clients import FULL_ATTRIBUTIONS, LANGUAGES, LAYOUTS, SHORT_ATTRIBUTIONS
 
 import edge_compose as ec
-from edge_compose import _native
-from edge_compose._mail.parts import split_mail
+from edge_compose.mail.parts import split_mail
+from edge_compose.shared import native
 
 NEW = "Tuesday works for me.\n\nThanks,\nAna"
 OLD = "We are buying Plorvantis.\n\nBo"
@@ -53,7 +53,7 @@ def learned(tiny_bundle: Path, tmp_path: Path) -> Callable[[str], str]:
     def learn(text: str) -> str:
         with ec.Composer(tiny_bundle, profile=tmp_path / "profile", power="saver") as composer:
             composer.learn(text)
-        return "".join(body for _, _, body in _native.Store(tmp_path / "profile").mails())
+        return "".join(body for _, _, body in native.Store(tmp_path / "profile").mails())
 
     return learn
 
@@ -203,7 +203,7 @@ def test_the_senders_name_finds_a_card() -> None:
 
 def test_any_bytes_are_normalised() -> None:
     text = b"Cafe\xcc\x81\xc2\xa0\xff[cid:a]\0ana<mailto:a@b.co>\r\n> Old\rNew"
-    assert _native.split_mail(text, b"\xff") == ("Café \ufffd ana\n\nNew", "", "Old")
+    assert native.split_mail(text, b"\xff") == ("Café \ufffd ana\n\nNew", "", "Old")
 
 
 def test_only_the_start_of_a_huge_text_is_read() -> None:

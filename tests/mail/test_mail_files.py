@@ -10,8 +10,8 @@ from typing import Any
 
 import pytest
 
-from edge_compose._errors import InputError
-from edge_compose._mail import Mail, Tally, charsets, read_mail, reply_context
+from edge_compose.mail import Mail, Tally, charsets, read_mail, reply_context
+from edge_compose.shared.errors import InputError
 
 EML = """\
 From: Ann Lee <Ann@example.com>

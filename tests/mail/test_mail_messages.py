@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edge_compose._errors import InputError
-from edge_compose._mail import ReplyContext, reply_context
+from edge_compose.mail import ReplyContext, reply_context
+from edge_compose.shared.errors import InputError
 
 FROM = b"From: Ann Lee <ann@example.com>\n"
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edge_compose._mail import reply_context
+from edge_compose.mail import reply_context
 
 NEW = "Tuesday works for me.\n\nThanks,\nAnn"
 ATTRIBUTIONS = [

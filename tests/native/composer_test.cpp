@@ -1,5 +1,5 @@
 // Work for the sanitizers: odd bytes, and every call racing with every other.
-#include "session/composer.h"
+#include "api/session/composer.h"
 
 #include <doctest/doctest.h>
 
@@ -9,8 +9,8 @@
 #include <thread>
 
 #include "base/error.h"
+#include "base/text/normalise.h"
 #include "fixture.h"
-#include "text/normalise.h"
 
 namespace ec {
 namespace {

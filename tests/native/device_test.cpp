@@ -5,8 +5,8 @@
 #include <stdexcept>
 
 #include "base/error.h"
+#include "engine/onnx/discovery.h"
 #include "fixture.h"
-#include "onnx/discovery.h"
 #include "scratch.h"
 
 namespace ec {

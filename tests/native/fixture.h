@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/workspace.h"
+#include "judge/search/workspace.h"
 
 namespace ec {
 

@@ -7,11 +7,11 @@
 #include <string>
 
 #include "base/error.h"
+#include "engine/kernels/dispatch.h"
+#include "engine/model/head.h"
 #include "fuzzing.h"
-#include "kernels/dispatch.h"
-#include "model/head.h"
-#include "query/context.h"
-#include "query/prompt.h"
+#include "judge/query/context.h"
+#include "judge/query/prompt.h"
 #include "scratch.h"
 
 namespace ec {

@@ -1,7 +1,7 @@
+#include "base/text/normalise.h"
+#include "base/text/utf8.h"
 #include "fuzzing.h"
-#include "mail/parts.h"
-#include "text/normalise.h"
-#include "text/utf8.h"
+#include "language/mail/parts.h"
 
 void ec::fuzz(std::string_view input) {
   const std::string_view sender = tail_of(input, 12);

@@ -1,8 +1,8 @@
+#include "base/text/normalise.h"
+#include "base/text/utf8.h"
 #include "fuzzing.h"
-#include "pii/pii.h"
-#include "policy/guard.h"
-#include "text/normalise.h"
-#include "text/utf8.h"
+#include "judge/policy/guard.h"
+#include "language/pii/pii.h"
 
 void ec::fuzz(std::string_view input) {
   size_t last_end = 0;

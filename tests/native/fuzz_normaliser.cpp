@@ -1,6 +1,6 @@
+#include "base/text/normalise.h"
+#include "base/text/words.h"
 #include "fuzzing.h"
-#include "text/normalise.h"
-#include "text/words.h"
 
 void ec::fuzz(std::string_view input) {
   const Text text = normalise(input);

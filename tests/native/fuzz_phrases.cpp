@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "editing.h"
 #include "fuzzing.h"
-#include "trie/phrase_set.h"
+#include "sources/phrases/phrase_set.h"
 
 namespace ec {
 namespace {

@@ -1,12 +1,12 @@
 // The input is a list of edits to the fixture, whose checksums are then made right again, and a
 // mail to learn and forget.
 #include "base/error.h"
-#include "bundle/bundle.h"
 #include "editing.h"
+#include "engine/bundle/bundle.h"
+#include "engine/kernels/dispatch.h"
 #include "fuzzing.h"
-#include "kernels/dispatch.h"
-#include "profile/profile.h"
-#include "profile/recall.h"
+#include "sources/profile/profile.h"
+#include "sources/profile/recall.h"
 
 namespace ec {
 namespace {

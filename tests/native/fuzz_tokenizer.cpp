@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "bundle/bundle.h"
+#include "base/text/normalise.h"
+#include "engine/bundle/bundle.h"
 #include "fuzzing.h"
-#include "query/context.h"
-#include "query/limits.h"
-#include "query/prompt.h"
-#include "text/normalise.h"
+#include "judge/query/context.h"
+#include "judge/query/limits.h"
+#include "judge/query/prompt.h"
 
 namespace ec {
 namespace {

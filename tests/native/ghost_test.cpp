@@ -1,5 +1,5 @@
 // The session's state machine, with answers in an order that no scheduler would choose.
-#include "session/ghost.h"
+#include "api/session/ghost.h"
 
 #include <doctest/doctest.h>
 
@@ -7,9 +7,9 @@
 #include <random>
 #include <thread>
 
+#include "api/session/session.h"
+#include "api/session/spelling.h"
 #include "fixture.h"
-#include "session/session.h"
-#include "session/spelling.h"
 
 namespace ec {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/dispatch.h"
+#include "engine/kernels/dispatch.h"
 
 namespace ec {
 namespace {

@@ -5,11 +5,11 @@
 #include <string>
 #include <thread>
 
+#include "api/session/composer.h"
+#include "base/text/units.h"
 #include "fixture.h"
-#include "profile/recall.h"
-#include "profile/units.h"
 #include "scratch.h"
-#include "session/composer.h"
+#include "sources/profile/recall.h"
 
 namespace ec {
 namespace {

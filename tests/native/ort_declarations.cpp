@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "onnx/ort_api.h"
+#include "engine/onnx/ort_api.h"
 
 namespace {
 

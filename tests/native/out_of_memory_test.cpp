@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "session/session.h"
+#include "api/session/session.h"
 
 namespace {
 

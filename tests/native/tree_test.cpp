@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "api/session/pass_budget.h"
 #include "fixture.h"
-#include "session/pass_budget.h"
 
 namespace ec {
 namespace {

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import edge_compose as ec
-from edge_compose import _native
+from edge_compose.shared import native
 from support import PROSE, wait_for_hashes
 
 pytestmark = pytest.mark.real
@@ -20,7 +20,7 @@ FORM = (
 def profile(tmp_path_factory):
     folder = tmp_path_factory.mktemp("profile")
     names = ["Acme", "Borealis", "Cobalt", "Dynamo", "Everest", "Falcon"] * 4
-    _native.Store(folder).learn_new([(FORM.format(name), "", "", "") for name in names])
+    native.Store(folder).learn_new([(FORM.format(name), "", "", "") for name in names])
     with ec.Composer(profile=folder) as composer:
         wait_for_hashes(composer)
     return folder
@@ -50,7 +50,7 @@ def test_drafting_mutes_itself_when_it_keeps_missing(tiny_bundle, tmp_path):
     chance, words = random.Random(0), [word for word in PROSE.split() if word.isalpha()]
     openings = [" ".join(chance.sample(words, 4)) for _ in range(120)]
     sent = [(f"{opening} {' '.join(chance.sample(words, 9))}", "", "", "") for opening in openings]
-    _native.Store(tmp_path).learn_new(sent * 3)
+    native.Store(tmp_path).learn_new(sent * 3)
     with ec.Composer(tiny_bundle, profile=tmp_path, power="saver") as composer:
         draft = composer.draft()
         for opening in openings:

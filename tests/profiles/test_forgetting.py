@@ -5,28 +5,28 @@ import struct
 import pytest
 
 import edge_compose as ec
-from edge_compose import _native
+from edge_compose.shared import native
 from support import NAME, NAMED, files_of, learn_all, offers_name
 
 
 def bodies(folder):
-    return [body for _, _, body in _native.Store(folder).mails()]
+    return [body for _, _, body in native.Store(folder).mails()]
 
 
 def learn_mailbox(folder, *mails):
     """As the command does. A mail is a body, or that with its recipient."""
     pairs = [(mail, "") if isinstance(mail, str) else mail for mail in mails]
-    return _native.Store(folder).learn_new([(body, "", "", to) for body, to in pairs])
+    return native.Store(folder).learn_new([(body, "", "", to) for body, to in pairs])
 
 
 def write_old_profile(folder, *stored):
     """Format 1, with bodies that today's `learn` would not store."""
     records = [f"\n\n{body}".encode() for body in stored]
-    framed = b"".join(struct.pack("<IQ", len(r), _native.hash_bytes(r)) + r for r in records)
+    framed = b"".join(struct.pack("<IQ", len(r), native.hash_bytes(r)) + r for r in records)
     header = b"ECMEMORY" + struct.pack("<5Q2I", 1, 64 + len(framed), 1, 1, 0, 0, 0)
     folder.mkdir()
     (folder / "memory.log").write_bytes(
-        header + struct.pack("<Q", _native.hash_bytes(header)) + framed
+        header + struct.pack("<Q", native.hash_bytes(header)) + framed
     )
 
 
@@ -54,7 +54,7 @@ def test_a_name_is_forgotten_in_any_spelling(personal, folder, stored, given):
     personal.learn(f"Please ask {stored} about it.", to=stored)
     personal.learn("Other words.")
     assert personal.forget(given) == 1
-    assert _native.Store(folder).mails()[0] == ("[...]", "", "Please ask [...] about it.")
+    assert native.Store(folder).mails()[0] == ("[...]", "", "Please ask [...] about it.")
     assert personal.forget(given) == 0
     assert personal.forget() == 2
 
@@ -85,7 +85,7 @@ def test_with_no_profile_nothing_changes(composer):
 )
 def test_a_passage_is_found_though_part_of_it_was_blanked(folder, stored, left):
     write_old_profile(folder, stored)
-    assert _native.Store(folder).forget(b"walnut trombone harbour") == (stored != left)
+    assert native.Store(folder).forget(b"walnut trombone harbour") == (stored != left)
     assert bodies(folder) == [left]
 
 
@@ -119,10 +119,10 @@ def test_what_was_forgotten_stays_so_when_its_mail_is_learned_again(personal, fo
     assert all(personal.forget(text) == 1 for text in texts[:1])
     for text in texts[1:]:
         personal.forget(text)
-    left = _native.Store(folder).mails()
+    left = native.Store(folder).mails()
     assert learn_mailbox(folder, (LONG, "Dana Quillby"), "Other words.") == 0
     personal.learn(LONG, to="Dana Quillby")
-    assert _native.Store(folder).mails() == left
+    assert native.Store(folder).mails() == left
 
 
 def test_a_short_mail_may_be_sent_again_unless_it_comes_from_a_mailbox(personal, folder):

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import edge_compose as ec
-from edge_compose import _native
 from edge_compose._cli import main
+from edge_compose.shared import native
 from support import (
     MAILS,
     NAME,
@@ -25,7 +25,7 @@ BODIES = [mail["body"] for mail in MAILS]
 
 
 def bodies(folder):
-    return [body for _, _, body in _native.Store(folder).mails()]
+    return [body for _, _, body in native.Store(folder).mails()]
 
 
 @pytest.mark.parametrize("name", [NAME, "O'Callaghan", "Øyvindsen", "Nguyễnthị"])
@@ -114,7 +114,7 @@ def test_what_is_stored(personal, folder, text, stored):
 def test_what_is_stored_of_the_context(personal, folder):
     to = ['"Lee, Ada" <ada@example.com>', "bob@example.com"]
     personal.learn("Yes.", subject="Card\n4111 1111 1111 1111", previous="Old words", to=to)
-    assert _native.Store(folder).mails() == [("Ada Lee", "Card [...]", "Yes.")]
+    assert native.Store(folder).mails() == [("Ada Lee", "Card [...]", "Yes.")]
     assert folder.stat().st_mode & 0o77 == 0
     assert all(path.stat().st_mode & 0o77 == 0 for path in folder.iterdir())
 
@@ -161,7 +161,7 @@ def test_a_mail_is_forgotten_as_it_was_given(personal, folder):
 
 
 def test_the_oldest_mail_goes_first(folder):
-    store = _native.Store(folder, largest=2000)
+    store = native.Store(folder, largest=2000)
     texts = [f"Mail {'x' * number}" for number in range(1, 90)]
     for text in texts:
         store.learn_new([(text, "", "", "")])

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import edge_compose as ec
-from edge_compose import _native
+from edge_compose.shared import native
 from support import (
     NAME,
     NAMED,
@@ -40,7 +40,7 @@ def folder(tmp_path):
 
 
 def mails(folder):
-    return _native.Store(folder).mails()
+    return native.Store(folder).mails()
 
 
 def test_format_1_opens_whole_and_grows(folder):
@@ -76,7 +76,7 @@ def test_any_damage_is_an_error_that_leaves_the_files_alone(folder):
     for at in range(len(sound)):
         for damaged in (sound[:at], sound[:at] + bytes([sound[at] ^ 1]) + sound[at + 1 :]):
             log.write_bytes(damaged)
-            before, store = files_of(folder), _native.Store(folder)
+            before, store = files_of(folder), native.Store(folder)
             with pytest.raises(ec.ProfileError, match="backup"):
                 store.learn_new([("More.", "", "", "")])
             with pytest.raises(ec.ProfileError, match="backup"):
@@ -84,14 +84,14 @@ def test_any_damage_is_an_error_that_leaves_the_files_alone(folder):
             assert files_of(folder) == before
     with pytest.raises(ec.ProfileError):
         ec.Composer(OLD_BUNDLE, profile=folder)
-    _native.Store(folder).forget_all()
+    native.Store(folder).forget_all()
     assert mails(folder) == []
 
 
 def test_a_newer_format_is_named(folder):
     log = bytearray((folder / "memory.log").read_bytes())
     log[8] = 2
-    log[56:64] = _native.hash_bytes(bytes(log[:56])).to_bytes(8, "little")
+    log[56:64] = native.hash_bytes(bytes(log[:56])).to_bytes(8, "little")
     (folder / "memory.log").write_bytes(log)
     with pytest.raises(ec.ProfileError, match=r"format 2.*Upgrade"):
         mails(folder)
@@ -108,7 +108,7 @@ def test_what_a_crash_left_is_not_read_and_is_forgotten(folder):
     (folder / "memory.log.new").write_bytes(b"Quorvex")
     (folder / "memory.keys.new").write_bytes(b"Quorvex")
     assert mails(folder) == IN_FIXTURE
-    _native.Store(folder).forget(b"Quorvex")
+    native.Store(folder).forget(b"Quorvex")
     assert b"Quorvex" not in b"".join(files_of(folder).values())
     assert mails(folder) == IN_FIXTURE
 
@@ -116,7 +116,7 @@ def test_what_a_crash_left_is_not_read_and_is_forgotten(folder):
 # The package is left out, to start quickly: each case is many processes.
 STEP = """
 import importlib.util, sys
-spec = importlib.util.spec_from_file_location("_native", sys.argv[1])
+spec = importlib.util.spec_from_file_location("native", sys.argv[1])
 spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
 module.Store(sys.argv[2], int(sys.argv[3])).{}
 """
@@ -140,7 +140,7 @@ def test_a_kill_at_any_system_call_leaves_the_old_or_the_new(folder, tmp_path, s
     def finishes(*prefix):
         shutil.rmtree(copy, ignore_errors=True)
         shutil.copytree(folder, copy)
-        command = [sys.executable, "-SBc", script, _native.__file__, copy, str(largest)]
+        command = [sys.executable, "-SBc", script, native.__file__, copy, str(largest)]
         return subprocess.run([*prefix, *command], capture_output=True).returncode == 0
 
     assert finishes()
@@ -152,7 +152,7 @@ def test_a_kill_at_any_system_call_leaves_the_old_or_the_new(folder, tmp_path, s
                 break
             outcomes.append(mails(copy))
             assert outcomes[-1] in (IN_FIXTURE, new)
-            _native.Store(copy).forget(NAME.encode())
+            native.Store(copy).forget(NAME.encode())
             assert NAME.encode() not in b"".join(files_of(copy).values())
     assert IN_FIXTURE in outcomes and new in outcomes
 
@@ -216,9 +216,9 @@ def test_what_another_composer_forgets_does_not_return(tmp_path, forget):
 def test_only_a_writer_waits_for_the_lock_and_ctrl_c_ends_that(folder):
     script = """
         import fcntl, os, signal, sys, threading, edge_compose as ec
-        from edge_compose import _native
+        from edge_compose.shared import native
         composer = ec.Composer(sys.argv[1], profile=sys.argv[2], power="saver")
-        _native.Store(sys.argv[2]).learn_new([(f"{w} Quorvexin.", "", "", "") for w in "ABC"])
+        native.Store(sys.argv[2]).learn_new([(f"{w} Quorvexin.", "", "", "") for w in "ABC"])
         lock = open(sys.argv[2] + "/memory.lock")
         fcntl.flock(lock, fcntl.LOCK_EX)
         waiting = threading.Thread(target=composer.learn, args=["More."])

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import edge_compose as ec
-from edge_compose import _runtime
 from edge_compose._cli import main
+from edge_compose.shared import runtime
 from support import OPEN, PROSE
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -27,7 +27,7 @@ def one_file(tiny_source, tmp_path_factory):
 
 
 def states(bundle, provider, **options):
-    model = _runtime.open_model(bundle, **options)
+    model = runtime.open_model(bundle, **options)
     assert model.device()[1] == provider
     tokens = model.encode(PROSE[:300])
     return np.concatenate(

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import edge_compose as ec
-from edge_compose._runtime import open_model
+from edge_compose.shared.runtime import open_model
 from edge_compose_export.writing.manifest import read_table
 from support import PROSE
 

@@ -5,9 +5,9 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 import edge_compose as ec
-from edge_compose import _native
-from edge_compose._progress import Progress
-from edge_compose._runtime import open_model
+from edge_compose.shared import native
+from edge_compose.shared.progress import Progress
+from edge_compose.shared.runtime import open_model
 from edge_compose_export.export import Recipe, export
 from edge_compose_export.models.vocabulary import read_vocabulary
 from edge_compose_export.writing.manifest import read_manifest, read_table, write_manifest
@@ -141,4 +141,4 @@ def test_an_unknown_or_incomplete_tokenizer_is_refused(bundle_copy, change, name
 @pytest.mark.parametrize("added", [[2], [0], [1, 1]])
 def test_added_tokens_must_exist_have_bytes_and_ascend(added):
     with pytest.raises(ec.BundleError, match="contradict"):
-        _native.Tokenizer([b"", b"a"], [], "qwen2+added_tokens", False, added)
+        native.Tokenizer([b"", b"a"], [], "qwen2+added_tokens", False, added)

@@ -8,9 +8,9 @@ import zipfile
 
 import pytest
 
-from edge_compose import _runtime
 from edge_compose._cli import main
 from edge_compose._devices.install import REQUIREMENT
+from edge_compose.shared import runtime
 from support import output_of, run_python
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the fakes are Linux libraries")
@@ -55,7 +55,7 @@ def add_package(folder, *files):
 
 
 def found_library():
-    return _runtime.onnx_runtime_library.__wrapped__()
+    return runtime.onnx_runtime_library.__wrapped__()
 
 
 def refusal(bundle, before=""):
@@ -92,7 +92,7 @@ def test_cuda_loads_with_the_libraries_from_pip(nvidia, tiny_bundle):
 
 
 def test_a_plugin_is_not_loaded_into_the_build_that_overwrote_its_own(site, tiny_bundle):
-    library = _runtime.onnx_runtime_library()
+    library = runtime.onnx_runtime_library()
     folder = add_package(site / "onnxruntime", f"capi/{CUDA_PLUGIN}")
     (folder / "capi" / library.name).symlink_to(library)
     assert "a build of ONNX Runtime that lacks it. Run: " in refusal(tiny_bundle)
@@ -104,7 +104,7 @@ def test_the_newest_of_two_libraries_is_taken(site):
 
 
 def test_the_cuda_build_is_installed_where_no_package_overwrites_it(site, tmp_path, monkeypatch):
-    if _runtime.package_folders(_runtime.CUDA_BUILD):
+    if runtime.package_folders(runtime.CUDA_BUILD):
         pytest.skip("it would replace this environment's own CUDA build")
     add_package(site / "onnxruntime", "capi/libonnxruntime.so.1.99.0")
     monkeypatch.setenv("PIP_NO_INDEX", "1")
@@ -123,10 +123,10 @@ def test_the_cuda_build_is_installed_where_no_package_overwrites_it(site, tmp_pa
         wheel.writestr(f"{name}.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
         wheel.writestr(f"{name}.dist-info/RECORD", "")
         wheel.writestr(library, "")
-    add_package(site / _runtime.CUDA_BUILD, "stale")
+    add_package(site / runtime.CUDA_BUILD, "stale")
     output_of(*command)
-    assert found_library() == site / _runtime.CUDA_BUILD / library
-    assert not (site / _runtime.CUDA_BUILD / "stale").exists()
+    assert found_library() == site / runtime.CUDA_BUILD / library
+    assert not (site / runtime.CUDA_BUILD / "stale").exists()
 
 
 def test_a_setting_names_the_library(tiny_bundle, tmp_path, monkeypatch):
@@ -140,7 +140,7 @@ def test_qnn_picks_its_own_folder_where_it_has_two(site):
     folder = add_package(site / "onnxruntime_qnn", "libs/amd64/a.dll", "libs/arm64ec/a.dll")
     chosen = folder / "libs/arm64ec"
     (folder / "__init__.py").write_text(f"get_library_path = lambda: {str(chosen / 'a.dll')!r}")
-    printed = run_python("from edge_compose import _runtime; print(*_runtime.plugin_folders())")
+    printed = run_python("from edge_compose.shared import runtime as r; print(*r.plugin_folders())")
     assert str(chosen) in printed
 
 

@@ -10,9 +10,9 @@ import xxhash
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edge_compose import _native
-from edge_compose._paths import MODEL, REVISION
-from edge_compose._progress import Progress
+from edge_compose.shared import native
+from edge_compose.shared.paths import MODEL, REVISION
+from edge_compose.shared.progress import Progress
 from edge_compose_export.models.source import find_model
 from edge_compose_export.models.vocabulary import read_vocabulary
 from family_tokenizers import FAMILIES, spec_of
@@ -127,8 +127,8 @@ def test_every_character_is_cut_as_the_tokenizers_library_cuts_it(encoders):
     )
 )
 def test_composition_is_nfc(text):
-    visible = "".join(c for c in text if _native.normalise(c))
-    assert _native.normalise(text) == unicodedata2.normalize("NFC", visible)
+    visible = "".join(c for c in text if native.normalise(c))
+    assert native.normalise(text) == unicodedata2.normalize("NFC", visible)
 
 
 @pytest.mark.parametrize(
@@ -143,14 +143,14 @@ def test_composition_is_nfc(text):
     ],
 )
 def test_spellings_become_one(spelled, plain):
-    assert _native.normalise(spelled) == plain
+    assert native.normalise(spelled) == plain
 
 
 @given(st.binary(max_size=200))
 def test_the_checksum_is_xxh64(data):
-    assert _native.hash_bytes(data) == xxhash.xxh64_intdigest(data)
+    assert native.hash_bytes(data) == xxhash.xxh64_intdigest(data)
 
 
 @pytest.mark.parametrize("piece", ["a", "é", "aé好", "👍é"])
 def test_utf8_size(piece):
-    assert _native.utf8_size(piece * 9001) == len(piece.encode()) * 9001
+    assert native.utf8_size(piece * 9001) == len(piece.encode()) * 9001

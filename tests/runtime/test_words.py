@@ -3,7 +3,7 @@
 import pytest
 
 import edge_compose as ec
-from edge_compose import _native
+from edge_compose.shared import native
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from edge_compose import _native
 def test_pieces_and_word_counts_follow_each_script(pieces, words):
     text = "".join(pieces)
     assert list(ec.Suggestion("_" + text, "", (), 1.0).remainder("_").words) == pieces
-    assert _native.count_words(text) == words
+    assert native.count_words(text) == words
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_pieces_and_word_counts_follow_each_script(pieces, words):
     ],
 )
 def test_where_a_cut_splits_a_word(before, after, is_split):
-    assert _native.splits_word(before, after) == is_split
+    assert native.splits_word(before, after) == is_split
 
 
 @pytest.mark.parametrize(

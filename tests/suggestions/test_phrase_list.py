@@ -6,7 +6,7 @@ import pytest
 
 import edge_compose as ec
 from edge_compose._cli import main
-from edge_compose._phrase_list import read_phrases
+from edge_compose._cli.phrase_list import read_phrases
 
 NAMES = ["Zoë Brandt", "Lee, Ada", 'The "Pro" plan']
 ROWS = 'Zoë Brandt{0}1\n"Lee, Ada"{0}2\n"The ""Pro"" plan"{0}3\n'

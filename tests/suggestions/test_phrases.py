@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import edge_compose as ec
-from edge_compose import _native
+from edge_compose.shared import native
 from support import OPEN, run_python
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "phrases1.set"
@@ -34,7 +34,7 @@ def scratch(tmp_path_factory):
 
 @given(ENTRIES, ENTRIES, st.sampled_from([1, 100, 1 << 20]))
 def test_a_set_holds_what_was_given_however_many_runs_it_took(scratch, entries, others, run_bytes):
-    writer = _native.PhraseWriter(scratch, run_bytes)
+    writer = native.PhraseWriter(scratch, run_bytes)
     writer.add([entry.encode() for entry in entries])
     writer.finish()
     phrases = ec.PhraseSet(scratch)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import edge_compose as ec
-from edge_compose import _native
+from edge_compose.shared import native
 from support import NAME, OPEN, files_of
 
 SECRETS = [
@@ -74,7 +74,7 @@ SECRETS = [
 
 
 def withheld(text, subject="", previous=""):
-    return _native.withhold(text.encode(), subject.encode(), previous.encode())[0]
+    return native.withhold(text.encode(), subject.encode(), previous.encode())[0]
 
 
 def unmarked(marked):
@@ -84,7 +84,7 @@ def unmarked(marked):
 @pytest.mark.parametrize("marked", SECRETS)
 def test_a_secret_is_neither_stored_nor_read(tmp_path, composer, marked):
     text, secret = unmarked(marked)
-    store = _native.Store(tmp_path)
+    store = native.Store(tmp_path)
     store.learn_new([(f"Good morning to you all.\n\n{text}", "", "", "")])
     [(_, _, stored)] = store.mails()
     for word in secret.split():
@@ -133,13 +133,13 @@ def test_a_bare_answer_is_a_secret_where_one_was_asked_for(context):
 
 
 def test_a_secret_in_the_subject_is_not_stored(tmp_path):
-    _native.Store(tmp_path).learn_new([("See above.", "Kennwort Federkiel", "", "")])
+    native.Store(tmp_path).learn_new([("See above.", "Kennwort Federkiel", "", "")])
     assert b"Federkiel" not in b"".join(files_of(tmp_path).values())
 
 
 @given(st.lists(st.sampled_from([*SECRETS, "\n", ". ", ": "]) | st.text(max_size=5), max_size=8))
 def test_what_stays_is_part_of_the_text(pieces):
-    text = _native.normalise("".join(pieces).encode())
+    text = native.normalise("".join(pieces).encode())
     rest = iter(text)
     assert all(character in rest for character in withheld(text).replace("[...]", ""))
 

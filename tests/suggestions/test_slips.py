@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import edge_compose as ec
-from edge_compose._progress import Progress
+from edge_compose.shared.progress import Progress
 from edge_compose_export.export import Recipe, export
 from edge_compose_export.writing.manifest import read_manifest, write_manifest
 from support import OPEN, PROSE

@@ -19,7 +19,7 @@ peft = pytest.importorskip("peft")
 transformers = pytest.importorskip("transformers")
 
 from edge_compose import BundleError, InputError  # noqa: E402
-from edge_compose._progress import Progress  # noqa: E402
+from edge_compose.shared.progress import Progress  # noqa: E402
 from edge_compose_export import adapter  # noqa: E402
 from edge_compose_export.cleaning import Disguised  # noqa: E402
 from edge_compose_export.models import llama  # noqa: E402

@@ -8,8 +8,8 @@ import pytest
 torch = pytest.importorskip("torch")
 pytest.importorskip("peft")
 
-from edge_compose._mail import Mail  # noqa: E402
-from edge_compose._progress import Progress  # noqa: E402
+from edge_compose.mail import Mail  # noqa: E402
+from edge_compose.shared.progress import Progress  # noqa: E402
 from edge_compose_export.cleaning import Terms, disguise  # noqa: E402
 from edge_compose_export.models.source import Source  # noqa: E402
 from edge_compose_export.training.anchors import write_anchors  # noqa: E402

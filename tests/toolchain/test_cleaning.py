@@ -8,7 +8,7 @@ import pytest
 for package in ("datasketch", "faker", "py3langid", "wordfreq"):
     pytest.importorskip(package)
 
-from edge_compose._mail import Mail  # noqa: E402
+from edge_compose.mail import Mail  # noqa: E402
 from edge_compose_export.cleaning import (  # noqa: E402
     Disguised,
     Terms,

@@ -10,9 +10,9 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 import edge_compose as ec
-from edge_compose import _native
-from edge_compose._progress import Progress
-from edge_compose._runtime import open_model
+from edge_compose.shared import native
+from edge_compose.shared.progress import Progress
+from edge_compose.shared.runtime import open_model
 from edge_compose_export import export, presets
 from edge_compose_export.models import reference
 from edge_compose_export.models.source import find_model
@@ -51,7 +51,7 @@ def test_float32_is_what_transformers_computes(tiny_source):
 
 @pytest.mark.parametrize(
     "choice",
-    [{"operators": "standard"}, *({"kernels": k} for k in _native.kernel_names())],
+    [{"operators": "standard"}, *({"kernels": k} for k in native.kernel_names())],
     ids=str,
 )
 def test_every_way_to_run_a_bundle_agrees(tiny_bundle, choice):
@@ -139,7 +139,7 @@ def test_an_interrupted_build_leaves_the_old_bundle(tiny_source, bundle_copy):
     with pytest.raises(KeyboardInterrupt):
         build(tiny_source, bundle_copy, interrupt)
     assert visible(bundle_copy.parent) == ["copy"]
-    _native.check_bundle(bundle_copy)
+    native.check_bundle(bundle_copy)
 
 
 def test_a_bundle_in_use_may_be_replaced(tmp_path, bundle_copy):

@@ -8,8 +8,8 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 import edge_compose as ec
-from edge_compose._progress import Progress
-from edge_compose._runtime import open_model
+from edge_compose.shared.progress import Progress
+from edge_compose.shared.runtime import open_model
 from edge_compose_export.arrays import log_softmax
 from edge_compose_export.export import Recipe, export, load
 from edge_compose_export.models import reference

@@ -8,10 +8,10 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 import edge_compose as ec
-from edge_compose import _native
 from edge_compose._cli import main
-from edge_compose._progress import Progress
-from edge_compose._runtime import open_model
+from edge_compose.shared import native
+from edge_compose.shared.progress import Progress
+from edge_compose.shared.runtime import open_model
 from edge_compose_export.export import Recipe, export
 from edge_compose_export.pruning import Amounts
 from edge_compose_export.quantising import mixing
@@ -110,7 +110,7 @@ def test_a_row_does_not_depend_on_the_others(bundle):
 
 @pytest.mark.parametrize(
     "choice",
-    [{"operators": "standard"}, *({"kernels": k} for k in _native.kernel_names())],
+    [{"operators": "standard"}, *({"kernels": k} for k in native.kernel_names())],
     ids=str,
 )
 def test_the_standard_graph_and_all_kernels_agree(bundle, choice):

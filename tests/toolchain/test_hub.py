@@ -33,7 +33,7 @@ REFUSALS = {
 FETCH = """
 import json, sys, time
 from edge_compose import BundleError
-from edge_compose._progress import Progress
+from edge_compose.shared.progress import Progress
 from edge_compose_export.models.source import find_model
 
 time.sleep = lambda seconds: None  # between the hub's own retries

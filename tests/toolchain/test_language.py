@@ -8,7 +8,7 @@ import pytest
 
 import edge_compose as ec
 from edge_compose._cli import main
-from edge_compose._progress import Progress
+from edge_compose.shared.progress import Progress
 from edge_compose_export.export import Recipe, export
 from edge_compose_export.language import SHIPPED, find_language
 from edge_compose_export.pruning import Amounts

@@ -8,8 +8,8 @@ import onnx
 import pytest
 
 import edge_compose as ec
-from edge_compose._progress import Progress
-from edge_compose._runtime import open_model
+from edge_compose.shared.progress import Progress
+from edge_compose.shared.runtime import open_model
 from edge_compose_export.export import Recipe, export
 from edge_compose_export.pruning import Amounts
 from support import OPEN, PROSE

@@ -12,8 +12,8 @@ from safetensors.numpy import load_file, save_file
 
 import edge_compose as ec
 from edge_compose._cli import main
-from edge_compose._progress import Progress
-from edge_compose._runtime import open_model
+from edge_compose.shared.progress import Progress
+from edge_compose.shared.runtime import open_model
 from edge_compose_export import export, pruning
 from edge_compose_export.models.source import find_model
 from edge_compose_export.models.streams import activations_of

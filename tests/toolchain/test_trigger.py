@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import edge_compose as ec
-from edge_compose._eval.typist import type_mail
-from edge_compose._mail import Mail
-from edge_compose._progress import Progress
-from edge_compose._runtime import open_model
+from edge_compose.evaluation.typist import type_mail
+from edge_compose.mail import Mail
+from edge_compose.shared.progress import Progress
+from edge_compose.shared.runtime import open_model
 from edge_compose_export.trigger.fitting import fit_trigger
 from edge_compose_export.trigger.network import LOG_ODDS, Trigger, sigmoid
 from edge_compose_export.trigger.stops import Stops, find_stops

@@ -1,4 +1,4 @@
-// The script that Emscripten writes. native/wasm has the other side of these calls.
+// The script that Emscripten writes. native/api/wasm has the other side of these calls.
 import type { Fault } from "./errors.js";
 import type { Context, Edit, MailParts, Suggestion, View } from "./types.js";
 import type { ModelSettings, SentMail, SessionSettings } from "./protocol.js";

@@ -4,7 +4,7 @@ import random
 import re
 from dataclasses import dataclass, replace
 
-from edge_compose._mail import Mail
+from edge_compose.mail import Mail
 
 from ..holdout import stable_hash
 from .filters import WORD

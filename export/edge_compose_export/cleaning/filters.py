@@ -7,8 +7,8 @@ from statistics import fmean
 import py3langid
 from wordfreq import zipf_frequency
 
-from edge_compose import _native
-from edge_compose._mail import Mail
+from edge_compose.mail import Mail
+from edge_compose.shared import native
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 MIN_WORDS = 3
@@ -74,7 +74,7 @@ def _phrases() -> re.Pattern[str]:
 
 
 def _any_entry(of_one_word: bool) -> str:
-    entries = _native.built_in_words("blocked") + _native.built_in_words("sexual")
+    entries = native.built_in_words("blocked") + native.built_in_words("sexual")
     return "|".join(
         r"\s+".join(map(re.escape, entry.split())).replace(r"\*", r"\w*")
         for entry in entries

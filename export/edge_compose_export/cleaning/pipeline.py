@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from edge_compose import _checks, _native
-from edge_compose._mail import Mail
-from edge_compose._mail.parts import split_mail
+from edge_compose.mail import Mail
+from edge_compose.mail.parts import split_mail
+from edge_compose.shared import checks, native
 
 from .filters import reason_to_drop
 from .repeats import Boilerplate, near_duplicates
@@ -42,10 +42,10 @@ def clean(mails: Iterable[Mail]) -> Cleaned:
 
 def _trim(mail: Mail, counts: Counter[str]) -> Mail:
     """The reader passes the bodies of JSON Lines as they are, so they may still hold both."""
-    whole = _checks.normalised(mail.body).strip()
+    whole = checks.normalised(mail.body).strip()
     body = split_mail(whole).body
     counts["trimmed: quote or signature"] += body.split() != whole.split()
-    subject, previous, to = map(_checks.normalised, (mail.subject, mail.previous, mail.to))
+    subject, previous, to = map(checks.normalised, (mail.subject, mail.previous, mail.to))
     return replace(mail, subject=subject, previous=previous, to=to, body=body, signature="")
 
 
@@ -63,7 +63,7 @@ def _without_boilerplate(mails: list[Mail], counts: Counter[str]) -> Iterator[Ma
 
 def _scrub(mail: Mail, counts: Counter[str]) -> Mail:
     def blanked(text: str, subject: str = "", previous: str = "") -> str:
-        rest, blanks = _native.withhold(*map(_checks.utf8, (text, subject, previous)))
+        rest, blanks = native.withhold(*map(checks.utf8, (text, subject, previous)))
         counts["removed: PII spans"] += blanks
         return rest
 

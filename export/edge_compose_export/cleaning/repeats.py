@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from datasketch import MinHash, MinHashLSH
 
-from edge_compose._mail import Mail
+from edge_compose.mail import Mail
 
 from .filters import WORD
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from edge_compose._mail import Mail
+from edge_compose.mail import Mail
 
 from .filters import WORD
 from .terms import Terms

@@ -5,7 +5,7 @@ import random
 from dataclasses import replace
 from functools import cache
 
-from edge_compose._mail import Mail
+from edge_compose.mail import Mail
 
 from ..holdout import stable_hash
 from .filters import frequency

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from edge_compose._mail import Mail
+from edge_compose.mail import Mail
 
 from .filters import WORD, frequency
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import fields
 from typing import Any
 
-from edge_compose._errors import BundleError
+from edge_compose.shared.errors import BundleError
 
 from . import rotary
 from .llama import POSITIONS, Shape

@@ -12,8 +12,8 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-from edge_compose._errors import BundleError
-from edge_compose._progress import Progress
+from edge_compose.shared.errors import BundleError
+from edge_compose.shared.progress import Progress
 
 _ELSEWHERE = "or use a bundle exported on another machine"
 _UNWRITABLE = errno.EACCES, errno.EROFS, errno.ENOTDIR

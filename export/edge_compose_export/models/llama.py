@@ -12,12 +12,12 @@ import ml_dtypes  # noqa: F401  (teaches numpy bfloat16)
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from edge_compose._errors import BundleError
+from edge_compose.shared.errors import BundleError
 
 from ..arrays import Floats, Tokens
 from . import rotary
 
-POSITIONS = 640  # the context, the window and a search together; see native/query/limits.h
+POSITIONS = 640  # the context, the window and a search together; see native/judge/query/limits.h
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from edge_compose._errors import BundleError
-from edge_compose._progress import Progress
+from edge_compose.shared.errors import BundleError
+from edge_compose.shared.progress import Progress
 
 from . import hub
 

@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
-from edge_compose._errors import BundleError
+from edge_compose.shared.errors import BundleError
 
 Json = dict[str, Any]
 
@@ -13,7 +13,7 @@ _PATTERN = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|DIGITS| ?[^\s\p{L}\p{N}]+[\r\n]*"
     r"|\s*[\r\n]+|\s+(?!\S)|\s+"
 )
-# native/text/pretokenise.cpp has each of these as code.
+# native/base/text/pretokenise.cpp has each of these as code.
 _SPLITTINGS = {
     _PATTERN.replace("DIGITS", r"\p{N}"): "qwen2",
     _PATTERN.replace("DIGITS", r"\p{N}{1,3}"): "llama3",

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_compose import _native
-from edge_compose._errors import BundleError
+from edge_compose.shared import native
+from edge_compose.shared.errors import BundleError
 
 from ..arrays import Tokens
 from .tokenizer_rules import Rules, read_added_tokens, read_rules, unsupported
@@ -28,7 +28,7 @@ class Vocabulary:
 
     @property
     def kind(self) -> str:
-        """As native/text/tokenizer_kind.cpp reads it."""
+        """As native/base/text/tokenizer_kind.cpp reads it."""
         options = {"ignore_merges": self.rules.ignores_merges, "added_tokens": self.added.size}
         return "+".join([self.rules.splitting, *filter(options.get, options)])
 
@@ -81,9 +81,9 @@ class Vocabulary:
             self.rules,
         )
 
-    def tokenizer(self) -> _native.Tokenizer:
+    def tokenizer(self) -> native.Tokenizer:
         merges, added = self.merges.ravel().tolist(), self.added.tolist()
-        return _native.Tokenizer(self.pieces, merges, self.kind, self.rules.split_digits, added)
+        return native.Tokenizer(self.pieces, merges, self.kind, self.rules.split_digits, added)
 
 
 def _last_parts(

@@ -13,7 +13,7 @@ from onnx import helper, numpy_helper, version_converter
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
-from edge_compose._errors import BundleError
+from edge_compose.shared.errors import BundleError
 
 from ..arrays import Floats, quantise
 from ..writing.graph_builder import IR_VERSION, OPSETS, store

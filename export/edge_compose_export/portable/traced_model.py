@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 from transformers import AttentionInterface
 
-from edge_compose._errors import BundleError
-from edge_compose._progress import Progress
+from edge_compose.shared.errors import BundleError
+from edge_compose.shared.progress import Progress
 
 from .. import sample_mail
 from ..arrays import Floats, Tokens, log_softmax

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from edge_compose._progress import Progress
+from edge_compose.shared.progress import Progress
 
 from .. import adapter, sample_mail
 from ..building import ExportableLlama, build

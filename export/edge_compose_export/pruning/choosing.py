@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_compose._errors import InputError
-from edge_compose._progress import Progress
+from edge_compose.shared.errors import InputError
+from edge_compose.shared.progress import Progress
 
 from ..arrays import Doubles, Tokens
 from ..models.judge import Judge, token_chances

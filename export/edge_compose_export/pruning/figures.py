@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_compose import _runtime
+from edge_compose.shared import runtime
 
 from .. import sample_mail
 from ..arrays import log_softmax
@@ -27,7 +27,7 @@ class Figures:
 
 def side_by_side(*bundles: Path, language: Language = ENGLISH) -> list[Figures]:
     """Their passes take turns, so that the machine's moods touch all alike."""
-    models = [_runtime.open_model(bundle) for bundle in bundles]
+    models = [runtime.open_model(bundle) for bundle in bundles]
     mails = language.check_mail()
     # Repeated, since a language's mail may be short.
     text = " ".join(mail["body"] for mail in mails)

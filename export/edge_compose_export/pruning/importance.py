@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from edge_compose._progress import Progress
+from edge_compose.shared.progress import Progress
 
 from ..arrays import PANEL, Floats, Tokens
 from ..models.judge import Judge

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from edge_compose._errors import BundleError, InputError
+from edge_compose.shared.errors import BundleError, InputError
 
 from ..arrays import Floats, Tokens
 from ..models.llama import MATRICES, Llama

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_compose._errors import BundleError
-from edge_compose._progress import Progress
+from edge_compose.shared.errors import BundleError
+from edge_compose.shared.progress import Progress
 
 from .. import adapter
 from ..arrays import Floats, Tokens

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edge_compose._progress import Progress
+from edge_compose.shared.progress import Progress
 
 from ..arrays import Floats, Tokens
 from ..models.llama import Llama

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..arrays import GROUP, PANEL, Floats
 
-BLOCK = 32  # inputs that share a multiplier; see native/kernels/kernels.h
+BLOCK = 32  # inputs that share a multiplier; see native/engine/kernels/kernels.h
 ZERO = 8  # the nibble that stands for 0
 # The nibbles, less ZERO, on which a block's largest weight is tried. Beyond -8 or 7 it is clipped.
 _PEAKS = np.array([-9.2, -8.7, -8.3, -8, -7.7, -7.4, -7.1, -6.7, 6.6, 7, 7.4, 7.9], np.float32)

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_compose._progress import Progress
+from edge_compose.shared.progress import Progress
 
 from ..arrays import Doubles, Floats, Quantised, quantise
 from .coarse import coarse_tables

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from edge_compose._progress import Progress
+from edge_compose.shared.progress import Progress
 
 from ..arrays import Floats
 from ..models.judge import Judge, token_chances

@@ -8,8 +8,8 @@ import torch
 from accelerate import Accelerator
 from tqdm import tqdm
 
-from edge_compose._errors import BundleError, InputError
-from edge_compose._progress import Progress
+from edge_compose.shared.errors import BundleError, InputError
+from edge_compose.shared.progress import Progress
 
 from ..models.source import Source, find_model
 from . import storage

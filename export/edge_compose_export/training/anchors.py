@@ -10,8 +10,8 @@ from importlib import resources
 
 import torch
 
-from edge_compose._mail import Mail
-from edge_compose._progress import Progress
+from edge_compose.mail import Mail
+from edge_compose.shared.progress import Progress
 
 from .batches import Batch
 from .examples import NOTHING, Encoder

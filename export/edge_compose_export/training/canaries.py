@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from edge_compose._mail import Mail
+from edge_compose.mail import Mail
 
 REPEATS = 8
 _LEADS = [

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from edge_compose._errors import InputError
-from edge_compose._mail import Mail, Tally, read_mail
+from edge_compose.mail import Mail, Tally, read_mail
+from edge_compose.shared.errors import InputError
 
 from ..cleaning import Cleaned, Terms, as_hosts_give_it, clean, disguise, split, with_senders
 from .batches import by_turns, group, mixed

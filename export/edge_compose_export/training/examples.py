@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_compose._mail import Mail
+from edge_compose.mail import Mail
 
 from ..arrays import Tokens
 from ..cleaning import Disguised, Terms

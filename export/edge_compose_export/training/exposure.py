@@ -11,8 +11,8 @@ from statistics import fmean, stdev
 
 import torch
 
-from edge_compose._mail import Mail
-from edge_compose._progress import Progress
+from edge_compose.mail import Mail
+from edge_compose.shared.progress import Progress
 
 from ..cleaning.filters import WORD
 from .canaries import Canary

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from accelerate import Accelerator
 
-from edge_compose._errors import BundleError
+from edge_compose.shared.errors import BundleError
 
 from .batches import Batch
 from .examples import NOTHING, Example

@@ -8,7 +8,7 @@ from pathlib import Path
 from peft import set_peft_model_state_dict
 from safetensors.torch import load_file
 
-from edge_compose._errors import InputError
+from edge_compose.shared.errors import InputError
 
 from .. import adapter
 from ..models.source import Source

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from edge_compose._progress import Progress
+from edge_compose.shared.progress import Progress
 
 from ..export import load
 from ..models.llama import MATRICES, Llama

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from edge_compose._errors import InputError
+from edge_compose.shared.errors import InputError
 
 _RANGES = {
     "minutes": (0.001, 1e6),

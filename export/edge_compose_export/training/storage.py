@@ -13,7 +13,7 @@ import torch
 from peft import get_peft_model_state_dict, set_peft_model_state_dict
 from safetensors.torch import save
 
-from edge_compose._errors import BundleError, InputError
+from edge_compose.shared.errors import BundleError, InputError
 
 from ..adapter import CONFIG, WEIGHTS
 from ..models.source import Source

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import torch
 
-from edge_compose._mail import Mail
-from edge_compose._progress import Progress
+from edge_compose.mail import Mail
+from edge_compose.shared.progress import Progress
 
 from ..cleaning import Disguised
 from .batches import Batch, by_turns, group

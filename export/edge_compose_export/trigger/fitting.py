@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_compose._errors import InputError
-from edge_compose._mail import Mail, read_mail
+from edge_compose.mail import Mail, read_mail
+from edge_compose.shared.errors import InputError
 
 from ..holdout import split
 from .network import Trigger

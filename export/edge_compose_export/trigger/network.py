@@ -1,4 +1,4 @@
-"""The trigger as the manifest holds it. native/policy/trigger.cpp evaluates it."""
+"""The trigger as the manifest holds it. native/judge/policy/trigger.cpp evaluates it."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_compose import _checks, _native
-from edge_compose._eval.typist import is_right
-from edge_compose._mail import Mail
-from edge_compose._progress import Progress
+from edge_compose.evaluation.typist import is_right
+from edge_compose.mail import Mail
+from edge_compose.shared import checks, native
+from edge_compose.shared.progress import Progress
 
 from ..sample_mail import FIELDS
 from .network import Doubles, Trigger, lowered
@@ -61,7 +61,7 @@ class Stops:
         return self.is_expected & (self.probability >= LEAST_EXPECTED)
 
     def replay(self, trigger: Trigger, min_chars: int = MIN_CHARS) -> Replay:
-        """It mirrors native/search/search.cpp, which also drops a rare path on its way."""
+        """It mirrors native/judge/search/search.cpp, which also drops a rare path on its way."""
         confidence = trigger.confidence(self.probability, self.features)
         caution = trigger.longer * (np.clip(min_chars, 3, 7) - 3)
         discount = np.where(self.chars <= min_chars, trigger.last_chance, 0)
@@ -100,7 +100,7 @@ class Stops:
 
 
 def find_stops(
-    model: _native.Model, mails: Collection[Mail], progress: Progress, profile: Path | None = None
+    model: native.Model, mails: Collection[Mail], progress: Progress, profile: Path | None = None
 ) -> Stops:
     """The model's bundle must have a trigger with no weights and no reach.
 
@@ -109,7 +109,7 @@ def find_stops(
     """
     facts, features, ends = [], [], [0]
     for mail in progress.track("Typing the mail", mails):
-        body = _checks.normalised(mail.body)
+        body = checks.normalised(mail.body)
         gates = [
             (
                 body[max(at - 1000, 0) : at],
@@ -117,14 +117,14 @@ def find_stops(
             )
             for at in range(len(body))
         ]
-        subject, previous, to, sender = (_checks.utf8(getattr(mail, name)) for name in FIELDS)
+        subject, previous, to, sender = (checks.utf8(getattr(mail, name)) for name in FIELDS)
         for at, found in enumerate(model.stops(subject, previous, to, sender, gates, profile)):
             for text, probability, row, memory_features, is_expected in found:
-                sizes = len(text), _native.count_words(text)
+                sizes = len(text), native.count_words(text)
                 facts.append((ends[-1] + at, *sizes, is_right(body, at, text), is_expected))
                 features.append([probability, *row, *(memory_features if profile else ())])
         if profile:
-            _native.Store(profile).learn_new([(_checks.utf8(body), subject, previous, to)])
+            native.Store(profile).learn_new([(checks.utf8(body), subject, previous, to)])
         ends.append(ends[-1] + len(body))
     place, chars, words, right, expected = np.array(facts, np.int64).reshape(-1, 5).T
     numbers = np.array(features or np.zeros((0, 1)))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edge_compose import _native
-from edge_compose._errors import BundleError
+from edge_compose.shared import native
+from edge_compose.shared.errors import BundleError
 
 from ..arrays import Floats, log_softmax
 
@@ -38,7 +38,7 @@ class Fidelity:
 
 def compare(
     reference: Callable[[list[int]], Floats],
-    runtime: _native.Model,
+    runtime: native.Model,
     texts: Iterable[tuple[list[int], list[int]]],
 ) -> Fidelity:
     """Score each text's body after its context, head included.

@@ -40,7 +40,7 @@ class StoredModel:
 
 
 class _Preparation(IntEnum):
-    """As in native/model/operators.h."""
+    """As in native/engine/model/operators.h."""
 
     PLAIN = 0
     RMS_NORM = 1

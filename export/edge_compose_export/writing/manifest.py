@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_compose import _native
+from edge_compose.shared import native
 
 FORMAT_VERSION = 2
 NAME = "manifest.json"
@@ -40,4 +40,4 @@ def read_table(folder: Path, name: str) -> NDArray[Any]:
 
 
 def _checksum(data: bytes) -> str:
-    return f"{_native.hash_bytes(data):016x}"
+    return f"{native.hash_bytes(data):016x}"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from edge_compose._errors import BundleError
-from edge_compose._replacing import replace
+from edge_compose.shared.errors import BundleError
+from edge_compose.shared.replacing import replace
 
 from .manifest import NAME, read_manifest
 

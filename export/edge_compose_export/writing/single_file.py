@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from edge_compose._errors import BundleError
-from edge_compose._replacing import replace
+from edge_compose.shared.errors import BundleError
+from edge_compose.shared.replacing import replace
 
 from .manifest import NAME, read_manifest, write_manifest
 from .table_file import ALIGNMENT

@@ -26,7 +26,7 @@ if (!jsonFolder.resolve("nlohmann/json.hpp").isFile) {
 val noticeAssets = layout.buildDirectory.dir("generated/notices").get().asFile
 val copyNotices = tasks.register<Sync>("copyNotices") {
     from(repository.resolve("LICENSE"), repository.resolve("NOTICE"))
-    from(repository.resolve("native/sdk/licenses"))
+    from(repository.resolve("native/api/sdk/licenses"))
     into(noticeAssets.resolve("licenses"))
 }
 tasks.named("preBuild") { dependsOn(copyNotices) }

@@ -1,0 +1,1 @@
+"""The public API, which the package re-exports."""

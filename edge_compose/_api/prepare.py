@@ -1,0 +1,44 @@
+"""The bundles of the presets, each built once in the user's cache folder."""
+
+import logging
+from pathlib import Path
+
+from ..shared import checks, native
+from ..shared.errors import BundleError
+from ..shared.paths import PRESETS, preset_bundle
+from ..shared.progress import Callback, Progress
+
+_log = logging.getLogger("edge_compose")
+
+
+def prepare(progress: Callback | bool | None = None, *, preset: str = "default") -> Path:
+    """Return a preset's bundle, first building it if it is missing or damaged.
+
+    `preset` is "default", "quality" or "mobile". Building downloads the model: 270 MB, or 720 MB
+    for "quality". This is the only call that may use the network.
+    `progress` is True for bars, False for none, None for bars on a terminal, or a callable that
+    takes a stage's name, the steps done and the steps in all.
+    """
+    reporter, bundle = Progress(progress), preset_bundle(checks.choice("preset", preset, PRESETS))
+    if _is_sound(bundle):
+        return bundle
+
+    from edge_compose_export import export, presets
+    from edge_compose_export.writing import publishing
+
+    with publishing.locked(bundle):
+        if not _is_sound(bundle):  # another process may have built it meanwhile
+            recipe = presets.RECIPES[preset]
+            _log.warning(
+                "Downloading %s and building the %s bundle in %s.", recipe.model, preset, bundle
+            )
+            export.export_locked(recipe, bundle, reporter)
+    return bundle
+
+
+def _is_sound(bundle: Path) -> bool:
+    try:
+        native.check_bundle(bundle)
+    except BundleError:
+        return False
+    return True

@@ -1,0 +1,86 @@
+"""A folder with all that a C host needs, and no Python."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from ..shared import native, runtime
+from ..shared.errors import DeviceError, EdgeComposeError, InputError
+from ..shared.replacing import replace
+
+_BUILT = Path(native.__file__).parent.with_name("_sdk")
+_LIBRARY_SUFFIXES = ".so", ".dylib", ".dll"
+
+
+def pack(bundle: Path, output: Path, *, standalone: bool = False) -> None:
+    """`output` appears whole or not at all. It may replace only an SDK that nobody has added to."""
+    if native.needs_onnx_runtime(bundle) and standalone:
+        raise InputError("This bundle needs ONNX Runtime. Export it again in the fused layout.")
+    if not _BUILT.is_dir():
+        raise EdgeComposeError("This installation lacks the C library. Install the package again.")
+    output = output.resolve()
+    if output.is_relative_to(bundle.resolve()):
+        raise InputError("The SDK cannot be inside its own bundle. Choose another folder.")
+    try:
+        _write(bundle, output, standalone)
+    except OSError as error:
+        raise EdgeComposeError(
+            f"Cannot write the SDK to {output}: {_cause(error)}. "
+            "Check the free space and the permissions."
+        ) from error
+
+
+def _cause(error: OSError) -> str:
+    if isinstance(error, shutil.Error) and isinstance(error.args[0], list):
+        # `copytree` goes on after a failure, and lists the source, target and error of each.
+        return re.sub(r"^\[\w+ \d+\] |: ['\"].*", "", error.args[0][0][2])
+    return error.strerror or str(error)
+
+
+def _write(bundle: Path, output: Path, standalone: bool) -> None:
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as scratch:
+        staged = Path(scratch, "new")
+        shutil.copytree(_BUILT, staged, ignore=shutil.ignore_patterns("standalone"))
+        if standalone:
+            shutil.copytree(_BUILT / "standalone", staged / "lib", dirs_exist_ok=True)
+        else:
+            _copy_onnx_runtime(staged)
+        (shutil.copytree if bundle.is_dir() else shutil.copy)(bundle, staged / "bundle")
+        if output.exists():
+            _check_replaceable(output, staged)
+        replace(staged, output)
+
+
+def _copy_onnx_runtime(sdk: Path) -> None:
+    main = runtime.onnx_runtime_library()
+    if main is None:
+        raise DeviceError(
+            "ONNX Runtime is missing. Run `pip install onnxruntime`, or use --standalone."
+        )
+    suffix = next(suffix for suffix in _LIBRARY_SUFFIXES if suffix in main.suffixes)
+    shutil.copy(main, sdk / "lib" / (main.name.partition(".")[0] + suffix))
+    for provider in main.parent.glob(f"*onnxruntime_providers_*{suffix}"):
+        shutil.copy(provider, sdk / "lib")
+    licenses = sdk / "licenses" / "onnxruntime"
+    licenses.mkdir()
+    for name in "LICENSE", "ThirdPartyNotices.txt":
+        shutil.copy(main.parent.parent / name, licenses)
+
+
+def _check_replaceable(output: Path, staged: Path) -> None:
+    def is_ours(path: Path) -> bool:
+        name = path.relative_to(output)
+        is_onnx_runtime = name.parent.name in (
+            "lib",
+            "licenses",
+            "onnxruntime",
+        ) and "onnxruntime" in str(name)
+        return (staged / name).exists() or name.parent == Path("bundle") or is_onnx_runtime
+
+    if output.is_dir():
+        found = list(output.rglob("*"))
+        if not found or ((output / "include/edge_compose.h").exists() and all(map(is_ours, found))):
+            return
+    raise InputError(f"{output} holds files that are not an SDK's. Choose a new folder.")

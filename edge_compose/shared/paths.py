@@ -1,0 +1,43 @@
+"""Where the SDK keeps its files, and which model each preset is made of."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import checks
+
+MODEL = "HuggingFaceTB/SmolLM2-135M"
+REVISION = "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
+
+
+@dataclass(frozen=True)
+class Preset:
+    model: str
+    revision: str
+    edition: int  # raise it when the export would differ, so that users get the new one
+
+
+PRESETS = {
+    "default": Preset(MODEL, REVISION, 5),
+    "quality": Preset("HuggingFaceTB/SmolLM2-360M", "f8027fd0eaeea54caa13c31d31b9fdc459c38b49", 1),
+    "mobile": Preset(MODEL, REVISION, 1),
+}
+
+
+def chosen_home() -> Path | None:
+    home = os.environ.get("EDGE_COMPOSE_HOME")
+    return checks.path("EDGE_COMPOSE_HOME", home).absolute() if home else None
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return chosen_home() or user_cache_path("edge_compose", appauthor=False)
+
+
+def preset_bundle(preset: str) -> Path:
+    return cache_folder() / f"{preset}-{PRESETS[preset].edition}"
+
+
+def default_bundle() -> Path:
+    return preset_bundle("default")

@@ -1,0 +1,170 @@
+#include <span>
+#include <string>
+
+#include "api/c/boundary.h"
+#include "api/c/handles.h"
+#include "base/error.h"
+#include "base/platform.h"
+#include "base/text/normalise.h"
+#include "engine/onnx/onnx.h"
+
+namespace ec::c {
+namespace {
+
+struct OwnedDevice : ec_device {
+  Text kind_text, provider_text, reason_text;
+};
+
+std::span<const ec_text> list_of(const ec_text* texts, size_t count, std::string_view name) {
+  return count == 0 ? std::span<const ec_text>() : std::span(&required(texts, name), count);
+}
+
+BundleSource bundle_source(const ec_composer_options& given) {
+  if (given.bundle_size == 0) {
+    if (given.bundle_data != nullptr) refuse("bundle_data", "has no bundle_size. Give its size.");
+    return given.bundle.size > 0 ? path_of(given.bundle, "bundle")
+                                 : own_folder().parent_path() / "bundle";
+  }
+  if (given.bundle.size > 0) refuse("bundle", "is set, and so is bundle_size. Give one of them.");
+  if (given.bundle_data == nullptr) {
+    return FileRange{given.bundle_descriptor, given.bundle_offset, given.bundle_size};
+  }
+  return std::span(static_cast<const char*>(given.bundle_data), given.bundle_size);
+}
+
+ExecutorOptions executor_options(const ec_composer_options& given) {
+  if (given.no_threads != 0 && given.threads > 1)
+    refuse("threads", "is set with no_threads. Give 0.");
+  ExecutorOptions options;
+  options.prefers_builtin = given.executor == EC_EXECUTOR_BUILTIN;
+  options.threads = given.threads;
+  options.library = path_of(given.onnx_runtime, "onnx_runtime");
+  options.standard_operators = given.operators == EC_OPERATORS_STANDARD;
+  if (given.device.size > 0) options.device = fold_case(view(given.device, "device"));
+  if (!onnx::is_device_name(options.device)) {
+    throw Error(ErrorKind::kDevice,
+                R"(device must be "auto", "cpu", "gpu", "npu", or a provider's name.)");
+  }
+  for (const ec_text folder :
+       list_of(given.plugin_folders, given.plugin_folder_count, "plugin_folders")) {
+    options.plugin_folders.push_back(path_of(folder, "A plug-in's folder"));
+  }
+  options.trial_cache = path_of(given.device_cache, "device_cache");
+  return options;
+}
+
+ModelOptions model_options(const ec_composer_options& given) {
+  ModelOptions options;
+  options.bundle = bundle_source(given);
+  options.executor = executor_options(given);
+  for (const ec_text word : list_of(given.block, given.block_count, "block")) {
+    options.blocked.emplace_back(view(word, "A blocked word"));
+  }
+  for (const ec_text word : list_of(given.allow, given.allow_count, "allow")) {
+    options.allowed.emplace_back(view(word, "An allowed word"));
+  }
+  options.keyboard = view(given.keyboard, "keyboard");
+  options.stock_phrases = given.no_stock_phrases == 0;
+  if (given.vocabulary == EC_VOCABULARY_CERTIFIED) options.vocabulary = VocabularyMode::kCertified;
+  if (given.vocabulary == EC_VOCABULARY_FULL) options.vocabulary = VocabularyMode::kFull;
+  if (given.speculate == EC_SPECULATE_OFF) options.speculation = Speculation::kOff;
+  if (given.speculate == EC_SPECULATE_BY_TEXT) options.speculation = Speculation::kText;
+  return options;
+}
+
+bool looks_ahead(int32_t power) {
+  if (power != EC_POWER_BALANCED && power != EC_POWER_SAVER) {
+    refuse("power", "must be EC_POWER_BALANCED or EC_POWER_SAVER.");
+  }
+  return power == EC_POWER_BALANCED;
+}
+
+Composer& composer_of(ec_composer* handle) {
+  return required(handle, "The composer").dispatcher->composer();
+}
+
+}  // namespace
+}  // namespace ec::c
+
+using namespace ec::c;
+
+ec_status ec_composer_open(const ec_composer_options* options, ec_composer** composer) {
+  return guarded([&] {
+    ec_composer*& out = result(composer);
+    const ec_composer_options given = read(options, "ec_composer_options");
+    const bool is_balanced = looks_ahead(given.power);
+    std::optional<std::filesystem::path> profile;
+    if (given.profile.size > 0) profile = path_of(given.profile, "profile");
+    const std::shared_ptr<Dispatcher> dispatcher =
+        Dispatcher::open(model_options(given), profile, given.no_threads == 0);
+    dispatcher->composer().set_looks_ahead(is_balanced);
+    out = new ec_composer{dispatcher};
+  });
+}
+
+ec_status ec_composer_step(ec_composer* composer, double* wait_ms) {
+  return guarded([&] {
+    double& out = result(wait_ms);
+    // Its own reference, since a callback may free the handle.
+    const std::shared_ptr<Dispatcher> dispatcher = required(composer, "The composer").dispatcher;
+    const auto next = dispatcher->step();
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+    out = next ? std::max(Milliseconds(*next - ec::Clock::now()).count(), 0.0) : -1;
+  });
+}
+
+ec_status ec_composer_device(ec_composer* composer, ec_device** device) {
+  return guarded([&] {
+    ec_device*& out = result(device);
+    const ec::Device found = composer_of(composer).device();
+    auto* own = new OwnedDevice{
+        {}, ec::normalise(found.kind), ec::normalise(found.provider), ec::normalise(found.reason)};
+    *(out = own) = {sizeof(ec_device), text_of(own->kind_text), text_of(own->provider_text),
+                    text_of(own->reason_text)};
+  });
+}
+
+void ec_device_free(ec_device* device) { delete static_cast<OwnedDevice*>(device); }
+
+ec_status ec_composer_set_power(ec_composer* composer, int32_t power) {
+  return guarded([&] { composer_of(composer).set_looks_ahead(looks_ahead(power)); });
+}
+
+ec_status ec_composer_learn(ec_composer* composer, const ec_mail* mail) {
+  return guarded([&] {
+    const ec_mail sent = read(&required(mail, "The mail"), "ec_mail");
+    composer_of(composer).learn({view(sent.text, "text"), view(sent.subject, "subject"),
+                                 view(sent.previous, "previous"), view(sent.to, "to"),
+                                 sent.only_new != 0});
+  });
+}
+
+ec_status ec_composer_forget(ec_composer* composer, ec_text text) {
+  return guarded([&] { composer_of(composer).forget(view(text, "text")); });
+}
+
+ec_status ec_composer_forget_all(ec_composer* composer) {
+  return guarded([&] { composer_of(composer).forget(std::nullopt); });
+}
+
+ec_status ec_composer_forget_counting(ec_composer* composer, const ec_text* text, size_t* changed) {
+  return guarded([&] {
+    size_t& out = result(changed);
+    out = composer_of(composer).forget(text ? std::optional(view(*text, "text")) : std::nullopt);
+  });
+}
+
+ec_status ec_composer_trim(ec_composer* composer) {
+  return guarded([&] { composer_of(composer).trim(); });
+}
+
+void ec_composer_close(ec_composer* composer) {
+  if (composer == nullptr) return;
+  // Its own reference: closing runs the last callbacks, and one may free the handle.
+  guarded([dispatcher = composer->dispatcher] { dispatcher->close(); });
+}
+
+void ec_composer_free(ec_composer* composer) {
+  ec_composer_close(composer);
+  delete composer;
+}

@@ -1,0 +1,359 @@
+#include "api/session/composer.h"
+
+#include <algorithm>
+#include <string>
+#include <system_error>
+
+#include "base/error.h"
+#include "base/fork_fence.h"
+#include "base/text/normalise.h"
+#include "base/text/utf8.h"
+#include "base/text/words.h"
+#include "judge/query/limits.h"
+
+namespace ec {
+namespace {
+
+constexpr size_t kMostRejections = 256;
+constexpr size_t kMostThreads = 64;
+
+Scheduler::Lock lock_open(const Scheduler& scheduler) {
+  Scheduler::Lock lock = scheduler.lock();
+  if (!scheduler.model()) throw Error(ErrorKind::kState, "The composer is closed. Make a new one.");
+  return lock;
+}
+
+std::shared_ptr<Workspace> load(ModelOptions options, bool has_worker) {
+  size_t& threads = options.executor.threads;
+  if (threads > kMostThreads) refuse("threads", "is over 64. Give fewer.");
+  if (threads == 0) threads = has_worker ? default_threads() : 1;
+  const ForkFence fence;
+  return {new Workspace(options), [](const Workspace* workspace) {
+            const ForkFence unloading;
+            delete workspace;
+          }};
+}
+
+}  // namespace
+
+void check_sizes(std::initializer_list<std::string_view> texts) {
+  if (std::ranges::any_of(texts, [](auto text) { return text.size() > kLargestInput; })) {
+    throw Error(ErrorKind::kInput, "The text is over 16 MiB. Pass only the part near the cursor.");
+  }
+}
+
+Composer::Composer(const ModelOptions& options, const std::optional<std::filesystem::path>& profile,
+                   bool has_worker) {
+  const std::shared_ptr<Workspace> workspace = load(options, has_worker);
+  const std::shared_ptr<Profile> opened =
+      profile ? open_profile(workspace->model, *profile) : nullptr;
+  // A forked child cannot join the worker, so there the scheduler is left as it is.
+  const auto destroy = [](const Scheduler* scheduler) {
+    if (!scheduler->is_inherited()) delete scheduler;
+  };
+  try {
+    scheduler_.reset(new Scheduler(workspace, opened, has_worker), destroy);
+  } catch (const std::system_error& error) {
+    throw Error(ErrorKind::kDevice, std::string("Cannot start the composer's thread (") +
+                                        error.what() + "). Raise the process's limits.");
+  }
+  const auto lock = scheduler_->lock();
+  scheduler_->expect_new_mail();
+}
+
+std::optional<Clock::time_point> Composer::step() {
+  auto lock = lock_open(*scheduler_);
+  if (scheduler_->has_worker()) {
+    throw Error(ErrorKind::kState, "This composer has a thread that takes its steps.");
+  }
+  return scheduler_->step_for_host(lock);
+}
+
+void Composer::learn(const SentMail& sent, const Interruption& interruption) {
+  check_sizes({sent.text, sent.subject, sent.previous, sent.to});
+  auto lock = lock_open(*scheduler_);
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  if (!profile) return;
+  lock.unlock();
+  profile->learn(sent, interruption);
+  lock.lock();
+  scheduler_->expect_new_mail();
+}
+
+size_t Composer::forget(std::optional<std::string_view> text, const Interruption& interruption) {
+  check_sizes({text.value_or("")});
+  auto lock = lock_open(*scheduler_);
+  // A hash cannot tell whether it is of this text.
+  scheduler_->forget_refusals();
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  if (!profile) return 0;
+  lock.unlock();
+  const size_t changed = profile->forget(text, interruption);
+  const std::shared_ptr<const Memory> memory = profile->current();
+  lock.lock();
+  if (!scheduler_->model()) return changed;
+  scheduler_->replace_memory(memory);
+  scheduler_->expect_new_mail();
+  scheduler_->wait_until_wiped(lock);
+  lock.unlock();
+  profile->try_save();
+  return changed;
+}
+
+bool Composer::has_mail_to_hash() const {
+  const auto lock = lock_open(*scheduler_);
+  return scheduler_->has_mail_to_hash();
+}
+
+bool Composer::has_look_ahead() const {
+  const auto lock = lock_open(*scheduler_);
+  return scheduler_->has_look_ahead();
+}
+
+Device Composer::device() const {
+  const auto lock = lock_open(*scheduler_);
+  return scheduler_->device();
+}
+
+void Composer::set_looks_ahead(bool looks_ahead) {
+  const auto lock = lock_open(*scheduler_);
+  scheduler_->set_looks_ahead(looks_ahead);
+}
+
+void Composer::trim() {
+  auto lock = scheduler_->lock();
+  scheduler_->trim();
+  scheduler_->wait_until_wiped(lock);
+}
+
+std::optional<Answer> Composer::next_answer() {
+  auto lock = scheduler_->lock();
+  return scheduler_->next_answer(lock);
+}
+
+Draft::Draft(const Composer& composer)
+    : scheduler_(composer.scheduler_), state_(make_wiped<DraftState>()) {
+  const auto lock = ec::lock_open(*scheduler_);
+  scheduler_->add_draft(state_);
+}
+
+Draft::~Draft() {
+  if (scheduler_->is_inherited()) return;
+  const auto lock = scheduler_->lock();
+  drop_text();
+}
+
+Scheduler::Lock Draft::lock_open() const {
+  Scheduler::Lock lock = ec::lock_open(*scheduler_);
+  if (state_->is_closed) throw Error(ErrorKind::kState, "The draft is closed. Open a new one.");
+  return lock;
+}
+
+void Draft::drop_text() {
+  if (!state_->context) return;
+  state_->context.reset();
+  state_->uses_profile = false;
+  state_->memory.reset();
+  state_->phrases.reset();
+  state_->rejected = Wiped<uint64_t>();
+  state_->inherited = Wiped<uint64_t>();
+  state_->leaves_traces = false;
+  scheduler_->refusals().end_draft(state_->id);
+  state_->correction_ids = {};
+  state_->bar.reset();
+  if (state_->ghost) state_->ghost->corrections() = {};
+  scheduler_->release(*state_);
+}
+
+// A `forget` meanwhile passes this draft by, and what it erased must not come back here.
+std::shared_ptr<const Memory> Draft::read_memory(Scheduler::Lock& lock, Profile& profile) const {
+  while (true) {
+    const uint64_t replaced = scheduler_->memories_replaced();
+    lock.unlock();
+    std::shared_ptr<const Memory> memory = profile.current();
+    lock = lock_open();
+    if (replaced == scheduler_->memories_replaced()) return memory;
+  }
+}
+
+bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
+  check_sizes({fields.subject, fields.previous, fields.to, fields.sender});
+  if (sources.only_phrases && !sources.phrases) {
+    refuse("only_phrases", "needs a phrase set. Pass one as phrases.");
+  }
+  auto lock = lock_open();
+  if (sources.kind == FieldKind::kSecret) {
+    wipe(lock);
+    return false;
+  }
+  const std::shared_ptr<const Model> model = scheduler_->model();
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  const bool uses_profile = profile && sources.kind == FieldKind::kText;
+  const bool starts_using = uses_profile && !state_->uses_profile;
+  lock.unlock();
+  const auto context = make_wiped<Context>(
+      read_context(model->tokenizer, model->bundle.manifest().context_template, fields));
+  lock = lock_open();
+  const std::shared_ptr<const Memory> memory = starts_using ? read_memory(lock, *profile) : nullptr;
+  const bool has_same_sources = state_->uses_profile == uses_profile &&
+                                state_->phrases == sources.phrases &&
+                                state_->only_phrases == sources.only_phrases;
+  const bool leaves_traces = sources.kind == FieldKind::kText;
+  if (!state_->context) state_->inherited = scheduler_->refusals().word_ids();
+  if (leaves_traces && !state_->leaves_traces) scheduler_->refusals().count_field();
+  state_->leaves_traces = leaves_traces;
+  if (!uses_profile) state_->bar.reset();
+  state_->uses_profile = uses_profile;
+  if (starts_using || !uses_profile) state_->memory = memory;
+  if (starts_using) scheduler_->expect_new_mail();  // another process may have learned
+  state_->phrases = sources.phrases;
+  state_->only_phrases = sources.only_phrases;
+  if (state_->context && *state_->context == *context) return !has_same_sources;
+  state_->context = context;
+  scheduler_->read_context(state_);
+  return true;
+}
+
+void Draft::wipe(Scheduler::Lock& lock) {
+  const std::shared_ptr<Profile> profile = state_->uses_profile ? scheduler_->profile() : nullptr;
+  drop_text();
+  scheduler_->wait_until_wiped(lock);
+  lock.unlock();
+  if (profile) profile->try_save();
+}
+
+void Draft::close() {
+  if (scheduler_->is_inherited()) return;
+  auto lock = scheduler_->lock();
+  state_->is_closed = true;
+  wipe(lock);
+}
+
+// After another process has forgotten something, the rest of the draft goes without.
+void Draft::check_memory(Scheduler::Lock& lock) {
+  const std::shared_ptr<const Memory> memory = state_->memory;
+  if (!memory) return;
+  const std::shared_ptr<Profile> profile = scheduler_->profile();
+  lock.unlock();
+  const bool may_use = profile->may_use(*memory);
+  lock = lock_open();
+  if (may_use || state_->memory != memory) return;
+  state_->memory.reset();
+  scheduler_->hide_view(*state_);
+}
+
+std::shared_ptr<Job> Draft::make_job(Text typed, Text after, const Goal& goal) const {
+  const auto job = make_wiped<Job>();
+  job->draft = state_;
+  job->created = Clock::now();
+  job->query = {.context = state_->context,
+                .typed = std::move(typed),
+                .after = std::move(after),
+                .goal = goal,
+                .rejected = state_->rejected,
+                .memory = state_->memory,
+                .phrases = state_->phrases,
+                .only_phrases = state_->only_phrases};
+  Wiped<uint64_t>& rejected = job->query.rejected;
+  rejected.insert(rejected.end(), state_->inherited.begin(), state_->inherited.end());
+  return job;
+}
+
+void Draft::submit(const std::shared_ptr<Job>& job) {
+  ++state_->stats.calls;
+  scheduler_->submit(job);
+}
+
+std::shared_ptr<Job> Draft::submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket) {
+  check_sizes({call.typed, call.after});
+  // Written so that a NaN is refused.
+  if (call.deadline_ms && !(*call.deadline_ms >= 0)) {
+    refuse("deadline_ms", "must be a number of 0 or more.");
+  }
+  const auto deadline = time_after(Clock::now(), call.deadline_ms);
+  Text typed = normalise_tail(call.typed, kTypedBytes);
+  Text after = normalise_head(call.after, kAfterBytes);
+  lock = lock_open();
+  check_memory(lock);
+  const std::shared_ptr<Job> job = make_job(std::move(typed), std::move(after), call.goal);
+  if (call.goal.corrects) job->spelled = tail_of(call.typed, kTypedBytes);
+  job->deadline = deadline;
+  job->answer.ticket = ticket;
+  submit(job);
+  return job;
+}
+
+Suggestions Draft::ask(const Call& call) {
+  Scheduler::Lock lock;
+  const std::shared_ptr<Job> job = submit(lock, call, 0);
+  scheduler_->wait(lock, *job);
+  if (job->answer.failure) std::rethrow_exception(job->answer.failure);
+  return std::move(job->answer.suggestions);
+}
+
+void Draft::request(const Call& call, uint64_t ticket) {
+  Scheduler::Lock lock;
+  submit(lock, call, ticket);
+}
+
+void Draft::record(Scheduler::Lock& lock, Feedback feedback) {
+  const std::shared_ptr<Profile> profile = state_->uses_profile ? scheduler_->profile() : nullptr;
+  lock.unlock();
+  if (profile) profile->record(feedback);
+}
+
+void Draft::accept(std::span<const Text> pieces, size_t count) {
+  if (count > 0 && count < pieces.size()) pieces = pieces.first(count);
+  auto lock = lock_open();
+  ++state_->stats.accepted;
+  for (const Text& piece : pieces) state_->stats.accepted_chars += count_characters(piece);
+  const std::shared_ptr<const Bar> bar = std::exchange(state_->bar, nullptr);
+  record(lock, {.accepted = 1});
+  if (!bar) return;
+  for (const Suggestion& candidate : bar->candidates) {
+    if (std::ranges::equal(candidate.words, pieces)) return teach(bar->typed, candidate);
+  }
+}
+
+void Draft::teach(std::string_view typed, const Suggestion& picked) {
+  auto lock = lock_open();
+  const bool may_learn = state_->uses_profile && !state_->only_phrases;
+  const std::shared_ptr<Profile> profile = may_learn ? scheduler_->profile() : nullptr;
+  lock.unlock();
+  if (!profile) return;
+  typed.remove_suffix(normalise(picked.replaced).size());
+  const Text whole = Text(typed).append(picked.words.front());
+  const std::string_view word = trimmed(std::string_view(whole).substr(
+      typed.size() - std::min(picked.fragment.size(), typed.size())));
+  profile->record_pick(
+      std::string_view(whole).substr(0, static_cast<size_t>(word.data() - whole.data())), word);
+}
+
+void Draft::rule_out(uint64_t word_id, bool is_correction) {
+  ++state_->stats.rejected;
+  Wiped<uint64_t>& word_ids = state_->rejected;
+  if (word_ids.size() == kMostRejections) word_ids.erase(word_ids.begin());
+  if (state_->context) word_ids.push_back(word_id);
+  // An entry of a closed list must be there for the next field, which may ask for another thing.
+  if (!state_->leaves_traces || state_->only_phrases) return;
+  Refusals& refusals = scheduler_->refusals();
+  if (is_correction) return refusals.add_undone(word_id);
+  // Drafts that a program holds side by side stay independent.
+  refusals.add_dismissed(word_id, state_->ghost ? 0 : state_->id);
+}
+
+void Draft::reject(uint64_t word_id) {
+  auto lock = lock_open();
+  const auto& ids = state_->correction_ids;
+  const bool is_correction = word_id != 0 && std::ranges::find(ids, word_id) != ids.end();
+  rule_out(word_id, is_correction);
+  // A wrong correction says nothing about how much ghost text the writer wants.
+  if (!is_correction) record(lock, {.rejected = 1});
+}
+
+Stats Draft::stats() const {
+  const auto lock = scheduler_->lock();
+  return state_->stats;
+}
+
+}  // namespace ec

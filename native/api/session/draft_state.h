@@ -1,0 +1,81 @@
+// What the host's threads and the worker share. The scheduler's mutex guards all of it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <optional>
+
+#include "api/include/edge_compose.h"
+#include "api/session/ghost.h"
+#include "engine/cache/tree.h"
+#include "judge/query/query.h"
+#include "judge/search/completion.h"
+
+namespace ec {
+
+using Clock = std::chrono::steady_clock;
+
+inline std::optional<Clock::time_point> time_after(Clock::time_point start,
+                                                   std::optional<double> milliseconds) {
+  if (!milliseconds) return std::nullopt;
+  const std::chrono::duration<double, std::milli> time(std::clamp(*milliseconds, 0.0, 1e9));
+  return start + std::chrono::duration_cast<Clock::duration>(time);
+}
+
+using Stats = ec_stats;
+
+// Candidates, and the normalised text that they are for.
+struct Bar {
+  Text typed;
+  Suggestions candidates;
+};
+
+struct DraftState {
+  Owner id = 0;
+  std::shared_ptr<const Context> context;  // none in a secret field
+  Wiped<uint64_t> rejected;
+  Wiped<uint64_t> inherited;   // what the writer had rejected in earlier fields
+  bool leaves_traces = false;  // it is neither private nor secret
+  // Feedback names only a suggestion. These tell whether that was a correction, and a pick's place.
+  std::array<uint64_t, 16> correction_ids{};  // newest first
+  std::shared_ptr<const Bar> bar;             // the latest, where a profile may learn from it
+  bool uses_profile = false;
+  std::shared_ptr<const Memory> memory;
+  std::shared_ptr<const PhraseSet> phrases;
+  bool only_phrases = false;
+  Stats stats{};
+  bool is_closed = false;
+
+  // Of a session.
+  std::optional<GhostState> ghost;
+  uint64_t listener = 0;       // the ticket that tells of a new view
+  std::exception_ptr failure;  // of an answer for the latest text
+};
+
+// The end of one call, or the news that a session's view has changed.
+struct Answer {
+  uint64_t ticket = 0;  // of a request; 0 for a blocking call
+  Suggestions suggestions;
+  std::exception_ptr failure;
+};
+
+struct Job {
+  std::shared_ptr<DraftState> draft;
+  Query query;
+  Text spelled;  // the end of the host's own text, where the goal corrects
+  Clock::time_point created;
+  std::optional<Clock::time_point> deadline;
+  Answer answer;
+  uint64_t revision = 0;  // of a session's text; its answer goes to the view
+  bool was_tried = false;
+  // Past its deadline a job is answered, but goes on: the next key will need the same nodes.
+  bool is_answered = false;
+  bool has_shown_start = false;            // a session has its first word, and the tail can wait
+  std::shared_ptr<Completion> completion;  // the worker's alone
+};
+
+}  // namespace ec

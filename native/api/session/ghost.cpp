@@ -1,0 +1,130 @@
+#include "api/session/ghost.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text/normalise.h"
+#include "base/text/utf8.h"
+#include "base/text/words.h"
+#include "judge/query/limits.h"
+
+namespace ec {
+namespace {
+
+// What is left of the suggestion, if `now` is `earlier` and a start of it.
+std::optional<Suggestion> typed_along(const Suggestion& shown, std::string_view earlier,
+                                      std::string_view now) {
+  if (now == earlier && shown.replaced.empty()) return shown;
+  // A host may pass only the end of a long text, so the two need not start at the same place.
+  constexpr size_t kCompared = kTypedBytes / 2;
+  const std::string_view text = shown.text;
+  for (size_t size = 1; size < text.size(); ++size) {
+    if (is_continuation(text[size]) || !now.ends_with(text.substr(0, size))) continue;
+    if (tail_of(now.substr(0, now.size() - size), kCompared) == tail_of(earlier, kCompared)) {
+      return remainder_of(shown, text.substr(0, size));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void GhostState::await_all(bool awaits) {
+  view_.is_pending = awaits_ghost_ = awaits;
+  awaits_candidates_ = awaits && has_candidates_;
+  awaits_correction_ = awaits && corrects_ && last_word_start(typed_) < typed_.size();
+}
+
+void GhostState::receive(bool& awaits) {
+  awaits = false;
+  view_.is_pending = awaits_ghost_ || awaits_candidates_ || awaits_correction_;
+}
+
+NearCursor GhostState::read(std::string_view before, std::string_view after) const {
+  return {normalise_tail(before, kTypedBytes), normalise_head(after, kAfterBytes),
+          Text(corrects_ ? tail_of(before, kTypedBytes) : "")};
+}
+
+bool GhostState::edit(NearCursor text) {
+  Text &typed = text.typed, &after = text.after, &spelled = text.spelled;
+  if (!is_paused_ && typed == typed_ && after == after_ && spelled == spelled_) return false;
+  const View earlier = std::exchange(view_, {});
+  if (after == after_) {
+    if (earlier.ghost) view_.ghost = typed_along(*earlier.ghost, typed_, typed);
+    for (const Suggestion& candidate : earlier.candidates) {
+      if (auto rest = typed_along(candidate, typed_, typed)) view_.candidates.push_back(*rest);
+    }
+  }
+  typed_.swap(typed);
+  after_.swap(after);
+  spelled_.swap(spelled);
+  is_paused_ = false;
+  ++revision_;
+  await_all(true);
+  return true;
+}
+
+bool GhostState::restart() {
+  view_ = {};
+  ++revision_;
+  await_all(!is_paused_);
+  return !is_paused_;
+}
+
+void GhostState::pause() {
+  is_paused_ = true;
+  for (Text* text : {&typed_, &after_, &spelled_}) {
+    wipe(text->data(), text->size());
+    Text().swap(*text);
+  }
+  corrections_.forget_text();
+  restart();
+}
+
+std::optional<Suggestion> GhostState::dismiss() {
+  receive(awaits_ghost_);
+  return std::exchange(view_.ghost, std::nullopt);
+}
+
+std::optional<Suggestion> GhostState::first_pieces(size_t count) const {
+  return view_.ghost && count > 0 ? ec::first_pieces(*view_.ghost, count) : view_.ghost;
+}
+
+// It is no feedback: the writer has not chosen it.
+std::optional<Edit> GhostState::correct() {
+  if (!view_.correction) return std::nullopt;
+  corrections_.add(typed_, *view_.correction);
+  return Edit{view_.correction->replaced, view_.correction->text};
+}
+
+bool GhostState::receive_ghost(uint64_t revision, Suggestions found, bool is_final) {
+  if (revision != revision_ || !awaits_ghost_) return false;
+  if (is_final) receive(awaits_ghost_);
+  std::optional<Suggestion>& ghost = view_.ghost;
+  if (found.empty() || (ghost && !found.front().text.starts_with(ghost->text))) {
+    return !view_.is_pending;
+  }
+  Suggestion& longer = found.front();
+  // A word that was drawn as sure stays so.
+  longer.sure = std::min(std::max(ghost ? ghost->sure : 0, longer.sure), longer.words.size());
+  const bool is_changed = ghost != longer || !view_.is_pending;
+  ghost = std::move(longer);
+  return is_changed;
+}
+
+bool GhostState::receive_candidates(uint64_t revision, Suggestions found) {
+  if (revision != revision_ || !awaits_candidates_) return false;
+  receive(awaits_candidates_);
+  const bool is_changed = view_.candidates != found || !view_.is_pending;
+  view_.candidates = std::move(found);
+  return is_changed;
+}
+
+bool GhostState::receive_correction(uint64_t revision, Suggestions found) {
+  if (revision != revision_ || !awaits_correction_) return false;
+  receive(awaits_correction_);
+  if (!found.empty()) view_.correction = std::move(found.front());
+  return view_.correction || !view_.is_pending;
+}
+
+}  // namespace ec

@@ -1,0 +1,88 @@
+// What one text field shows, as its text changes and answers come. It has no lock and no thread.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "api/session/corrections.h"
+#include "judge/query/suggestion.h"
+
+namespace ec {
+
+struct View {
+  std::optional<Suggestion> ghost;
+  Suggestions candidates;
+  bool is_pending = false;
+  std::optional<Suggestion> correction = {};  // of the word that ends the text
+  bool operator==(const View&) const = default;
+};
+
+// What a field keeps of the text around the cursor.
+struct NearCursor {
+  Text typed;  // these two are normalised
+  Text after;
+  Text spelled = {};  // the end of the host's own text, where a correction needs it
+};
+
+// Each text is a revision. An answer counts only for the revision that it was asked for, so the
+// view is never stale. Ghost text that the writer types along may grow, but never changes.
+class GhostState {
+ public:
+  explicit GhostState(bool has_candidates, bool corrects = false)
+      : has_candidates_(has_candidates), corrects_(corrects) {}
+
+  // It reads nothing that changes, so it needs no lock of the caller's.
+  NearCursor read(std::string_view before, std::string_view after) const;
+  // Returns whether to ask for answers.
+  bool edit(NearCursor text);
+  // The context has changed, so nothing shown holds any more. Returns whether to ask.
+  bool restart();
+  // It hides everything and forgets the text, until the next edit.
+  void pause();
+  // Returns the ghost text that was shown. None comes before the next edit.
+  std::optional<Suggestion> dismiss();
+
+  // Of the ghost text; 0 for all.
+  std::optional<Suggestion> first_pieces(size_t count) const;
+  // As a session's.
+  std::optional<Edit> correct();
+  std::optional<Edit> undo() const { return corrections_.undo(typed_, spelled_); }
+
+  // For a mirror, whose answers come as whole views.
+  void show(View view) { view_ = std::move(view); }
+
+  // These return whether the view has changed.
+  bool receive_ghost(uint64_t revision, Suggestions found, bool is_final);
+  bool receive_candidates(uint64_t revision, Suggestions found);
+  bool receive_correction(uint64_t revision, Suggestions found);
+
+  const View& view() const { return view_; }
+  uint64_t revision() const { return revision_; }
+  const Text& typed() const { return typed_; }
+  const Text& after() const { return after_; }
+  const Text& spelled() const { return spelled_; }
+  bool awaits_correction() const { return awaits_correction_; }
+  Corrections& corrections() { return corrections_; }
+
+ private:
+  void await_all(bool awaits);
+  void receive(bool& awaits);
+
+  const bool has_candidates_;
+  const bool corrects_;
+  Text typed_;
+  Text after_;
+  Text spelled_;
+  Corrections corrections_;
+  bool is_paused_ = true;
+  uint64_t revision_ = 0;
+  bool awaits_ghost_ = false;
+  bool awaits_candidates_ = false;
+  bool awaits_correction_ = false;
+  View view_;
+};
+
+}  // namespace ec

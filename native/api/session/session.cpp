@@ -1,0 +1,131 @@
+#include "api/session/session.h"
+
+#include <utility>
+
+#include "base/error.h"
+#include "base/text/normalise.h"
+
+namespace ec {
+
+Session::Session(const Composer& composer, const SessionOptions& options)
+    : draft_(composer), options_(options) {
+  const auto lock = draft_.lock_open();
+  draft_.state_->ghost.emplace(options.candidates > 0, options.corrects);
+}
+
+void Session::listen(uint64_t ticket) {
+  const auto lock = draft_.lock_open();
+  draft_.state_->listener = ticket;
+}
+
+template <class Change>
+void Session::update(const Change& change) {
+  auto lock = draft_.lock_open();
+  draft_.check_memory(lock);
+  DraftState& state = *draft_.state_;
+  GhostState& ghost = *state.ghost;
+  const auto ask = [&](const Goal& goal) {
+    const auto job = draft_.make_job(ghost.typed(), ghost.after(), goal);
+    if (goal.corrects) job->spelled = ghost.spelled();
+    job->revision = ghost.revision();
+    draft_.submit(job);
+  };
+  try {
+    const View before = ghost.view();
+    if (change(ghost)) {
+      state.failure = nullptr;
+      // The newest job is served first, and the ghost text is what the writer looks at.
+      if (options_.candidates > 0) ask(candidates_goal(options_.candidates, 0, options_.corrects));
+      if (ghost.awaits_correction()) ask(correction_goal());
+      ask(options_.goal);
+    }
+    if (ghost.view() != before) draft_.scheduler_->announce_view(state);
+  } catch (...) {
+    // Else the view could be for an older text, or await an answer that nobody asked for.
+    draft_.scheduler_->hide_view(state);
+    throw;
+  }
+}
+
+void Session::set_context(const ContextFields& fields, const Sources& sources) {
+  if (draft_.set_context(fields, sources))
+    update([](GhostState& ghost) { return ghost.restart(); });
+}
+
+void Session::edit(std::string_view before, std::string_view after) {
+  check_sizes({before, after});
+  NearCursor text = draft_.state_->ghost->read(before, after);
+  update([&](GhostState& ghost) {
+    // A secret field keeps nothing.
+    if (!draft_.state_->context || !ghost.edit(std::move(text))) return false;
+    if (const auto undone = ghost.corrections().follow(ghost.typed()))
+      draft_.rule_out(*undone, true);
+    return true;
+  });
+}
+
+void Session::pause() {
+  update([&](GhostState& ghost) {
+    ghost.pause();
+    draft_.scheduler_->abandon(*draft_.state_);
+    return false;
+  });
+}
+
+void Session::dismiss() {
+  std::optional<Suggestion> shown;
+  update([&](GhostState& ghost) {
+    shown = ghost.dismiss();
+    return false;
+  });
+  if (shown) draft_.reject(shown->word_ids.front());
+}
+
+Edit Session::accept(const Suggestion& taken) {
+  draft_.accept(taken.words);
+  return {taken.replaced, taken.text};
+}
+
+std::optional<Edit> Session::take(size_t words) {
+  auto lock = draft_.lock_open();
+  const std::optional<Suggestion> taken = draft_.state_->ghost->first_pieces(words);
+  lock.unlock();
+  if (!taken) return std::nullopt;
+  return accept(*taken);
+}
+
+std::optional<Edit> Session::pick(size_t index) {
+  auto lock = draft_.lock_open();
+  const Suggestions candidates = draft_.state_->ghost->view().candidates;
+  const Text typed = draft_.state_->ghost->typed();
+  lock.unlock();
+  if (index >= candidates.size()) return std::nullopt;
+  draft_.teach(typed, candidates[index]);
+  return accept(candidates[index]);
+}
+
+std::optional<Edit> Session::correct() {
+  const auto lock = draft_.lock_open();
+  return draft_.state_->ghost->correct();
+}
+
+std::optional<Edit> Session::undo() {
+  const auto lock = draft_.lock_open();
+  return draft_.state_->ghost->undo();
+}
+
+View Session::view() const {
+  const auto lock = draft_.scheduler_->lock();
+  return draft_.state_->ghost->view();
+}
+
+View Session::wait(std::optional<double> timeout_ms) const {
+  if (timeout_ms && !(*timeout_ms >= 0)) refuse("timeout", "must be a number of 0 or more.");
+  auto lock = draft_.scheduler_->lock();
+  const DraftState& state = *draft_.state_;
+  draft_.scheduler_->wait_for_view(lock, *state.ghost, time_after(Clock::now(), timeout_ms));
+  if (state.failure) std::rethrow_exception(state.failure);
+  return state.ghost->view();
+}
+
+}  // namespace ec

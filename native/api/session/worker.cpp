@@ -1,0 +1,234 @@
+// The worker's side of the scheduler.
+#include <algorithm>
+#include <utility>
+
+#include "api/session/scheduler.h"
+#include "api/session/spelling.h"
+#include "base/fork_fence.h"
+#include "base/hash.h"
+
+namespace ec {
+namespace {
+
+// The caller's thread gets the processor first, and a burst of keys starts nothing in vain.
+constexpr auto kPauseBeforeLookAhead = std::chrono::milliseconds(2);
+
+// Moves what the last step has done into the counters.
+void count_work(Workspace& workspace, Stats& stats) {
+  using Seconds = std::chrono::duration<double>;
+  const HeadWork head = workspace.head.take_work();
+  stats.head_calls += head.calls;
+  stats.head_rows += head.rows;
+  stats.head_bytes += head.bytes;
+  stats.head_fallbacks += head.fallbacks;
+  stats.head_seconds += Seconds(std::chrono::nanoseconds(head.nanoseconds)).count();
+  stats.constraint_seconds += Seconds(std::exchange(workspace.constraint_time, {})).count();
+  const SpeculationCounts guesses = workspace.tree.take_speculation_counts();
+  workspace.speculator.account(guesses);
+  stats.drafted_tokens += guesses.made;
+  stats.drafted_used += guesses.used;
+}
+
+}  // namespace
+
+void Scheduler::work() {
+  Lock lock(mutex_);
+  while (model_) {
+    const auto next = step(lock);
+    if (!next) {
+      has_work_.wait(lock);
+    } else if (*next > Clock::now()) {
+      has_work_.wait_until(lock, *next);
+    }
+  }
+  shut_down(lock);
+}
+
+std::optional<Clock::time_point> Scheduler::step(Lock& lock) {
+  Workspace& workspace = *workspace_;
+  stop_ = false;
+  if (wipes_done_ < wipes_asked_) {
+    wipe_nodes(lock, workspace);
+  } else if (const auto job = queue_.most_urgent()) {
+    serve(lock, workspace, job);
+  } else if (!unread_.empty()) {
+    read_next_context(lock, workspace);
+  } else if (!look_ahead_task_ && !has_mail_to_hash()) {
+    return std::nullopt;
+  } else if (const auto start = look_ahead_task_ ? look_ahead_task_->start : idle_from_;
+             start > Clock::now()) {
+    return start;
+  } else if (look_ahead_task_) {
+    look_ahead(lock, workspace);
+  } else {
+    hash_mail(lock, workspace);
+  }
+  return Clock::now();
+}
+
+void Scheduler::shut_down(Lock& lock) {
+  look_ahead_task_.reset();
+  unread_.clear();
+  must_trim_ = true;
+  wipe_nodes(lock, *workspace_);
+  wipes_done_ = UINT64_MAX;
+  lock.unlock();
+  workspace_.reset();
+}
+
+void Scheduler::wipe_nodes(Lock& lock, Workspace& workspace) {
+  const std::vector<Owner> owners = std::exchange(to_release_, {});
+  const bool trims = std::exchange(must_trim_, false);
+  const uint64_t asked = wipes_asked_;
+  lock.unlock();
+  {
+    const ForkFence fence;
+    for (const Owner owner : owners) workspace.tree.release(owner);
+    if (trims) {
+      workspace.tree.clear();
+      hasher_.reset();
+    }
+    workspace.wipe_scratch();
+  }
+  lock.lock();
+  wipes_done_ = asked;
+  announce();
+}
+
+template <class Step>
+std::exception_ptr Scheduler::run_step(Lock& lock, Workspace& workspace, DraftState& draft,
+                                       const Step& step) {
+  std::exception_ptr failure;
+  busy_for_ = &draft;
+  lock.unlock();
+  try {
+    const ForkFence fence;
+    step();
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  lock.lock();
+  busy_for_ = nullptr;
+  count_work(workspace, draft.stats);
+  return failure;
+}
+
+bool Scheduler::run_pass(Lock& lock, Workspace& workspace, DraftState& draft,
+                         std::vector<MissingNodes>& missing, std::exception_ptr& failure,
+                         std::span<const MissingNodes> alternatives) {
+  if (failure || missing.empty() || stop_) return false;
+  size_t rows = 0;
+  const std::shared_ptr<const Memory> memory = draft.only_phrases ? nullptr : draft.memory;
+  failure = run_step(lock, workspace, draft, [&] {
+    if (memory) workspace.speculator.add_speculative_nodes(workspace, *memory, missing);
+    const auto start = Clock::now();
+    rows = workspace.tree.grow(missing, budget_.rows(), &stop_, alternatives);
+    budget_.record(rows, Clock::now() - start);
+  });
+  draft.stats.passes += rows > 0 ? 1 : 0;
+  draft.stats.tokens_computed += rows;
+  return rows > 0;
+}
+
+void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Job>& job) {
+  Outcome outcome;
+  std::shared_ptr<LookAhead> next;
+  std::shared_ptr<const Bar> bar;
+  const bool keeps_bar =
+      job->draft->uses_profile && job->revision == 0 && job->query.goal.candidates > 0;
+  workspace.tree.begin_use(job->draft->id);
+  std::exception_ptr failure = run_step(lock, workspace, *job->draft, [&] {
+    if (!job->completion) job->completion = make_wiped<Completion>(workspace, job->query);
+    Completion& completion = *job->completion;
+    outcome = completion.run();
+    // Only a session shows a first word by itself.
+    if (job->revision == 0 && outcome.missing.empty() && !completion.is_done()) {
+      outcome = completion.run();
+    }
+    // Look-ahead needs the normalised spelling, and a failure must not leave that in the answer.
+    const Suggestions found = std::exchange(outcome.best, {});
+    Suggestions best = found;
+    respell(best, job->spelled);
+    if (keeps_bar) bar = make_wiped<Bar>(Bar{job->query.typed, best});
+    outcome.best = std::move(best);
+    if (completion.is_done()) next = make_wiped<LookAhead>(workspace, completion.search(), found);
+  });
+  job->was_tried = true;
+  if (bar && !job->is_answered) job->draft->bar = std::move(bar);
+  if (!job->is_answered) job->answer.suggestions = std::move(outcome.best);
+  if (job->revision != 0 && !job->is_answered && !next && !failure && !job->has_shown_start &&
+      job->completion->has_started_tail() && !job->answer.suggestions.empty()) {
+    job->has_shown_start = true;
+    queue_.show(*job);
+    announce();
+  }
+  if (!outcome.missing.empty() && job->deadline) {
+    announce();
+    if (job->answer.ticket != 0) has_answers_.notify_all();
+  }
+  // Every new call is first tried against the tree as it is.
+  if (queue_.most_urgent() == job &&
+      run_pass(lock, workspace, *job->draft, outcome.missing, failure, outcome.alternatives)) {
+    queue_.retry_corrections(*job);
+  }
+  if (!next && !failure) return;
+
+  if (!job->is_answered) job->answer.failure = failure;
+  queue_.finish(*job);
+  if (next && looks_ahead_ && !stop_ && !must_trim_) plan_look_ahead(*job, std::move(next));
+  announce();
+}
+
+bool Scheduler::LookAheadTask::is_for(const Job& job) const {
+  return draft == job.draft && text_hash == hash_bytes(job.query.typed);
+}
+
+void Scheduler::plan_look_ahead(const Job& job, std::shared_ptr<LookAhead> part) {
+  if (job.query.goal.is_correction()) return;
+  if (!look_ahead_task_ || !look_ahead_task_->is_for(job)) {
+    look_ahead_task_ = {job.draft, hash_bytes(job.query.typed), {}, {}};
+  }
+  look_ahead_task_->parts[job.query.goal.candidates > 0 ? 1 : 0] = std::move(part);
+  look_ahead_task_->start = Clock::now() + kPauseBeforeLookAhead;
+}
+
+// A failure here or in look-ahead has nobody to go to. The next call will meet it again.
+void Scheduler::read_next_context(Lock& lock, Workspace& workspace) {
+  const std::shared_ptr<DraftState> draft = unread_.back();
+  const std::shared_ptr<const Context> context = draft->context;
+  std::vector<MissingNodes> missing;
+  workspace.tree.begin_use(draft->id);
+  std::exception_ptr failure = run_step(lock, workspace, *draft, [&] {
+    MissingNodes gap = workspace.tree.walk(Tree::kRoot, context->tokens);
+    if (!gap.chain.empty()) missing.push_back(std::move(gap));
+  });
+  if (!run_pass(lock, workspace, *draft, missing, failure) && draft->context == context) {
+    std::erase(unread_, draft);
+  }
+}
+
+void Scheduler::look_ahead(Lock& lock, Workspace& workspace) {
+  const LookAheadTask task = *look_ahead_task_;
+  std::vector<MissingNodes> missing;
+  is_looking_ahead_ = true;
+  workspace.tree.begin_use(task.draft->id);
+  std::exception_ptr failure = run_step(lock, workspace, *task.draft, [&] {
+    for (const std::shared_ptr<LookAhead>& part : task.parts) {
+      if (!part || stop_) continue;
+      for (MissingNodes& gap : part->next_missing(stop_)) {
+        if (std::ranges::find(missing, gap) == missing.end()) missing.push_back(std::move(gap));
+      }
+      // Ghost text needs most of what a bar does. Beside it, a bar starts only a key's first pass.
+      if (missing.empty() && task.has_run) break;
+    }
+  });
+  if (run_pass(lock, workspace, *task.draft, missing, failure)) {
+    ++task.draft->stats.look_ahead_passes;
+    if (look_ahead_task_) look_ahead_task_->has_run = true;
+  } else {
+    look_ahead_task_.reset();
+  }
+  is_looking_ahead_ = false;
+}
+
+}  // namespace ec

@@ -1,0 +1,166 @@
+// The core's calls for the npm package, which has checked the types of their arguments.
+#include <emscripten/bind.h>
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+#include <memory>
+
+#include "api/session/mirror.h"
+#include "api/wasm/values.h"
+#include "base/platform.h"
+#include "language/mail/parts.h"
+
+namespace ec::wasm {
+namespace {
+
+using std::string;
+
+// JavaScript writes the bundle straight into the module's memory, where it is then read in place.
+class Runtime {
+ public:
+  val room_for_bundle(size_t size) {
+    bundle_ = std::make_unique_for_overwrite<uint8_t[]>(size_ = size);
+    return val(emscripten::typed_memory_view(size, bundle_.get()));
+  }
+
+  void open(const val& given) {
+    ModelOptions options;
+    options.bundle = std::span(reinterpret_cast<const char*>(bundle_.get()), size_);
+    options.blocked = emscripten::vecFromJSArray<string>(given["block"]);
+    options.allowed = emscripten::vecFromJSArray<string>(given["allow"]);
+    options.keyboard = text_of(given, "keyboard");
+    options.stock_phrases = given["stockPhrases"].as<bool>();
+    const string profile = text_of(given, "profile");
+    composer.emplace(options, profile.empty() ? std::nullopt : std::optional(profile), false);
+    composer->set_looks_ahead(text_of(given, "power") == "balanced");
+  }
+
+  // The milliseconds until the next step, or a negative number.
+  double step() {
+    const auto next = composer->step();
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+    return next ? std::max(Milliseconds(*next - Clock::now()).count(), 0.0) : -1;
+  }
+
+  // The tickets of the sessions whose views have changed.
+  val changed() {
+    const val tickets = val::array();
+    while (const auto answer = composer->next_answer()) {
+      tickets.call<void>("push", static_cast<double>(answer->ticket));
+    }
+    return tickets;
+  }
+
+ private:
+  std::unique_ptr<uint8_t[]> bundle_;
+  size_t size_ = 0;
+
+ public:
+  std::optional<Composer> composer;  // last, so that it ends before the bundle
+};
+
+std::shared_ptr<Session> open_session(Runtime& runtime, const val& options, size_t ticket) {
+  auto session = std::make_shared<Session>(*runtime.composer, session_options_of(options));
+  session->listen(ticket);
+  return session;
+}
+
+void set_context(Session& session, const val& context) {
+  const string field = text_of(context, "field");
+  session.set_context({text_of(context, "subject"), text_of(context, "previous"),
+                       text_of(context, "to"), text_of(context, "sender")},
+                      {.kind = field == "text"      ? FieldKind::kText
+                               : field == "private" ? FieldKind::kPrivate
+                                                    : FieldKind::kSecret});
+}
+
+void learn(Runtime& runtime, const val& mail) {
+  runtime.composer->learn({text_of(mail, "text"), text_of(mail, "subject"),
+                           text_of(mail, "previous"), text_of(mail, "to"),
+                           mail["onlyNew"].as<bool>()});
+}
+
+size_t forget(Runtime& runtime, const val& text) {
+  if (text.isNull()) return runtime.composer->forget(std::nullopt);
+  return runtime.composer->forget(text.as<string>());
+}
+
+val parts_of(const string& text, const string& sender) {
+  const MailParts parts = split_mail(text, sender);
+  val record = val::object();
+  record.set("body", to_js(parts.body));
+  record.set("signature", to_js(parts.signature));
+  record.set("quoted", to_js(parts.quoted));
+  return record;
+}
+
+// A function or a member, or a lambda with a `+`, as JavaScript calls it.
+template <auto Call, class... Arguments>
+val call_guarded(Arguments... arguments) {
+  return guarded([&] { return std::invoke(Call, arguments...); });
+}
+template <auto Call, class Result, class... Arguments>
+constexpr auto adapted(Result (*)(Arguments...)) {
+  return &call_guarded<Call, Arguments...>;
+}
+template <auto Call, class Result, class Class, class... Arguments>
+constexpr auto adapted(Result (Class::*)(Arguments...)) {
+  return &call_guarded<Call, Class&, Arguments...>;
+}
+template <auto Call>
+constexpr auto kGuarded = adapted<Call>(Call);
+
+// What a session and its mirror both have.
+template <class Field>
+auto bind_field(const char* name) {
+  constexpr auto kEdit = +[](Field& field, const string& before, const string& after) {
+    return field.edit(before, after);
+  };
+  constexpr auto kTake = +[](Field& field, size_t words) { return to_js(field.take(words)); };
+  constexpr auto kCorrect = +[](Field& field) { return to_js(field.correct()); };
+  const emscripten::class_<Field> bound(name);
+  bound.template smart_ptr<std::shared_ptr<Field>>(name)
+      .function("edit", kGuarded<kEdit>)
+      .function("take", kGuarded<kTake>)
+      .function("correct", kGuarded<kCorrect>)
+      .function("dismiss", kGuarded<&Field::dismiss>)
+      .function("pause", kGuarded<&Field::pause>);
+  return bound;
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
+  emscripten::class_<Runtime>("Runtime")
+      .constructor()
+      .function("roomForBundle", kGuarded<&Runtime::room_for_bundle>)
+      .function("open", kGuarded<&Runtime::open>)
+      .function("step", kGuarded<&Runtime::step>)
+      .function("changed", kGuarded<&Runtime::changed>)
+      .function("session", kGuarded<open_session>)
+      .function("learn", kGuarded<learn>)
+      .function("forget", kGuarded<forget>)
+      .function("close", kGuarded<+[](Runtime& runtime) { runtime.composer->close(); }>);
+
+  bind_field<Session>("Session")
+      .function("update", kGuarded<set_context>)
+      .function("view", kGuarded<+[](Session& session) { return to_js(session.wait(0)); }>)
+      .function("pick", kGuarded<+[](Session& session, size_t index) { session.pick(index); }>)
+      .function("close", kGuarded<&Session::close>);
+
+  bind_field<Mirror>("Mirror")
+      .function("show",
+                kGuarded<+[](Mirror& mirror, const val& view) { mirror.show(view_of(view)); }>)
+      .function("view", kGuarded<+[](Mirror& mirror) { return to_js(mirror.view()); }>)
+      .function("undo", kGuarded<+[](Mirror& mirror) { return to_js(mirror.undo()); }>)
+      .function("restart", kGuarded<&Mirror::restart>);
+
+  emscripten::function("mirror", kGuarded<+[](const val& options) {
+                         return std::make_shared<Mirror>(session_options_of(options));
+                       }>);
+  emscripten::function("holdLock", +[](bool holds) { host_holds_lock = holds; });
+  emscripten::function("splitMail", kGuarded<parts_of>);
+}
+
+}  // namespace ec::wasm

@@ -1,0 +1,97 @@
+#include "api/wasm/values.h"
+
+#include <array>
+
+namespace ec::wasm {
+namespace {
+
+template <class List, class Convert>
+val array_of(const List& list, const Convert& convert) {
+  const val array = val::array();
+  for (const auto& item : list) array.call<void>("push", convert(item));
+  return array;
+}
+
+std::optional<Suggestion> suggestion_of(const val& given) {
+  if (given.isNull()) return std::nullopt;
+  Suggestion suggestion;
+  suggestion.text = text_of(given, "text");
+  suggestion.fragment = text_of(given, "fragment");
+  suggestion.replaced = text_of(given, "replaced");
+  suggestion.sure = given["sure"].as<size_t>();
+  for (const val& word : given["words"]) suggestion.words.emplace_back(word.as<std::string>());
+  for (const val& one : given["confidences"]) suggestion.confidences.push_back(one.as<double>());
+  suggestion.word_ids.resize(suggestion.words.size());  // only the session rejects by them
+  return suggestion;
+}
+
+template <class T>
+std::optional<T> optional_of(const val& value) {
+  return value.isUndefined() ? std::nullopt : std::optional(value.as<T>());
+}
+
+void set_replaced(val& record, std::string_view replaced) {
+  const val text = to_js(replaced);
+  record.set("replaced", text);
+  record.set("replaces", text["length"]);
+}
+
+}  // namespace
+
+val to_js(const Suggestion& suggestion) {
+  val record = val::object();
+  record.set("text", to_js(suggestion.text));
+  record.set("fragment", to_js(suggestion.fragment));
+  record.set("words", array_of(suggestion.words, [](const Text& word) { return to_js(word); }));
+  record.set("confidences", array_of(suggestion.confidences, [](double one) { return one; }));
+  record.set("confidence", suggestion.confidence());
+  record.set("sure", suggestion.sure);
+  set_replaced(record, suggestion.replaced);
+  return record;
+}
+
+val to_js(const View& view) {
+  val record = val::object();
+  record.set("ghost", to_js(view.ghost));
+  record.set("candidates",
+             array_of(view.candidates, [](const Suggestion& one) { return to_js(one); }));
+  record.set("correction", to_js(view.correction));
+  record.set("pending", view.is_pending);
+  return record;
+}
+
+val to_js(const Edit& edit) {
+  val record = val::object();
+  record.set("text", to_js(edit.text));
+  set_replaced(record, edit.replaced);
+  return record;
+}
+
+val to_js(const Fault& fault) {
+  constexpr std::array kKinds = {"state",   "input",  "bundle",  "device",
+                                 "profile", "memory", "internal"};
+  val record = val::object();
+  record.set("fault", val(kKinds.at(static_cast<size_t>(fault.kind))));
+  record.set("message", to_js(fault.message));
+  return record;
+}
+
+View view_of(const val& view) {
+  View own{.ghost = suggestion_of(view["ghost"]),
+           .candidates = {},
+           .is_pending = view["pending"].as<bool>(),
+           .correction = suggestion_of(view["correction"])};
+  for (const val& one : view["candidates"]) own.candidates.push_back(*suggestion_of(one));
+  return own;
+}
+
+SessionOptions session_options_of(const val& options) {
+  const Style style = text_of(options, "style") == "cautious" ? Style::kCautious : Style::kPhrase;
+  return {.goal = suggestion_goal(style, optional_of<double>(options["threshold"]),
+                                  optional_of<size_t>(options["minChars"]),
+                                  optional_of<size_t>(options["maxWords"]).value_or(0)),
+          .candidates = optional_of<size_t>(options["candidates"]).value_or(0),
+          .corrects = options["correct"].as<bool>()};
+}
+
+}  // namespace ec::wasm

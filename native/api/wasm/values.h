@@ -1,0 +1,48 @@
+// What crosses between JavaScript and the core. web/src/core.ts has the same shapes.
+#pragma once
+
+#include <emscripten/val.h>
+
+#include <optional>
+#include <string>
+#include <type_traits>
+
+#include "api/session/session.h"
+#include "base/error.h"
+
+namespace ec::wasm {
+
+using emscripten::val;
+
+inline val to_js(std::string_view text) { return val(std::string(text)); }
+val to_js(const Suggestion& suggestion);
+val to_js(const View& view);
+val to_js(const Edit& edit);
+val to_js(const Fault& fault);
+template <class T>
+val to_js(const std::optional<T>& value) {
+  return value ? to_js(*value) : val::null();
+}
+
+View view_of(const val& view);
+SessionOptions session_options_of(const val& options);
+inline std::string text_of(const val& record, const char* name) {
+  return record[name].as<std::string>();
+}
+
+// A fault is returned. An exception that left for JavaScript would not give its stack back.
+template <class Call>
+val guarded(const Call& call) {
+  try {
+    if constexpr (std::is_void_v<decltype(call())>) {
+      call();
+      return val::undefined();
+    } else {
+      return val(call());
+    }
+  } catch (...) {
+    return to_js(current_fault());
+  }
+}
+
+}  // namespace ec::wasm

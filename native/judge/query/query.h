@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "judge/query/context.h"
+#include "judge/query/limits.h"
+#include "sources/phrases/phrase_set.h"
+#include "sources/profile/memory.h"
+
+namespace ec {
+
+// A cautious suggestion is likely right as a whole, and a phrase in its first word.
+enum class Style : uint8_t { kCautious, kPhrase };
+
+struct Goal {
+  std::optional<double> threshold = {};  // the bundle's if there is none
+  size_t min_chars = 3;
+  size_t max_words = 0;   // 0 for the usual number
+  size_t candidates = 0;  // how many alternatives, or 0 for one suggestion
+  Style style = Style::kCautious;
+  // Candidates may replace the word at the cursor. With no candidates, only that is asked for.
+  bool corrects = false;
+
+  bool is_correction() const { return corrects && candidates == 0; }
+  bool is_for_words() const { return is_correction() || (candidates > 0 && most_words() == 1); }
+  size_t most_words() const {
+    if (max_words > 0) return max_words;
+    return candidates > 0 ? 1 : style == Style::kPhrase ? kPhraseWords : kCautiousWords;
+  }
+};
+
+// Both check what a host has asked for. What it has left out gets its default.
+Goal suggestion_goal(Style style, std::optional<double> threshold, std::optional<size_t> min_chars,
+                     size_t max_words);
+// Alternatives are not gated.
+Goal candidates_goal(size_t count, size_t max_words = 0, bool corrects = false);
+Goal correction_goal(std::optional<double> threshold = {});
+
+// Everything that an answer depends on, besides the model.
+struct Query {
+  std::shared_ptr<const Context> context;
+  Text typed;  // normalised: the last kTypedBytes
+  Text after;
+  Goal goal;
+  Wiped<uint64_t> rejected;  // keys of suggestions
+  std::shared_ptr<const Memory> memory = nullptr;
+  std::shared_ptr<const PhraseSet> phrases = nullptr;
+  bool only_phrases = false;
+
+  bool recalls() const { return memory && memory->forget_id != 0; }
+};
+
+}  // namespace ec

@@ -1,0 +1,30 @@
+// The typed text, cut before its last word.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "judge/search/search.h"
+
+namespace ec {
+
+struct WordPlace {
+  std::string_view before;
+  std::string_view begun;  // the word so far, with the space before it
+  NodeId node;             // that has read `before`
+};
+
+// The window's tokens with `text` at the cursor, less the last `cut` bytes of the typed text.
+// None if the window does not reach back so far.
+std::optional<Tokens> tokens_of(const Model& model, const Search& search, size_t cut,
+                                std::string_view text = {});
+
+// None if the model has yet to read up to `begin`; `missing` then says what.
+std::optional<WordPlace> find_place(Workspace& workspace, const Search& search, size_t begin,
+                                    std::vector<MissingNodes>& missing);
+
+// Whether it ends in a number, a code, a possessive, or a part of a path, an address or a compound.
+bool is_no_plain_word(std::string_view typed);
+
+}  // namespace ec

@@ -1,0 +1,307 @@
+#include "judge/search/word_pool.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/text/casing.h"
+#include "base/text/normalise.h"
+#include "base/text/unicode.h"
+#include "base/text/units.h"
+#include "base/text/utf8.h"
+#include "base/text/words.h"
+
+namespace ec {
+namespace {
+
+constexpr size_t kCommonCompletions = 32;
+constexpr size_t kMostMended = 40;
+constexpr size_t kShortestBegun = 3;  // letters in which a slip is looked for before the word ends
+constexpr double kMostForBegun = 13;  // one slip, and the cost of going on
+constexpr size_t kLongestWord = 40;
+// Once the model starts a word of the context, it mostly goes on to copy it.
+constexpr double kCopiedShare = 0.7;
+constexpr double kCommonCount = 300;
+constexpr double kAnyWord = 0.03, kRepeated = 0.001;
+// A word in capitals, or with none at the start of a sentence, is also judged as it is usually
+// written.
+constexpr double kOtherCase = 0.1;
+// The second of two words that were run together fits its place this much better than at random.
+constexpr double kSecondWordFits = 20;
+constexpr double kLeastSplitCount = 25;  // nearly any letters split into two rare words
+
+// The one that the text last had, or else a straight one.
+std::string_view last_apostrophe(std::string_view typed) {
+  return typed.rfind("’") + 1 > typed.rfind('\'') + 1 ? "’" : "'";
+}
+
+bool has_apostrophe(std::string_view word) { return fold_case(word).find('\'') != Text::npos; }
+
+char first_of_key(std::string_view word) {
+  const auto first = static_cast<unsigned char>(word.front());
+  return first < 0x80 ? static_cast<char>(first | 0x20U) : key_of(head_of(word, 4))[0];
+}
+
+// Two slips are looked for only in a word that is long enough to be known despite them.
+double most_cost(size_t letters) {
+  return letters < 2 ? 0 : letters < 3 ? 8 : letters < 5 ? 11.5 : letters < 8 ? 14 : 16;
+}
+
+}  // namespace
+
+WordPool::WordPool(Workspace& workspace, Search& search, const WordPlace& place)
+    : workspace_(workspace),
+      search_(search),
+      lexicon_(workspace.model->lexicon),
+      costs_(workspace.model->manifest().fitted.slips),
+      place_(place),
+      lead_(place.begun.substr(0, place.begun.starts_with(' ') ? 1 : 0)),
+      typed_(place.begun.substr(lead_.size())),
+      key_(key_of(typed_)),
+      offers_(search.blend().offers_at(place.node, place.before, place.begun)),
+      starts_sentence_(last_sentence(place.before).empty()),
+      is_in_capitals_(search.prompt().capitals == Capitals::kAll || is_in_capitals(typed_)),
+      apostrophe_(last_apostrophe(search.query().typed)) {}
+
+// A slip in the first letter is rare, and the context may have a thousand words.
+Wiped<WordPool::Source> WordPool::context_words() const {
+  Wiped<Source> sources;
+  for (const std::string_view text :
+       {std::string_view(search_.query().context->spelled), place_.before}) {
+    for (const ec::Word& place : find_words(text)) {
+      const std::string_view word = place.in(text);
+      const bool may_match =
+          key_.empty() ? starts_with_capital(word) : first_of_key(word) == key_[0];
+      if (!may_match || word.size() < 3 || word.size() > kLongestWord ||
+          std::ranges::find(sources, word, &Source::form) != sources.end()) {
+        continue;
+      }
+      const auto entry = lexicon_.find(word);
+      const bool is_listed = entry && key_of(entry->form) == key_of(word);
+      sources.push_back({is_listed && !is_in_capitals(word) && !starts_with_capital(word)
+                             ? entry->form
+                             : Text(word),
+                         is_listed ? entry->count : 0, true});
+    }
+  }
+  return sources;
+}
+
+double WordPool::chance_of_token(Token token) const {
+  return std::min(probability_of(workspace_.head, workspace_.tree.distribution(place_.node), token),
+                  1.0);
+}
+
+double WordPool::chance_of(std::string_view lead, std::string_view word,
+                           const Source& source) const {
+  const Text written = Text(lead).append(word);
+  const Tokens tokens = workspace_.model->tokenizer.encode(written);
+  if (tokens.empty()) return 0;  // the lexicon is damaged
+  double share = lexicon_.share_of_token(written, source.form, source.count, tokens.front());
+  if (source.is_in_context) {
+    // After a token that is a common word itself, such as " the", a rare word is no likelier.
+    const auto first =
+        tokens.size() > 1
+            ? lexicon_.find(bare(workspace_.model->tokenizer.pieces()[tokens.front()]))
+            : std::nullopt;
+    share = std::max(share, kCopiedShare / (1 + (first ? first->count / kCommonCount : 0)));
+  }
+  // A small model is too sure that a word will not come, above all one that the mail has had.
+  const bool has_its_case =
+      starts_sentence_ || starts_with_capital(word) == starts_with_capital(source.form);
+  const double anyway = (has_its_case ? kAnyWord * source.count / lexicon_.total_count() : 0) +
+                        (source.is_in_context && source.count < kCommonCount ? kRepeated : 0);
+  return offers_.keep * (chance_of_token(tokens.front()) * share + anyway);
+}
+
+Text WordPool::cased(std::string_view form) const {
+  const Text word = is_in_capitals_               ? in_capitals(form)
+                    : starts_with_capital(typed_) ? capitalised(form)
+                                                  : Text(form);
+  return with_apostrophes_of(apostrophe_, word);
+}
+
+void WordPool::add_unit(Text unit, double mass, bool is_whole) {
+  auto same = std::ranges::find(words_, unit, &Word::unit);
+  if (same == words_.end()) same = words_.insert(same, {std::move(unit), 0, 0});
+  same->mass = std::max(same->mass, mass);
+  if (is_whole) same->whole_mass = std::max(same->whole_mass, mass);
+}
+
+void WordPool::add(std::string_view lead, const Source& source, double slip_cost, bool is_whole) {
+  Text word = cased(source.form);
+  double chance = chance_of(lead, word, source);
+  if (is_in_capitals_) {
+    const bool is_recased = search_.prompt().capitals == Capitals::kAll;
+    const Text usual = starts_sentence_ ? capitalised(source.form) : source.form;
+    chance += (is_recased ? 1 : kOtherCase) * chance_of(lead, usual, source);
+  } else if (starts_sentence_ && !typed_.empty() && !starts_with_capital(word)) {
+    chance += kOtherCase * chance_of(lead, capitalised(word), source);
+  }
+  double cost = slip_cost;
+  if (slip_cost > 0) {
+    if (starts_with_capital(word) && !starts_with_capital(typed_)) cost += costs_.capital;
+    if (is_whole && has_apostrophe(word) != has_apostrophe(typed_))
+      cost += has_apostrophe(word) ? costs_.apostrophe : costs_.added;
+    if (!is_whole) cost += costs_.unfinished;
+  } else if (!word.starts_with(typed_)) {
+    const std::string_view start = head_of(word, typed_.size());
+    const bool differs_in_case = fold_case(start) == fold_case(typed_);
+    if (!differs_in_case && !corrects_) return;
+    cost = differs_in_case                                   ? costs_.capital
+           : has_apostrophe(typed_) && !has_apostrophe(word) ? costs_.added
+                                                             : costs_.apostrophe;
+    if (!corrects_) word = Text(typed_).append(word.substr(start.size()));
+  }
+  add_unit(Text(lead).append(word), chance * std::exp(-cost), is_whole);
+}
+
+void WordPool::add_entry(std::string_view lead, uint32_t index, double slip_cost, bool is_whole) {
+  if (slip_cost == 0) {
+    if (std::ranges::find(completions_, index) != completions_.end()) return;
+    completions_.push_back(index);
+  }
+  Lexicon::Entry entry = lexicon_.entry(index);
+  if (search_.known_words().suits(entry) || fold_case(entry.form) == fold_case(typed_)) {
+    add(lead, {std::move(entry.form), entry.count, false}, slip_cost, is_whole);
+  }
+}
+
+// The commonest words need not be those that the model expects here.
+void WordPool::add_likely_tokens(size_t most) {
+  const auto prefix = workspace_.head.prefixes().find(place_.begun);
+  if (!prefix) return;
+  const auto typed = lexicon_.trie().find(key_);
+  const Range whole = typed ? lexicon_.forms_at(*typed) : Range{};
+  const Wiped<Scores::Top> top =
+      workspace_.head.scores(workspace_.tree.distribution(place_.node), *prefix).top;
+  for (const Scores::Top& likely : std::span(top).first(std::min(most, top.size()))) {
+    const std::string_view piece = workspace_.model->tokenizer.pieces()[likely.token];
+    const std::string_view lead = piece.substr(0, piece.starts_with(' ') ? 1 : 0),
+                           start = piece.substr(lead.size());
+    const auto node =
+        is_letter(character_at(start, 0).code) ? lexicon_.trie().find(key_of(start)) : std::nullopt;
+    if (!node) continue;
+    Wiped<uint32_t> indexes = lexicon_.commonest(lexicon_.trie().entries(*node), 3);
+    for (Range own = lexicon_.forms_at(*node); !own.empty(); ++own.begin)
+      indexes.push_back(own.begin);
+    for (const uint32_t index : indexes) {
+      if (!typed_.empty()) {
+        add_entry(lead, index, 0, index >= whole.begin && index < whole.end);
+        continue;
+      }
+      Lexicon::Entry entry = lexicon_.entry(index);
+      // With no letter typed, the token tells the case.
+      const Text word = is_in_capitals(start)        ? in_capitals(entry.form)
+                        : starts_with_capital(start) ? capitalised(entry.form)
+                                                     : entry.form;
+      if (word.starts_with(start) && search_.known_words().suits(entry)) {
+        add_unit(Text(lead).append(cased(word)),
+                 chance_of(lead, word, {std::move(entry.form), entry.count, false}), false);
+      }
+    }
+  }
+}
+
+void WordPool::add_offers() {
+  for (const Offers::Offer& offer : offers_.best) {
+    const Text& unit = corrects_ && !offer.form.empty() ? offer.form : offer.unit;
+    const auto same = std::ranges::find(words_, unit, &Word::unit);
+    add_unit(unit, offer.mass + (same == words_.end() ? 0 : same->mass),
+             offer.unit == place_.begun);
+    std::ranges::find(words_, unit, &Word::unit)->is_offered = true;
+  }
+}
+
+void WordPool::add_completions(bool corrects) {
+  corrects_ = corrects;
+  context_words_ = context_words();
+  add_likely_tokens(kTopTokens);
+  if (const auto node = key_.empty() ? std::nullopt : lexicon_.trie().find(key_)) {
+    const Range whole = lexicon_.forms_at(*node);
+    for (uint32_t index = whole.begin; index < whole.end; ++index) add_entry(lead_, index, 0, true);
+    for (const uint32_t index :
+         lexicon_.commonest({whole.end, lexicon_.trie().entries(*node).end}, kCommonCompletions)) {
+      add_entry(lead_, index, 0, false);
+    }
+  }
+  const bool needs_space =
+      place_.begun.empty() && !place_.before.empty() && !place_.before.ends_with('\n');
+  for (const Source& source : context_words_) {
+    const Text key = key_of(source.form);
+    if (key.starts_with(key_)) add(needs_space ? " " : lead_, source, 0, key == key_);
+  }
+  add_offers();
+}
+
+void WordPool::add_split_words() {
+  for (size_t at = 1; at < typed_.size() && !has_apostrophe(typed_); ++at) {
+    if (is_continuation(typed_[at])) continue;
+    const auto first = lexicon_.find(typed_.substr(0, at)),
+               second = lexicon_.find(typed_.substr(at));
+    if (!first || !second || std::min(first->count, second->count) < kLeastSplitCount) continue;
+    const Text word = cased(first->form);
+    const double chance = chance_of(lead_, word, {first->form, first->count, false}) *
+                          kSecondWordFits * second->count / lexicon_.total_count();
+    add_unit(Text(lead_).append(word).append(" ").append(is_in_capitals_ ? typed_.substr(at)
+                                                                         : second->form),
+             chance * std::exp(-costs_.space), true);
+  }
+}
+
+void WordPool::add_mended(double least, bool may_go_on) {
+  const double most = std::min(most_cost(key_.size()), -std::log(least));
+  if (!(most > 0) || key_.size() > Slips::kLongestTyped) return;
+  may_go_on = may_go_on && key_.size() >= kShortestBegun;
+  const Slips slips(key_, workspace_.model->keyboard, costs_);
+  struct Mended {
+    double rank;
+    uint32_t index;
+    double cost;
+    bool is_whole;
+  };
+  Wiped<Mended> found;
+  for (const auto& [node, cost] : find_meant(lexicon_, slips, static_cast<float>(most))) {
+    if (cost == 0) continue;
+    const Range whole = lexicon_.forms_at(node);
+    for (uint32_t index = whole.begin; index < whole.end; ++index) {
+      found.push_back({std::log(lexicon_.count_of(index)) - cost, index, cost, true});
+    }
+    if (!may_go_on || cost + costs_.unfinished > std::min(most, kMostForBegun)) continue;
+    for (const uint32_t index :
+         lexicon_.commonest({whole.end, lexicon_.trie().entries(node).end}, 3)) {
+      found.push_back(
+          {std::log(lexicon_.count_of(index)) - cost - costs_.unfinished, index, cost, false});
+    }
+  }
+  std::ranges::stable_sort(found, std::greater(), &Mended::rank);
+  found.resize(std::min(found.size(), kMostMended));
+  for (const Mended& one : found) add_entry(lead_, one.index, one.cost, one.is_whole);
+  for (const Source& source : context_words_) {
+    const auto [whole, begun] = slips.costs_of(key_of(source.form));
+    if (whole > 0 && whole <= most) add(lead_, source, whole, true);
+    if (may_go_on && begun > 0 && begun < whole && begun <= most) add(lead_, source, begun, false);
+  }
+  if (costs_.space <= most) add_split_words();
+}
+
+Wiped<WordPool::Word> WordPool::ranked() const {
+  Wiped<Word> words = words_;
+  std::erase_if(words, [](const Word& word) { return !(word.mass > 0); });
+  std::ranges::stable_sort(words, std::greater(), &Word::mass);
+  return words;
+}
+
+double WordPool::unknown_mass(bool is_whole) const {
+  if (typed_.empty()) return 0;
+  const Token first = workspace_.model->tokenizer.encode(place_.begun).front();
+  const size_t rest = place_.begun.size() - workspace_.model->tokenizer.pieces()[first].size();
+  const double cost =
+      (starts_with_capital(typed_) && !starts_sentence_ ? costs_.unknown_name : costs_.unknown) +
+      costs_.unknown_letter * static_cast<double>(rest + (is_whole ? 1 : 0));
+  // After " the", the model expects that word and no unknown one.
+  const double unlisted = lexicon_.share_of_token(place_.begun, typed_, 1, first);
+  return offers_.keep * chance_of_token(first) * std::sqrt(unlisted) * std::exp(-cost);
+}
+
+}  // namespace ec

@@ -1,0 +1,75 @@
+// The words that could stand at one place, each with its chance of being meant.
+//
+// The model gives the chance of a word's first token, and the lexicon shares that among the words
+// that start with it. So one node serves a whole word, however it is typed, and a key inside a word
+// needs no pass.
+#pragma once
+
+#include <string_view>
+
+#include "judge/search/word_place.h"
+#include "sources/lexicon/slips.h"
+
+namespace ec {
+
+class WordPool {
+ public:
+  struct Word {
+    Text unit;  // with its space
+    double mass;
+    double whole_mass;        // if the writer has typed it to its end
+    bool is_offered = false;  // by the profile, or as the name of somebody in the mail
+  };
+
+  // The search must outlive it.
+  WordPool(Workspace& workspace, Search& search, const WordPlace& place);
+
+  // Those that start with the typed letters. With `corrects`, they may differ in capitals, accents
+  // and apostrophes.
+  void add_completions(bool corrects);
+  // Only those of the model's likeliest tokens. It is a quick part of the above.
+  void add_likely_tokens(size_t most);
+  // Those that the typed letters are a slip for, if they could have a mass of `least`.
+  void add_mended(double least, bool may_go_on);
+
+  // Likeliest first. The typed word is among them if it is known.
+  Wiped<Word> ranked() const;
+  // Of the typed letters being a word that nothing knows, or the start of one.
+  double unknown_mass(bool is_whole) const;
+
+ private:
+  struct Source {
+    Text form;
+    double count;  // 0 if the lexicon lacks it
+    bool is_in_context;
+  };
+
+  double chance_of_token(Token token) const;
+  double chance_of(std::string_view lead, std::string_view word, const Source& source) const;
+  Text cased(std::string_view form) const;
+  void add(std::string_view lead, const Source& source, double slip_cost, bool is_whole);
+  void add_entry(std::string_view lead, uint32_t index, double slip_cost, bool is_whole);
+  void add_unit(Text unit, double mass, bool is_whole);
+  void add_offers();
+  void add_split_words();
+  Wiped<Source> context_words() const;
+
+  Workspace& workspace_;
+  Search& search_;
+  const Lexicon& lexicon_;
+  const SlipCosts& costs_;
+  const WordPlace place_;
+  const std::string_view lead_;   // of `begun`: its space
+  const std::string_view typed_;  // and the rest
+  const Text key_;
+  const Offers offers_;
+  const bool starts_sentence_;
+  const bool is_in_capitals_;
+  const std::string_view apostrophe_;
+  bool corrects_ = false;
+  Wiped<Source> context_words_;
+  Wiped<uint32_t> completions_;  // the entries that were added with no slip
+  Wiped<Word> words_;
+};
+
+}  // namespace ec

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "base/text/words.h"
+#include "sources/profile/forgotten.h"
+#include "sources/profile/mail.h"
+
+namespace ec {
+
+// Removes a name, a passage or a whole mail from learned mail, whatever its case, accents and
+// punctuation. It also finds what is left of a passage that was partly blanked.
+class Eraser {
+ public:
+  explicit Eraser(std::string_view text);
+
+  // None if nothing is left of the body. What goes is noted in `forgotten`.
+  std::optional<Mail> apply(const Mail& mail, Forgotten& forgotten) const;
+
+ private:
+  // A text as it is compared: the letters of its words, run together.
+  struct Spelling {
+    struct Piece {
+      Word place;    // of its word, which an apostrophe cuts into several pieces
+      size_t start;  // in `letters`
+      bool is_blank;
+      bool follows_space;
+    };
+    Text letters;
+    Wiped<Piece> pieces;
+
+    explicit Spelling(std::string_view text);
+    size_t end_of(size_t piece) const;
+    std::string_view letters_of(size_t first, size_t end) const;
+    size_t piece_at(size_t letter) const;
+    bool has_border(size_t letter) const;
+  };
+  using Marks = Wiped<bool>;  // by piece: whether it is to go
+
+  void seek(std::string_view text);
+  bool is_all_of(std::string_view body) const;
+  static void mark_matches(const Spelling& stored, const Spelling& sought, Marks& marks);
+  void mark_remnants(std::string_view text, const Spelling& stored, Marks& marks) const;
+  Text without_matches(std::string_view text, Forgotten& forgotten) const;
+
+  std::array<Text, 2> bodies_;  // as it would be stored, alone and as an answer
+  Wiped<Text> lines_;           // of those, sorted
+  Wiped<Spelling> sought_;      // as given, then as it would be stored, then each person in it
+};
+
+}  // namespace ec

@@ -1,0 +1,186 @@
+#include "sources/profile/profile.h"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "base/text/utf8.h"
+
+namespace ec {
+namespace {
+
+// The mail that tells how the writer spells: so many of the newest, and so much of each.
+constexpr size_t kSpellingMails = 200, kSpellingBytes = 2048;
+
+// A writer who dismisses one suggestion in fifty gets the bundle's threshold. One who never does
+// gets a slightly lower one, and no lower: many hosts report no rejections at all.
+double caution_of(Feedback feedback) {
+  constexpr double kUsualShare = 0.02, kPriorCount = 20, kGain = 3;
+  const double count = kPriorCount + feedback.accepted + feedback.rejected;
+  return kGain * ((feedback.rejected + kPriorCount * kUsualShare) / count - kUsualShare);
+}
+
+uint64_t next_serial() {
+  static std::atomic<uint64_t> last = 0;
+  return ++last;
+}
+
+}  // namespace
+
+Profile::Profile(const std::filesystem::path& folder, std::shared_ptr<const Tokenizer> tokenizer,
+                 uint64_t bundle, size_t width, const Lexicon* lexicon)
+    : tokenizer_(std::move(tokenizer)),
+      lexicon_(lexicon),
+      store_(folder),
+      hashes_(*tokenizer_, bundle, width) {
+  store_.refresh();
+  follow_store();
+}
+
+void Profile::follow_store() {
+  const Mails& mails = store_.screened_mails();
+  if (store_.header().rewrite_id != indexed_rewrite_id_ || mails.size() < indexed_mails_) {
+    ngrams_ = {};
+    varieties_ = {};
+    indexed_mails_ = 0;
+    indexed_rewrite_id_ = store_.header().rewrite_id;
+  }
+  ngrams_ = ngrams_.plus(std::span(mails).subspan(indexed_mails_));
+  count_varieties(mails);
+  indexed_mails_ = mails.size();
+  hashes_.follow(store_);
+  forget_id_on_disk();  // so that the watch lets go of a log that was replaced
+  publish();
+}
+
+void Profile::count_varieties(const Mails& mails) {
+  if (lexicon_ == nullptr || lexicon_->is_empty()) return;
+  const auto first_of = [](size_t count) { return count - std::min(count, kSpellingMails); };
+  VarietyCounts counts = varieties_;
+  const auto add = [&](size_t from, size_t to, int sign) {
+    for (; from < to; ++from)
+      counts.add(*lexicon_, head_of(mails[from]->body, kSpellingBytes), sign);
+  };
+  add(first_of(indexed_mails_), std::min(indexed_mails_, first_of(mails.size())), -1);
+  add(std::max(indexed_mails_, first_of(mails.size())), mails.size(), 1);
+  varieties_ = counts;
+}
+
+void Profile::publish() {
+  const JournalHeader& header = store_.header();
+  const bool is_empty = store_.mails().empty() && store_.picks().empty();
+  std::shared_ptr<const Memory> memory = make_wiped<Memory>(Memory{
+      next_serial(), is_empty ? 0 : header.forget_id, ngrams_, hashes_.ready(), 0,
+      read_openings(store_.screened_mails()), make_wiped<Picks>(store_.picks()), varieties_});
+  const std::lock_guard held(published_);
+  memory_.swap(memory);
+  header_ = header;
+}
+
+std::shared_ptr<const Memory> Profile::current() {
+  if (const std::unique_lock busy(busy_, std::try_to_lock); busy) try_save_picks();
+  const std::optional<JournalHeader> on_disk = store_.peek();
+  std::unique_lock held(published_);
+  if (on_disk != header_) {
+    held.unlock();
+    const std::lock_guard busy(busy_);
+    store_.refresh();
+    follow_store();
+    held.lock();
+  }
+  const auto memory = make_wiped<Memory>(*memory_);
+  memory->caution = caution_of(Feedback{header_.accepted, header_.rejected}.plus(unsaved_));
+  return memory;
+}
+
+std::optional<uint64_t> Profile::forget_id_on_disk() {
+  const std::lock_guard held(watched_);
+  if (log_watch_ && !log_watch_->has_changed()) return watched_forget_id_;
+  log_watch_.emplace(store_.log().path());
+  std::optional<JournalHeader> header = store_.peek();
+  if (!header) header = store_.peek();  // it may have been read while it was written
+  if (header) return watched_forget_id_ = header->forget_id;
+  log_watch_.reset();
+  return std::nullopt;
+}
+
+bool Profile::may_use(const Memory& memory) {
+  return memory.forget_id == 0 || forget_id_on_disk() == memory.forget_id;
+}
+
+void Profile::learn(const SentMail& sent, const Interruption& interruption) {
+  std::optional<Mail> mail = scrub(sent);
+  if (!mail) return;
+  Store::Turn turn = store_.wait_for_turn(interruption);
+  const std::lock_guard busy(busy_);
+  store_.learn(turn, {make_wiped<Mail>(std::move(*mail))}, sent.only_new);
+  turn.reset();
+  follow_store();
+}
+
+size_t Profile::forget(std::optional<std::string_view> text, const Interruption& interruption) {
+  Store::Turn turn = store_.wait_for_turn(interruption);
+  const std::lock_guard busy(busy_);
+  if (const std::lock_guard held(published_); !unsaved_picks_.empty()) unsaved_picks_ = Picks();
+  const size_t changed = text ? store_.forget(turn, Eraser(*text)) : store_.forget_all(turn);
+  turn.reset();
+  if (!text) {
+    const std::lock_guard held(published_);
+    unsaved_ = {};
+  }
+  follow_store();
+  return changed;
+}
+
+void Profile::record(Feedback feedback) {
+  const std::lock_guard held(published_);
+  unsaved_.accepted += feedback.accepted;
+  unsaved_.rejected += feedback.rejected;
+}
+
+void Profile::record_pick(std::string_view before, std::string_view word) {
+  std::optional<Pick> pick = scrub_pick(before, word);
+  const std::lock_guard held(published_);
+  if (!pick || unsaved_picks_.size() == kMostPicks) return;
+  if (unsaved_picks_.empty()) picks_forget_id_ = header_.forget_id;
+  unsaved_picks_.push_back(std::move(*pick));
+}
+
+// The next draft sees that the log has grown, and catches up.
+void Profile::try_save_picks() {
+  std::unique_lock held(published_);
+  const Picks picks = unsaved_picks_;
+  const uint64_t forget_id = picks_forget_id_;
+  held.unlock();
+  if (picks.empty() || !store_.try_record(picks, forget_id)) return;
+  held.lock();
+  unsaved_picks_.erase(unsaved_picks_.begin(), unsaved_picks_.begin() + std::ssize(picks));
+}
+
+void Profile::try_save() {
+  const std::unique_lock busy(busy_, std::try_to_lock);
+  if (!busy) return;
+  hashes_.try_save(store_);
+  try_save_picks();
+  const std::lock_guard held(published_);
+  if (unsaved_.accepted + unsaved_.rejected == 0 || !store_.try_record(unsaved_)) return;
+  unsaved_ = {};
+  // Where more than the feedback has changed, the next draft catches up.
+  const JournalHeader& header = store_.header();
+  if (header.rewrite_id == header_.rewrite_id && header.size == header_.size) header_ = header;
+}
+
+Profile::Unhashed Profile::next_unhashed() {
+  const std::unique_lock busy(busy_, std::try_to_lock);
+  return {busy.owns_lock(), busy ? hashes_.next_missing() : nullptr};
+}
+
+bool Profile::try_add(const std::shared_ptr<const Passage>& passage) {
+  const std::unique_lock busy(busy_, std::try_to_lock);
+  if (!busy) return false;
+  hashes_.add(passage);
+  publish();
+  return true;
+}
+
+}  // namespace ec
