@@ -166,7 +166,7 @@ TEST_CASE_FIXTURE(Machine, "auto says what it passed over, also when a device wi
 TEST_CASE_FIXTURE(Machine, "a survey tries an emulator only by its name, and never chooses it") {
   gpu.is_emulated = true;
   CHECK_FALSE(selector().survey().at(1).measures.pass_ms);
-  const Verdict named = selector().survey("fake gpu").at(1);
+  const DeviceVerdict named = selector().survey("fake gpu").at(1);
   CHECK(named.measures.pass_ms == 1);
   CHECK(named.measures.placement.heavy == 10);
   CHECK_FALSE(named.is_chosen);
@@ -190,7 +190,7 @@ TEST_CASE_FIXTURE(Machine, "a trial that never ended is repeated only by a surve
   CHECK(says(choose(), "never ended"));
   CHECK(gpu.opened == 0);
 
-  const std::vector<Verdict> verdicts = selector().survey();
+  const std::vector<DeviceVerdict> verdicts = selector().survey();
   CHECK(verdicts.at(1).is_chosen);
   CHECK(verdicts.at(2).measures.pass_ms == 20);
   CHECK(choose().kind == "gpu");

@@ -47,7 +47,7 @@ py::list find(const ModelOptions& options, const std::string& name) {
 }
 
 // Tries the devices anew, and keeps the results for `auto`.
-std::vector<Verdict> verdicts_of(ModelOptions options, const std::string& name) {
+std::vector<DeviceVerdict> verdicts_of(ModelOptions options, const std::string& name) {
   const ForkFence fence;
   options.executor.device = "cpu";
   const Workspace workspace(options);
@@ -66,7 +66,7 @@ std::vector<Verdict> verdicts_of(ModelOptions options, const std::string& name) 
 
 py::list survey(const ModelOptions& options, const std::string& name) {
   py::list rows;
-  for (const Verdict& verdict : without_gil([&] { return verdicts_of(options, name); })) {
+  for (const DeviceVerdict& verdict : without_gil([&] { return verdicts_of(options, name); })) {
     const py::dict row = to_dict(verdict.name, verdict.device);
     row["chosen"] = verdict.is_chosen;
     row["pass_ms"] = verdict.measures.pass_ms;

@@ -161,12 +161,13 @@ std::unique_ptr<Engine> Selector::open_named(const std::string& name) const {
   throw Error(ErrorKind::kDevice, "Cannot run on \"" + name + "\". " + reasons + ".");
 }
 
-std::vector<Verdict> Selector::survey(const std::string& name) const {
+std::vector<DeviceVerdict> Selector::survey(const std::string& name) const {
   const std::unique_ptr<Backend> cpu = parts_.open_cpu();
-  std::vector<Verdict> verdicts = {{.name = "cpu",
-                                    .device = cpu_device("the reference"),
-                                    .is_chosen = false,
-                                    .measures = {parts_.probe.pass_ms(*cpu, parts_.now), {}}}};
+  std::vector<DeviceVerdict> verdicts = {
+      {.name = "cpu",
+       .device = cpu_device("the reference"),
+       .is_chosen = false,
+       .measures = {parts_.probe.pass_ms(*cpu, parts_.now), {}}}};
   size_t best = 0;
   double best_ratio = 1;
   for (const Candidate& candidate : parts_.find(name)) {

@@ -28,7 +28,7 @@ struct Candidate {
   bool is_absent = false;  // the obstacle is that it is not installed
 };
 
-struct Verdict {
+struct DeviceVerdict {
   std::string name;
   Device device;
   bool is_chosen = false;
@@ -57,7 +57,7 @@ class Selector {
   // "auto" gives the fastest sound device. Any other name gives that device, or an Error.
   std::unique_ptr<Engine> open(const std::string& name) const;
   // Tries anew every device that the name may mean. The CPU comes first.
-  std::vector<Verdict> survey(const std::string& name = "auto") const;
+  std::vector<DeviceVerdict> survey(const std::string& name = "auto") const;
 
  private:
   std::unique_ptr<Engine> open_fastest() const;

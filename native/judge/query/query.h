@@ -23,6 +23,9 @@ struct Goal {
   Style style = Style::kCautious;
   // Candidates may replace the word at the cursor. With no candidates, only that is asked for.
   bool corrects = false;
+  // The answer is the best proposals for one suggestion, each with its verdict. One whose text is
+  // withheld has no text and no words, and one confidence.
+  bool explains = false;
 
   bool is_correction() const { return corrects && candidates == 0; }
   bool is_for_words() const { return is_correction() || (candidates > 0 && most_words() == 1); }

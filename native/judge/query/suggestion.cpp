@@ -89,6 +89,7 @@ std::optional<Suggestion> remainder_of(const Suggestion& whole, std::string_view
               rest.confidences.rbegin());
   const size_t unsure = whole.words.size() - std::min(whole.sure, whole.words.size());
   rest.sure -= std::min(unsure, rest.sure);
+  rest.source = whole.source;
   return rest;
 }
 

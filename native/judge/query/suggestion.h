@@ -8,6 +8,8 @@
 
 #include "base/text/dictionary.h"
 #include "base/wiped.h"
+#include "judge/query/verdict.h"
+#include "sources/source.h"
 
 namespace ec {
 
@@ -19,6 +21,8 @@ struct Suggestion {
   size_t sure = 0;            // how many of `words` pass the gate
   Wiped<uint64_t> word_ids;   // first_word_id() from each of `words` on
   Text replaced = {};         // the end of the typed text that `text` is to take the place of
+  Source source = Source::kModel;
+  Verdict verdict = Verdict::kShown;  // another only in an explanation
 
   double confidence() const { return confidences.back(); }
   bool operator==(const Suggestion&) const = default;

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace ec {
+
+// Where a suggestion's first word came from.
+enum class Source : uint8_t { kModel, kMail, kProfile, kPhrases };
+
+// As hosts see them.
+constexpr std::array kSourceNames = {"model", "mail", "profile", "phrases"};
+
+inline const char* name_of(Source source) { return kSourceNames.at(static_cast<size_t>(source)); }
+
+}  // namespace ec
