@@ -5,7 +5,6 @@ import itertools
 from pathlib import Path
 
 import edge_compose
-from edge_compose._api.draft import Draft
 from edge_compose.mail import Mail, read_mail
 
 
@@ -19,7 +18,7 @@ def read_arguments(description: str | None, limit: int) -> tuple[Path, list[Mail
     return arguments.bundle or edge_compose.prepare(), mails
 
 
-def draft_for(composer: edge_compose.Composer, mail: Mail) -> Draft:
+def draft_for(composer: edge_compose.Composer, mail: Mail) -> edge_compose.Draft:
     return composer.draft(
         subject=mail.subject, previous=mail.previous, to=mail.to, sender=mail.sender
     )

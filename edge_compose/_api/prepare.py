@@ -1,14 +1,11 @@
 """The bundles of the presets, each built once in the user's cache folder."""
 
-import logging
 from pathlib import Path
 
 from ..shared import checks, native
 from ..shared.errors import BundleError
 from ..shared.paths import PRESETS, preset_bundle
 from ..shared.progress import Callback, Progress
-
-_log = logging.getLogger("edge_compose")
 
 
 def prepare(progress: Callback | bool | None = None, *, preset: str = "default") -> Path:
@@ -20,19 +17,10 @@ def prepare(progress: Callback | bool | None = None, *, preset: str = "default")
     takes a stage's name, the steps done and the steps in all.
     """
     reporter, bundle = Progress(progress), preset_bundle(checks.choice("preset", preset, PRESETS))
-    if _is_sound(bundle):
-        return bundle
+    if not _is_sound(bundle):
+        from edge_compose_export.prepare import build_preset
 
-    from edge_compose_export import export, presets
-    from edge_compose_export.writing import publishing
-
-    with publishing.locked(bundle):
-        if not _is_sound(bundle):  # another process may have built it meanwhile
-            recipe = presets.RECIPES[preset]
-            _log.warning(
-                "Downloading %s and building the %s bundle in %s.", recipe.model, preset, bundle
-            )
-            export.export_locked(recipe, bundle, reporter)
+        build_preset(preset, bundle, reporter, _is_sound)
     return bundle
 
 

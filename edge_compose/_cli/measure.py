@@ -1,6 +1,7 @@
 """edge-compose eval, and edge-compose bench"""
 
 import argparse
+import functools
 import itertools
 import json
 import logging
@@ -61,12 +62,15 @@ def run_eval(arguments: argparse.Namespace) -> None:
 
     bar = bar_options.read(arguments)
     settings = Settings(
-        device=arguments.device,
-        threads=arguments.threads,
-        power=arguments.power or ("balanced" if arguments.pace_ms else "saver"),
+        open=functools.partial(
+            Composer,
+            device=arguments.device,
+            threads=arguments.threads,
+            power=arguments.power or ("balanced" if arguments.pace_ms else "saver"),
+            stock_phrases=not arguments.no_stock_phrases,
+        ),
         pace_ms=_pace_ms(arguments.pace_ms),
         limits=options.given(arguments, "style", "threshold", "min_chars", "max_words"),
-        stock_phrases=not arguments.no_stock_phrases,
         draws_curve=arguments.report is not None,
         examples=checks.count("--examples", arguments.examples or 0, 0),
     )

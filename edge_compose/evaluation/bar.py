@@ -8,9 +8,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .._api.draft import Draft
-from .._api.suggestion import Suggestion
 from .figures import Figure, Resampler, latency_figures
+from .protocols import Draft, Suggestion
 from .typist import is_right, wait_for_next_key
 
 # A line's first word is left out: a bar is judged on how it goes on with a sentence.

@@ -1,19 +1,19 @@
 """One bundle on some mail."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .._api.composer import Composer, Power
-from .._api.draft import Draft
 from ..mail import Mail
 from ..shared import checks, runtime
 from ..shared.progress import Progress
 from .figures import Bin, Figure, Resampler, reliability, typing_figures
+from .protocols import Composer, Draft
 from .typist import Shown, Typed, type_mail
 
 CURVE_THRESHOLDS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
@@ -23,23 +23,11 @@ EXAMPLE_LEAD = 60  # characters
 
 @dataclass(frozen=True)
 class Settings:
-    device: str = "auto"
-    threads: int | None = None
-    power: Power = "saver"
+    open: Callable[[Path], AbstractContextManager[Composer]]  # given a bundle
     pace_ms: float = 0
     limits: dict[str, Any] = field(default_factory=dict)  # options of suggest()
-    stock_phrases: bool = True
     draws_curve: bool = False
     examples: int = 0
-
-    def open(self, bundle: Path) -> Composer:
-        return Composer(
-            bundle,
-            device=self.device,
-            threads=self.threads,
-            power=self.power,
-            stock_phrases=self.stock_phrases,
-        )
 
 
 @dataclass(frozen=True)
@@ -83,7 +71,7 @@ class Result(Summary):
     examples: list[Example]
 
 
-def draft_for(composer: Composer, mail: Mail) -> Draft:
+def draft_for(composer: Composer, mail: Mail) -> AbstractContextManager[Draft]:
     return composer.draft(
         subject=mail.subject, previous=mail.previous, to=mail.to, sender=mail.sender
     )

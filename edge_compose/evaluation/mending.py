@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from .._api.draft import Draft
-from .._api.suggestion import Suggestion
 from .figures import Figure, Resampler
+from .protocols import Draft, Suggestion
 from .slips import CLEAN, Trial
 
 # Each figure, and the count that it is a share of.

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
 
-from .._api.draft import Draft
 from ..shared import checks, native
+from .protocols import Draft
 
 
 def is_right(body: str, at: int, text: str) -> bool:
