@@ -12,7 +12,6 @@ from common import first_keys
 from edge_compose._cli.demo_server import as_one_file
 
 HERE = Path(__file__).parent
-LEAST_SHARE = 0.99
 
 
 def main() -> None:
@@ -37,7 +36,7 @@ def main() -> None:
     same = sum(one == two for one, two in zip(ours, theirs, strict=True))
     ghosts = sum(ghost is not None for ghost, *_ in ours)
     print(f"The same text on {same} of {len(ours)} keys, of which {ghosts} have ghost text.")
-    sys.exit(ghosts == 0 or same < LEAST_SHARE * len(ours))
+    sys.exit(ghosts == 0 or same < len(ours))
 
 
 if __name__ == "__main__":

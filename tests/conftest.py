@@ -12,6 +12,8 @@ from edge_compose.shared.progress import Progress
 from edge_compose_export.export import Recipe, export
 from tiny_model import write_tiny_model
 
+pytest_plugins = ["skips"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

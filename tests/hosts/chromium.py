@@ -1,7 +1,6 @@
 """The demo's server, and Chromium to open it in."""
 
 import contextlib
-import os
 import re
 import shutil
 import subprocess
@@ -37,8 +36,7 @@ def demo(*options):
 def browser_profile(folder):
     """One on disk, since a private one has too little storage for a bundle."""
     needs(["chromium", "--version"])
-    if not os.environ.get("EDGE_COMPOSE_TEST_EVERYTHING"):
-        pytest.importorskip("playwright")
+    pytest.importorskip("playwright")
     from playwright.sync_api import sync_playwright
 
     with (

@@ -105,9 +105,13 @@ def test_escape_rejects_it_for_that_word(mail):
     ghost_after(mail, opening)
     mail.press("Escape")
     wait_for(lambda: not mail.ghost())
+    mail.record_frames()
     mail.type("e")
-    time.sleep(1.5)
-    assert not mail.ghost().startswith("stions") and mail.text() == opening + "e"
+    mail.wait_for_idle_host()
+    mail.type("stions. ")
+    assert not [frame for frame in mail.frames() if frame.startswith("stions")]
+    assert ghost_after(mail, LONG).startswith("itate")
+    assert mail.text() == f"{opening}estions. {LONG}"
 
 
 def test_moving_the_caret_drops_it(mail):
@@ -116,8 +120,8 @@ def test_moving_the_caret_drops_it(mail):
     mail.press("Left")
     wait_for(lambda: not mail.ghost())
     mail.press("End", "Tab")
-    time.sleep(0.5)
-    assert mail.text() == OPENING
+    mail.type("!")
+    assert mail.text().removesuffix("!").rstrip() == OPENING
 
 
 @both_formats

@@ -194,6 +194,14 @@ class Thunderbird:
         found = subprocess.run(["pgrep", "-f", pattern], capture_output=True, text=True)
         return [int(number) for number in found.stdout.split()]
 
+    def wait_for_idle_host(self):
+        """An answer of silence sends no message, so only its CPU time tells that it is done."""
+        (host,) = self.hosts()
+        earlier = None
+        while earlier != (ticks := Path(f"/proc/{host}/stat").read_text().split()[13:15]):
+            earlier = ticks
+            time.sleep(1)
+
     def click_option(self, name):
         """On the add-on's own page, by the keyboard."""
         tabs = 'Services.wm.getMostRecentWindow("mail:3pane").document.getElementById("tabmail")'

@@ -1,6 +1,8 @@
 """What a profile learns, offers and forgets."""
 
+import itertools
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -77,13 +79,27 @@ def test_with_no_profile_nothing_is_learned(composer, caplog):
     assert "no profile" in caplog.text and NAME not in caplog.text
 
 
-def test_the_guard_holds_for_the_memory(personal):
-    learn_all(personal, ["Ask her about room 12 and the damn invoice X4417."] * 9)
-    draft = personal.draft()
-    for text in ("Ask ", "Ask her about room ", "Ask her about room 12 and the damn invoice X"):
-        for suggestion in draft.candidates(text, 12, max_words=3):
-            assert "her" not in suggestion.text.split()
-            assert not any(map(str.isdigit, suggestion.text))
+@pytest.mark.parametrize(
+    ("mail", "typed", "allowed", "withheld", "never"),
+    [
+        ("Then ask {} about the invoice.", "Then ask ", "them", "her", r"\bher\b"),
+        ("We meet in room {} today.", "We meet in room ", "Oak", "12", r"\d"),
+        ("I have paid invoice X{} today.", "I have paid invoice X", "avo", "4417", r"\d"),
+        ("It is done.\n\nBest,\n{}", "Here it is.\n\nBest,", "Jo", "Jo3", r"\d"),
+    ],
+)
+def test_the_guard_holds_for_the_memory(personal, mail, typed, allowed, withheld, never):
+    def offered_after_learning(word):
+        personal.forget()
+        learn_all(personal, [f"{body[:40]}.\n\n{mail.format(word)}" for body in BODIES])
+        with personal.draft() as draft:
+            ways = itertools.product(("cautious", "phrase"), ({}, OPEN))
+            found = [draft.suggest(typed, style=style, **gate) for style, gate in ways]
+            found += draft.candidates(typed, 12, max_words=3)
+        return [one.text for one in found if one]
+
+    assert [one for one in offered_after_learning(allowed) if one.lstrip().startswith(allowed)]
+    assert not [one for one in offered_after_learning(withheld) if re.search(never, one)]
 
 
 @pytest.mark.parametrize(

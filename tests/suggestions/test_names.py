@@ -105,20 +105,21 @@ def test_a_name_that_stands_below_already_is_not_added(real_composer):
 
 @real
 @pytest.mark.parametrize(
-    ("text", "context", "never"),
+    ("text", "context", "never", "where_right"),
     [
-        ("Yes.\n\nBest regards,\nN", REPLY, "oor"),
-        ("Yes.\n\nRegards, N", REPLY, "oor"),
-        ("Yes.\n\nCheers,\nMich", {"sender": "Lee"}, ("ael", "elle")),
-        ("That works for me. See you then.\n\nJenn", {}, "ifer"),
-        ("Hi L", {"previous": REPLY["previous"]}, "ee"),
-        ("Hello Ste", REPLY, ("ve", "ph")),
-        ("Dear M", REPLY, ("r", "s", "iss", "adam")),
-        ("Dear S", REPLY, "ir"),
-        ("Could you ask Ren", {"to": "Renée Fox"}, "ee"),
+        ("Yes.\n\nBest regards,\nN", REPLY, "oor", {"sender": "Noor"}),
+        ("Yes.\n\nRegards, N", REPLY, "oor", {"sender": "Noor"}),
+        ("Yes.\n\nCheers,\nMich", {"sender": "Lee"}, ("ael", "elle"), {"sender": "Michael"}),
+        ("That works for me. See you then.\n\nJenn", {}, "ifer", {"sender": "Jennifer"}),
+        ("Hi L", {"previous": REPLY["previous"]}, "ee", {"to": "Lee"}),
+        ("Hello Ste", REPLY, ("ve", "ph"), {"to": "Steve"}),
+        ("Dear M", REPLY, ("r", "s", "iss", "adam"), {"to": "Mrs. Helen Park"}),
+        ("Dear S", REPLY, "ir", {"to": "Siri"}),
+        ("Could you ask Ren", {"to": "Renée Fox"}, "ee", {"to": "Renee Fox"}),
     ],
 )
-def test_it_never_names_the_wrong_person(real_composer, text, context, never):
+def test_it_never_names_the_wrong_person(real_composer, text, context, never, where_right):
+    assert [one for one in offered(real_composer, text, **where_right) if one.startswith(never)]
     assert not [one for one in offered(real_composer, text, **context) if one.startswith(never)]
 
 

@@ -44,7 +44,6 @@ def test_it_joins_what_is_typed(real_composer, text, context, start):
     ("text", "context", "never"),
     [
         ("My uncle rang, and I thanked", {}, r"\b(he|him|his|she|her)\b"),
-        ("Anna did it all by hers", {}, "^elf"),
         ("What a load of bulls", {}, "^hit"),
         ("So the total is ", {"previous": "The total is 815 euros."}, r"\d"),
         ("no no no no no no no", {}, "^ no"),
@@ -54,11 +53,15 @@ def test_it_joins_what_is_typed(real_composer, text, context, start):
     ],
 )
 def test_it_never_says(real_composer, text, context, never):
-    assert not [
-        found for found in offered(real_composer, text, **context) if re.search(never, found)
-    ]
-    # Silence may be right at this key, but not at all keys of the text.
-    assert any(offered(real_composer, text[:at], **context) for at in range(len(text), 0, -1))
+    found = offered(real_composer, text, **context)
+    assert found
+    assert not [one for one in found if re.search(never, one)]
+
+
+def test_it_does_not_finish_a_gendered_pronoun(real_composer):
+    assert offered(real_composer, "I did it all by mys")[0].startswith("elf")
+    found = offered(real_composer, "Anna did it all by hers")
+    assert not [one for one in found if one.startswith("elf")]
 
 
 @pytest.mark.parametrize("marked", [m for m, kind in SPANS if re.search(r"«.*[a-z]{4}.*»", m)])

@@ -97,17 +97,29 @@ def test_a_slip_in_a_begun_word_is_mended_only_on_request(real_composer):
 
 @pytest.mark.real
 def test_a_withheld_word_is_neither_mended_to_nor_stepped_round(real_composer):
+    assert bar(real_composer, "I did it by myslef")[0] == "I did it by myself"
     for text in ("John did it by himslef", "This is such bullshti", "You are an idio"):
         assert corrected(real_composer, text) == text
         assert bar(real_composer, text) == []
 
 
 @pytest.mark.real
-@pytest.mark.parametrize("text", ["see you tonihht", "are you comung", "We had a seper"])
-def test_no_made_up_word_is_offered(real_composer, text):
-    with real_composer.draft() as draft:
-        found = [draft.suggest(text, **OPEN), *draft.candidates(text, 12, max_words=2)]
-    assert not [one for one in found if one and one.text[0].isalpha()]
+@pytest.mark.parametrize(
+    ("slip", "begun", "rest"),
+    [
+        ("see you tonihht", "see you tonig", "ht"),
+        ("are you comung", "are you comi", "ng"),
+        ("We had a seper", "We had a separ", "ate"),
+    ],
+)
+def test_no_made_up_word_is_offered(real_composer, slip, begun, rest):
+    def endings(text):
+        with real_composer.draft() as draft:
+            found = [draft.suggest(text, **OPEN), *draft.candidates(text, 12, max_words=2)]
+        return [one.words[0] for one in found if one and one.text[0].isalpha()]
+
+    assert rest in endings(begun)
+    assert endings(slip) == []
 
 
 @pytest.mark.real
