@@ -12,7 +12,8 @@ class Ghost {
       position: absolute; white-space: pre; opacity: 0.55; pointer-events: none;
     } }`);
     document.adoptedStyleSheets.push(sheet);
-    this.#style = sheet.cssRules[0].cssRules[0].style;
+    const screen = /** @type {CSSMediaRule} */ (sheet.cssRules[0]);
+    this.#style = /** @type {CSSStyleRule} */ (screen.cssRules[0]).style;
   }
 
   // Draws as many of `words` as fit on the caret's line, and returns how many that is. Those after
@@ -20,7 +21,8 @@ class Ghost {
   show(words, sure) {
     if (words.length === 0) return this.#hide();
     const { focusNode } = getSelection();
-    const element = focusNode.nodeType === Node.ELEMENT_NODE ? focusNode : focusNode.parentElement;
+    const inside = focusNode.nodeType === Node.ELEMENT_NODE ? focusNode : focusNode.parentElement;
+    const element = /** @type {Element} */ (inside);
     const look = getComputedStyle(element);
     const place = caretBox(element);
     const font = `${look.fontStyle} ${look.fontWeight} ${look.fontSize} ${look.fontFamily}`;

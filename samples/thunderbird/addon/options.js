@@ -1,7 +1,7 @@
 "use strict";
 
-const box = document.getElementById("learns");
-const outcome = document.getElementById("outcome");
+const box = /** @type {HTMLInputElement} */ (document.getElementById("learns"));
+const outcome = /** @type {HTMLOutputElement} */ (document.getElementById("outcome"));
 
 browser.storage.local.get({ learns: false }).then(({ learns }) => (box.checked = learns));
 box.addEventListener("change", () => browser.storage.local.set({ learns: box.checked }));
