@@ -4,10 +4,10 @@
 #include <array>
 
 #include "base/text/normalise.h"
-#include "base/text/recipients.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
 #include "judge/query/limits.h"
+#include "language/people/recipients.h"
 
 namespace ec {
 namespace {

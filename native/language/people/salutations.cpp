@@ -14,6 +14,7 @@ constexpr size_t kLongestSalutation = 80;
 
 struct Lists {
   ByteTrie greetings = word_trie(built_in_words("greetings"));
+  ByteTrie foreign_greetings = word_trie(built_in_words("foreign_greetings"));
   ByteTrie closings = word_trie(built_in_words("closings"));
   ByteTrie gendered_titles = word_trie(built_in_words("gendered_titles"));
   ByteTrie titles = word_trie(built_in_words("titles"));
@@ -38,16 +39,22 @@ bool awaits_name(std::string_view line) {
   return rest.empty() || (rest.ends_with(" and") && find_words(rest).size() <= 3);
 }
 
-}  // namespace
-
-size_t greeting_size(std::string_view text) {
+size_t opening_size(const ByteTrie& greetings, std::string_view text) {
   size_t size = 0;
   for (const Word& word : find_words(text.substr(0, kLongestSalutation))) {
-    const auto node = lists().greetings.find(fold_case(text.substr(0, word.end)));
+    const auto node = greetings.find(fold_case(text.substr(0, word.end)));
     if (!node) break;
-    if (lists().greetings.is_entry(*node)) size = word.end;
+    if (greetings.is_entry(*node)) size = word.end;
   }
   return size;
+}
+
+}  // namespace
+
+size_t greeting_size(std::string_view text) { return opening_size(lists().greetings, text); }
+
+size_t foreign_greeting_size(std::string_view text) {
+  return opening_size(lists().foreign_greetings, text);
 }
 
 bool ends_in_closing(std::string_view text) {

@@ -22,6 +22,8 @@ NamePlace name_place_after(std::string_view before);
 
 // The bytes of "Good morning" or the like at the start of the text; 0 if there is no greeting.
 size_t greeting_size(std::string_view text);
+// The same for "Bonjour" and the greetings of other languages.
+size_t foreign_greeting_size(std::string_view text);
 
 // Whether the text's last sentence is a closing such as "Kind regards,".
 bool ends_in_closing(std::string_view text);

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/text/normalise.h"
-#include "base/text/recipients.h"
 #include "base/text/unicode.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
+#include "language/people/recipients.h"
 #include "language/pii/withheld.h"
 #include "sources/profile/quotes.h"
 
