@@ -1,7 +1,11 @@
 #include "base/text/normalise.h"
 #include "base/text/utf8.h"
 #include "fuzzing.h"
+#include "language/mail/banners.h"
+#include "language/mail/own_text.h"
 #include "language/mail/parts.h"
+#include "language/people/people.h"
+#include "language/people/recipients.h"
 
 void ec::fuzz(std::string_view input) {
   const std::string_view sender = tail_of(input, 12);
@@ -11,6 +15,9 @@ void ec::fuzz(std::string_view input) {
       require(normalise(*part) == *part && part->find('\0') == Text::npos);
     }
   }
+  require(input.ends_with(without_banner(input)) && own_text_start(input) <= input.size());
+  require(names_of(normalise(input)).find('@') == Text::npos);
+  read_people(normalise(input), normalise(sender), normalise(input));
   // No text under a delimiter can bring itself back into the body.
   require(split_mail(Text("Yes.\n\n-----Original Message-----\nOld\n\n").append(input)).body ==
           "Yes.");

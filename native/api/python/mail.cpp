@@ -4,6 +4,8 @@
 
 #include "api/python/bindings.h"
 #include "base/text/normalise.h"
+#include "language/mail/banners.h"
+#include "language/mail/own_text.h"
 #include "language/mail/parts.h"
 #include "language/people/display_name.h"
 #include "language/people/people.h"
@@ -46,6 +48,9 @@ void bind_mail(py::module_& module) {
     return std::string(display_name(normalise(phrase), normalise(address)));
   });
   module.def("read_people", &people_dict);
+  module.def("without_banner",
+             [](std::string_view text) { return py::bytes(without_banner(text)); });
+  module.def("own_text_start", &own_text_start);
 }
 
 }  // namespace ec::python

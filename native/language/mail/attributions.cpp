@@ -10,9 +10,10 @@
 namespace ec::mail {
 namespace {
 
-constexpr size_t kMostLines = 3;
+constexpr size_t kMostLines = 4;
 constexpr size_t kLongestAttribution = 600;
 constexpr size_t kWordsInTail = 3;
+constexpr size_t kWordsBeforeDate = 3;
 // A client's own words, with a weekday, a month and the particles of a name.
 constexpr size_t kMostLowerCaseWords = 12;
 
@@ -42,7 +43,7 @@ bool opens_with_date(std::string_view text) {
   text = stripped(text, "- ");
   const size_t digit = text.find_first_of("0123456789");
   return words().openers.starts(text) ||
-         (digit != text.npos && tokens_of(text.substr(0, digit)).size() <= 2);
+         (digit != text.npos && tokens_of(text.substr(0, digit)).size() <= kWordsBeforeDate);
 }
 
 // Polish and Russian clients add a feminine ending in brackets.
@@ -65,20 +66,27 @@ bool continues(std::string_view above, std::string_view line) {
   if ((first.has_date && second.has_date) || (first.has_address() && second.has_address())) {
     return false;
   }
+  const bool goes_on_in_figures = is_digit(character_at(line, 0).code) && !second.has_date;
+  const bool is_name = count_lower_case_words(above) <= 1 && !ends_in_one_of(above, ".,!?:");
+  if (is_name && (line.starts_with('<') || line.starts_with("(<")) && second.has_address()) {
+    return true;
+  }
   // A verb, or the end of an address, starts no line of a writer's.
   const bool is_rest =
       line.starts_with('<') || line.find('>') < line.find('<') || words().verbs.starts(line);
-  const bool has_numbers =
-      is_rest ? count_characters(above, is_digit) > 0 : first.has_date || first.has_time();
+  const bool has_numbers = is_rest || goes_on_in_figures ? count_characters(above, is_digit) > 0
+                                                         : first.has_date || first.has_time();
   const bool is_dated = has_numbers && opens_with_date(above);
   const bool is_named = first.is_bracketed && !is_speech(above);
   if (!is_dated && !is_named) return false;
   if (is_rest) return true;
   // A name and an address with nothing behind them may end a signature.
-  if (!is_dated && above.ends_with('>') && second.has_date && words().verbs.is_in(line))
+  if (!is_dated && above.ends_with('>') && second.has_date && words().verbs.is_in(line) &&
+      !starts_in_lower_case(line)) {
     return false;
+  }
   const bool is_tail = tokens_of(line).size() <= kWordsInTail && starts_in_lower_case(line);
-  return is_tail || (!ends_a_sentence(above) && !is_speech(above));
+  return is_tail || ((goes_on_in_figures || !ends_a_sentence(above)) && !is_speech(above));
 }
 
 // All that follows will be cut, so the text must be one that only a client writes.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "base/text/normalise.h"
 #include "base/text/unicode.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
+#include "language/mail/banners.h"
 #include "language/mail/phrases.h"
 #include "language/mail/stamps.h"
 
@@ -51,11 +51,9 @@ Text paragraph_at(Lines lines) {
   return paragraph;
 }
 
-std::string_view from_first_word(std::string_view text) {
-  while (!text.empty() && !is_word_character(character_at(text, 0).code)) {
-    text.remove_prefix(character_at(text, 0).size);
-  }
-  return text;
+const Phrases& legal_terms() {
+  static const Phrases terms("legal terms");
+  return terms;
 }
 
 }  // namespace
@@ -77,22 +75,25 @@ bool is_client_line(std::string_view plain) {
   return is_short && devices.is_in(line) && !ends_in_one_of(line, "?!:");
 }
 
-bool starts_disclaimer(Lines lines) {
-  static const Phrases openings("disclaimer openings"), terms("legal terms");
+Disclaimer disclaimer_at(Lines lines) {
+  static const Phrases openings("disclaimer openings"), personal("personal");
   const Text paragraph = paragraph_at(lines);
-  std::string_view text = from_first_word(paragraph);
+  const std::string_view text = from_first_word(paragraph);
   const size_t colon = text.substr(0, kLongestHeading).find(": ");
   if (!openings.starts(text) &&
       (colon == text.npos || !openings.starts(from_first_word(text.substr(colon))))) {
-    return false;
+    return Disclaimer::kNone;
   }
   // One term is ordinary speech: "This message is confidential, so tell nobody".
-  const std::string_view first = terms.find(text);
-  for (std::string_view term = first; !term.empty(); term = terms.find(text)) {
-    if (fold_case(term) != fold_case(first)) return true;
-    text = after(term, text);
-  }
-  return false;
+  const size_t terms = legal_terms().count_in(text), spoken = personal.is_in(text) ? 2 : 1;
+  if (terms <= spoken) return Disclaimer::kNone;
+  return terms == spoken + 1 ? Disclaimer::kLikely : Disclaimer::kSure;
+}
+
+bool is_small_print(Lines lines) {
+  static const Phrases others("small print");
+  const Text paragraph = paragraph_at(lines);
+  return legal_terms().is_in(paragraph) || others.is_in(paragraph) || starts_notice(lines);
 }
 
 bool starts_notice(Lines lines) {
@@ -100,6 +101,7 @@ bool starts_notice(Lines lines) {
   const Text paragraph = paragraph_at(lines);
   const std::string_view text = from_first_word(paragraph);
   if (openings.starts(text)) return true;
+  if (!text.empty() && without_warning(paragraph).empty()) return true;
   if (const size_t size = headings.size_at_start(text)) {
     return from_first_word(text.substr(size)).empty();
   }

@@ -14,6 +14,7 @@ constexpr size_t kMostFields = 12;
 constexpr size_t kLargestGap = 3;
 constexpr size_t kLongestStampLine = 120;
 constexpr size_t kWordsInTitle = 4;
+constexpr size_t kFieldsInLine = 4;
 
 // The words of "----- Some words -----", and whether a stroke closes them.
 struct Title {
@@ -47,12 +48,39 @@ bool names_old_mail(std::string_view line, Doubt doubt) {
   return is_closed && message.is_in(words) && tokens_of(words).size() <= kWordsInTitle;
 }
 
-// Some clients lose the breaks between the fields.
-bool holds_whole_header(const Field& field, std::string_view line) {
-  const auto is_label = [](std::string_view word) { return word.ends_with(':'); };
-  return field.value == Value::kMailbox &&
-         (field.label == Label::kUnknown || field.label == Label::kSender) &&
-         std::ranges::count_if(tokens_of(line), is_label) > 3 && read_stamp(line).is_moment();
+// The words before the colons. Where the breaks are lost, one may cling to the value before it.
+Wiped<std::string_view> labels_in(std::string_view line) {
+  Wiped<std::string_view> labels;
+  for (size_t at = line.find(':', 1); at != line.npos; at = line.find(':', at + 1)) {
+    const std::string_view before = stripped(line.substr(0, at), " ");
+    if (ends_in_one_of(before, "0123456789") || before.ends_with("mailto") ||
+        line.substr(at).starts_with("://")) {
+      continue;
+    }
+    const size_t start = before.find_last_of(" ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    labels.push_back(stripped(before.substr(start == before.npos ? 0 : start), " "));
+  }
+  return labels;
+}
+
+// Some clients lose the breaks between the fields, and the one after the rule or title above them.
+bool holds_whole_header(std::string_view line) {
+  constexpr std::string_view kStrokes = "-_=* ";
+  const Wiped<std::string_view> labels = labels_in(line);
+  if (labels.size() < kFieldsInLine) return false;
+  const Title title = title_of(line);
+  const std::string_view text = stripped(
+      title.is_closed && !has(title.words, ":") ? after(title.words, line) : line, kStrokes);
+  const Line fields(text);
+  const std::optional<Field> first = read_field({&fields, 1});
+  if (!first || (first->label != Label::kUnknown && first->label != Label::kSender)) return false;
+  const Stamp stamp = read_stamp(text);
+  if (!stamp.has_date || !stamp.has_time()) return false;
+  static const Phrases sent("sent labels"), subject("subject labels");
+  const auto is_of_mail = [&](auto label) { return sent.is(label) || subject.is(label); };
+  const bool is_labelled =
+      first->label == Label::kSender && std::ranges::any_of(labels, is_of_mail);
+  return is_labelled || (stamp.is_moment() && (stamp.is_bracketed || title.is_closed));
 }
 
 bool ends_in_moment(std::string_view line) {
@@ -65,6 +93,24 @@ bool ends_in_moment(std::string_view line) {
 
 }  // namespace
 
+Wiped<Line> with_headers_apart(Lines lines) {
+  Wiped<Line> apart;
+  apart.reserve(lines.size());
+  for (const Line& line : lines) {
+    const std::string_view text = line.spelled;
+    const size_t title = std::min(text.find("-----"), text.find("_____"));
+    if (title != text.npos && !line.plain.starts_with('>') && !line.plain.starts_with('|') &&
+        !from_first_word(text.substr(0, title)).empty() &&
+        holds_whole_header(Line(text.substr(title)).plain)) {
+      apart.emplace_back(text.substr(0, title));
+      apart.emplace_back(text.substr(title));
+    } else {
+      apart.push_back(line);
+    }
+  }
+  return apart;
+}
+
 HeaderBlocks::HeaderBlocks(Lines lines, Doubt doubt) : lines_(lines), doubt_(doubt) {
   fields_.reserve(lines.size());
   for (size_t at = 0; at < lines.size(); ++at) fields_.push_back(read_field(lines.subspan(at)));
@@ -74,8 +120,7 @@ size_t HeaderBlocks::size_at(size_t start) const {
   if (start >= lines_.size() || lines_[start].is_blank()) return 0;
   const std::string_view line = lines_[start].plain;
   size_t end = 0;
-  if (is_between_arrows(line) || (fields_[start] && holds_whole_header(*fields_[start], line)))
-    return 1;
+  if (is_between_arrows(line) || holds_whole_header(line)) return 1;
   if (names_old_mail(line, doubt_)) {
     end = std::max(end_below(start + 1, Above::kKnownTitle), start + 1);
   } else if (fields_[start]) {

@@ -12,6 +12,9 @@
 
 namespace ec::mail {
 
+// Breaks each line on which a whole header, with its title, follows the sender's last words.
+Wiped<Line> with_headers_apart(Lines lines);
+
 class HeaderBlocks {
  public:
   // The lines must outlive it.

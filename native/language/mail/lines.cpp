@@ -72,6 +72,13 @@ std::string_view stripped(std::string_view text, std::string_view bytes) {
   return text.substr(0, text.find_last_not_of(bytes) + 1);
 }
 
+std::string_view from_first_word(std::string_view text) {
+  while (!text.empty() && !is_word_character(character_at(text, 0).code)) {
+    text.remove_prefix(character_at(text, 0).size);
+  }
+  return text;
+}
+
 Wiped<std::string_view> tokens_of(std::string_view text, std::string_view gaps) {
   Wiped<std::string_view> tokens;
   for (size_t at = 0; (at = text.find_first_not_of(gaps, at)) != text.npos;) {

@@ -36,6 +36,7 @@ bool has(std::string_view text, std::string_view part);
 bool ends_in_one_of(std::string_view text, std::string_view bytes);
 // Without the ASCII characters `bytes` at either end.
 std::string_view stripped(std::string_view text, std::string_view bytes);
+std::string_view from_first_word(std::string_view text);
 // What stands between the ASCII characters `gaps`.
 Wiped<std::string_view> tokens_of(std::string_view text, std::string_view gaps = " ");
 

@@ -46,6 +46,14 @@ bool has_spilled(std::string_view quote, std::string_view line) {
   return width >= kNarrowest && width <= kWidest && !ends_in_one_of(quote, ".?!:");
 }
 
+// Whether the line's ">" closes an address that the line above has opened.
+bool closes_address(std::string_view above, std::string_view line) {
+  const size_t open = above.rfind('<');
+  if (open == above.npos || !line.starts_with('>') || !line.ends_with(':')) return false;
+  const std::string_view address = above.substr(open);
+  return has(address, "@") && address.find_first_of("> ") == address.npos;
+}
+
 }  // namespace
 
 Marks find_marks(Lines lines, Doubt doubt) {
@@ -54,7 +62,9 @@ Marks find_marks(Lines lines, Doubt doubt) {
     const bool above = at > 0 && marks.is_quote[at - 1] != 0;
     const bool below = at + 1 < lines.size() && has_mark(lines[at + 1], doubt);
     bool is_quote = has_mark(lines[at], doubt);
-    if (is_quote && !above && !below) {
+    if (is_quote && at > 0 && !above && closes_address(lines[at - 1].plain, lines[at].plain)) {
+      is_quote = false;
+    } else if (is_quote && !above && !below) {
       is_quote = doubt == Doubt::kCut || !only_looks_marked(lines[at].plain);
     } else if (!is_quote && above && below) {
       is_quote = has_spilled(lines[at - 1].plain, lines[at].plain);

@@ -1,6 +1,8 @@
 #include "language/mail/parts.h"
 
 #include "base/text/normalise.h"
+#include "language/mail/banners.h"
+#include "language/mail/header_blocks.h"
 #include "language/mail/lines.h"
 #include "language/mail/quotes.h"
 #include "language/mail/signatures.h"
@@ -44,7 +46,9 @@ Text without_residue(std::string_view text) {
 
 MailParts split_mail(std::string_view text, std::string_view sender, Doubt doubt) {
   const Text whole = without_residue(normalise_head(text, kMostMailBytes));
-  const mail::Quoting quoting = mail::split_quotes(mail::read_lines(whole, kMostMailLines), doubt);
+  const Wiped<mail::Line> lines =
+      mail::with_headers_apart(mail::read_lines(mail::without_warning(whole), kMostMailLines));
+  const mail::Quoting quoting = mail::split_quotes(lines, doubt);
   MailParts parts = mail::split_signature(quoting.own, normalise_head(sender, kLongestName), doubt);
   parts.quoted = mail::joined(quoting.quoted);
   return parts;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/text/normalise.h"
 #include "base/text/unicode.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
@@ -56,6 +57,16 @@ std::string_view Phrases::find(std::string_view text) const {
     at = std::max(word_end(text, at), at + character_at(text, at).size);
   }
   return {};
+}
+
+size_t Phrases::count_in(std::string_view text) const {
+  Wiped<Text> seen;
+  for (std::string_view found; !(found = find(text)).empty(); text = after(found, text)) {
+    if (Text folded = fold_case(found); std::ranges::count(seen, folded) == 0) {
+      seen.push_back(std::move(folded));
+    }
+  }
+  return seen.size();
 }
 
 bool Phrases::ends(std::string_view text) const {

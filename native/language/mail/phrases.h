@@ -22,6 +22,8 @@ class Phrases {
   // The first phrase in the text, as it is spelled there; empty if there is none.
   std::string_view find(std::string_view text) const;
   bool is_in(std::string_view text) const { return !find(text).empty(); }
+  // How many different phrases the text holds.
+  size_t count_in(std::string_view text) const;
 
  private:
   ByteTrie trie_;

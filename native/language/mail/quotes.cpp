@@ -14,7 +14,7 @@ bool is_blank(Lines lines) { return count_blank(lines, lines.size()) == lines.si
 
 // Apple Mail puts the attribution inside the quote, and old Yahoo adds a header block to it.
 Wiped<Line> without_introduction(Lines lines) {
-  constexpr std::array<uint8_t, 3> kNoQuote{};
+  constexpr std::array<uint8_t, 4> kNoQuote{};
   constexpr size_t kLongestBlock = 100;
   lines = lines.subspan(count_blank(lines, lines.size()));
   const Lines top = lines.first(std::min(lines.size(), kNoQuote.size()));
@@ -39,7 +39,8 @@ Quoting split_quotes(Lines lines, Doubt doubt) {
                             doubt);
   };
 
-  Wiped<Line> own, quoted;
+  Wiped<Wiped<Line>> own(1);
+  Wiped<Line> quoted;
   bool is_after_quote = false, has_answer = false;
   for (size_t at = 0; at < lines.size();) {
     const Line& line = lines[at];
@@ -62,11 +63,10 @@ Quoting split_quotes(Lines lines, Doubt doubt) {
       break;
     }
     if (is_after_quote && !line.is_blank()) {
-      while (!own.empty() && own.back().is_blank()) own.pop_back();
       own.emplace_back();
       is_after_quote = false;
     }
-    if (!is_after_quote) own.push_back(line);
+    if (!is_after_quote) own.back().push_back(line);
     has_answer |= !line.is_blank();
     ++at;
   }

@@ -7,8 +7,8 @@
 namespace ec::mail {
 
 struct Quoting {
-  Wiped<Line> own;
-  Wiped<Line> quoted;  // with one level of marks taken off
+  Wiped<Wiped<Line>> own;  // the stretches above, between and below the quotes
+  Wiped<Line> quoted;      // with one level of marks taken off
 };
 
 // Answers may stand above, below and between the quotes. What introduces a quote is in neither

@@ -1,6 +1,7 @@
 #include "language/mail/signatures.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "base/text/normalise.h"
 #include "base/text/unicode.h"
@@ -57,7 +58,50 @@ bool has_contact_detail(std::string_view line) {
   return has(line, "www.") || has(line, "://") || read_stamp(line).has_address();
 }
 
-bool starts_footer(Lines lines, size_t at, Doubt doubt) {
+bool opens_paragraph(Lines lines, size_t at) {
+  if (lines[at].is_blank() || is_rule(lines[at].plain)) return false;
+  return at == 0 || lines[at - 1].is_blank() || is_rule(lines[at - 1].plain);
+}
+
+// Whether the sender goes on writing below the paragraph at the start of `lines`.
+bool is_followed_by_text(Lines lines) {
+  lines = lines.first(std::min(lines.size(), kLinesUnderDashes));
+  for (size_t at = 1; at < lines.size(); ++at) {
+    const std::string_view line = lines[at].plain;
+    if (line == "--") break;
+    if (opens_paragraph(lines, at) && (is_sentence(line) || is_sign_off(line)) &&
+        !is_small_print(lines.subspan(at))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// How the text above a paragraph ends.
+enum class Ending : uint8_t { kGreeting, kSentence, kSigned };
+
+Ending ending_of(Lines body) {
+  size_t end = body.size();
+  while (end > 0 && body.size() - end < kLinesUnderDashes && body[end - 1].is_blank()) --end;
+  if (end == 0) return Ending::kGreeting;
+  const std::string_view line = body[end - 1].plain;
+  const bool is_first = end == count_blank(body, kLinesUnderDashes) + 1;
+  if (is_sentence(line)) return Ending::kSentence;
+  if (is_first && (greeting_size(line) > 0 || line.ends_with(','))) return Ending::kGreeting;
+  return is_first || ends_in_one_of(line, ".?!:,") ? Ending::kSentence : Ending::kSigned;
+}
+
+// Whether the paragraph at the start of `lines` begins the small print under `body`.
+bool starts_small_print(Lines body, Lines lines) {
+  const Disclaimer disclaimer = disclaimer_at(lines);
+  if (disclaimer == Disclaimer::kNone && (body.empty() || !starts_notice(lines))) return false;
+  const Ending ending = ending_of(body);
+  if (ending == Ending::kSigned) return true;
+  if (ending == Ending::kGreeting && disclaimer == Disclaimer::kLikely) return false;
+  return !is_followed_by_text(lines);
+}
+
+bool is_delimiter(Lines lines, size_t at, Doubt doubt) {
   const Line& line = lines[at];
   if (line.spelled == "-- " || (line.plain == "--" && doubt == Doubt::kCut)) return true;
   if (line.plain == "--" || line.plain == "—" || line.plain == "__") {
@@ -68,9 +112,7 @@ bool starts_footer(Lines lines, size_t at, Doubt doubt) {
     return static_cast<size_t>(filled) <= kLinesInCard &&
            (first == below.size() || !is_sentence(below[first].plain));
   }
-  const bool opens_paragraph = at == 0 || lines[at - 1].is_blank() || is_rule(lines[at - 1].plain);
-  if (line.is_blank() || !opens_paragraph || is_rule(line.plain)) return false;
-  return starts_disclaimer(lines.subspan(at)) || (at > 0 && starts_notice(lines.subspan(at)));
+  return false;
 }
 
 Wiped<std::string_view> name_words(std::string_view folded) {
@@ -112,36 +154,60 @@ size_t card_start(Lines lines, std::string_view sender) {
   return start;
 }
 
-}  // namespace
-
-MailParts split_signature(Lines lines, std::string_view sender, Doubt doubt) {
-  Wiped<Line> body, client_lines;
+Wiped<Line> without_client_lines(Lines lines, Wiped<Line>& client_lines) {
+  Wiped<Line> rest;
   for (const Line& line : lines) {
     // Wherever it stands: a phone puts it above the quote even if the answer goes below.
     if (is_client_line(line.plain)) {
       client_lines.push_back(line);
     } else if (!line.is_blank() || client_lines.empty() ||
-               (!body.empty() && !body.back().is_blank())) {
-      body.push_back(line);
+               (!rest.empty() && !rest.back().is_blank())) {
+      rest.push_back(line);
     }
   }
-  size_t end = 0;
-  while (end < body.size() && !starts_footer(body, end, doubt)) ++end;
-  end = card_start(Lines(body).first(end), sender);
+  return rest;
+}
 
-  Wiped<Line> signature;
-  for (const Lines part : {Lines(body).subspan(end), Lines(client_lines)}) {
-    for (const Line& line : part) {
-      if (line.plain != "--") signature.push_back(line);
+// Moves one stretch to the end of `body`, up to its footer. Returns the footer.
+Lines add_up_to_footer(Lines lines, Doubt doubt, Wiped<Line>& body) {
+  for (size_t at = 0; at < lines.size(); ++at) {
+    if (is_delimiter(lines, at, doubt) ||
+        (opens_paragraph(lines, at) && starts_small_print(body, lines.subspan(at)))) {
+      return lines.subspan(at);
     }
+    body.push_back(lines[at]);
   }
-  if (end < body.size() || !client_lines.empty()) {
+  return {};
+}
+
+}  // namespace
+
+MailParts split_signature(std::span<const Wiped<Line>> stretches, std::string_view sender,
+                          Doubt doubt) {
+  Wiped<Line> body, signature, client_lines;
+  for (const Wiped<Line>& stretch : stretches) {
+    const size_t known = signature.size() + client_lines.size();
+    const Wiped<Line> lines = without_client_lines(stretch, client_lines);
+    while (!body.empty() && body.back().is_blank()) body.pop_back();
+    if (!body.empty()) body.emplace_back();
+    // Under the quote of a mail that is signed already, a list adds its footer below a rule.
+    const bool is_added = !signature.empty() && &stretch == &stretches.back() && !lines.empty() &&
+                          is_rule(lines.front().plain);
+    const Lines footer = is_added ? Lines(lines) : add_up_to_footer(lines, doubt, body);
+    const size_t end = card_start(body, sender);
+    for (const Lines part : {Lines(body).subspan(end), footer}) {
+      std::ranges::copy_if(part, std::back_inserter(signature),
+                           [](const Line& line) { return line.plain != "--"; });
+    }
+    body.resize(end);
+    if (footer.empty() && signature.size() + client_lines.size() == known) continue;
     const auto is_divider = [](std::string_view line) {
       return stripped(line, "- ").empty() || is_rule(line);
     };
-    while (end > 0 && is_divider(body[end - 1].plain)) --end;
+    while (!body.empty() && is_divider(body.back().plain)) body.pop_back();
   }
-  return {joined(Lines(body).first(end)), joined(signature), {}};
+  signature.insert(signature.end(), client_lines.begin(), client_lines.end());
+  return {joined(body), joined(signature), {}};
 }
 
 }  // namespace ec::mail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "language/mail/lines.h"
@@ -7,7 +8,9 @@
 
 namespace ec::mail {
 
-// The body and the signature of lines that quote nothing. `sender` is normalised.
-MailParts split_signature(Lines lines, std::string_view sender, Doubt doubt);
+// The body and the signature of the stretches between a mail's quotes. A signature ends with its
+// stretch, since answers may follow. `sender` is normalised.
+MailParts split_signature(std::span<const Wiped<Line>> stretches, std::string_view sender,
+                          Doubt doubt);
 
 }  // namespace ec::mail
