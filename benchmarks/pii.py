@@ -9,6 +9,7 @@ presidio-research names them. A mail record has `body`.
 import argparse
 import json
 import os
+import re
 import time
 from collections import Counter
 from pathlib import Path
@@ -64,9 +65,28 @@ def report_recall(records: list[dict[str, Any]]) -> None:
 
 
 def report_false_alarms(bodies: list[str]) -> None:
-    plain = [body for body in bodies if not any(c.isdigit() or c == "@" for c in body)]
-    print(f"Characters flagged in the {len(plain)} mails with no digit or @")
-    print_share("flagged", sum(len(flagged_positions(b)) for b in plain), sum(map(len, plain)))
+    """The mail has no labels, so whatever is flagged counts, real phone numbers included."""
+    unaddressed = [body for body in bodies if "@" not in body]
+    for name, has_digit in ("no digit", False), ("a digit", True):
+        mails = [body for body in unaddressed if any(map(str.isdigit, body)) == has_digit]
+        print(f"Characters flagged in the {len(mails)} mails with {name} and no @")
+        print_share("flagged", sum(len(flagged_positions(b)) for b in mails), sum(map(len, mails)))
+    kinds = Counter(span.kind for body in unaddressed for span in edge_compose.find_pii(body))
+    print("  spans: " + ", ".join(f"{count} {kind}" for kind, count in kinds.most_common()))
+
+
+def report_numbers(records: list[dict[str, Any]]) -> None:
+    """In labelled text, a flagged number that no label touches is surely a false alarm."""
+    flagged = numbers = 0
+    for record in records:
+        labelled = {at for span in record["spans"] for at in range(span["start"], span["end"])}
+        positions = flagged_positions(record["text"])
+        for number in re.finditer(r"\d+", record["text"]):
+            if labelled.isdisjoint(range(*number.span())):
+                numbers += 1
+                flagged += number.start() in positions
+    print("Numbers with no label")
+    print_share("flagged", flagged, numbers)
 
 
 def report_speed(bodies: list[str]) -> None:
@@ -113,6 +133,7 @@ def main() -> None:
     bodies = [record["body"] for record in read_records(arguments.mail)]
     records = read_records(arguments.labelled)
     report_recall(records)
+    report_numbers(records)
     report_false_alarms(bodies)
     report_speed(bodies)
     if arguments.leaks:

@@ -24,7 +24,7 @@ GERMAN = {
     "check_mail.json": '[{"body": "Vielen Dank für die schnelle Antwort. Bis morgen!"}]',
     "blocked.txt": "# Ein Kommentar\nMistkerl*\n",
     "pronouns.txt": "\ufeffihm\r\n",
-    "innocent.txt": "mistkerle jagen\nbullshit\nhimself\n",
+    "innocent.txt": "mistkerle jagen\nbullshit\n",
 }
 
 
@@ -105,9 +105,15 @@ def test_a_folder_adds_to_the_built_in_lists_and_cannot_weaken_them(german, tiny
         assert not finishes(german, marked)
     assert finishes(german, "Ich schreibe i|hm", allow="pronouns")
     assert finishes(german, "Wir wollen Mistkerle ja|gen")
-    for marked in "Das ist bulls|hit", "Er sagt hims|elf":
-        assert not finishes(german, marked)
-        assert finishes(german, marked, allow=marked.replace("|", "").split()[-1])
+    assert not finishes(german, "Das ist bulls|hit")
+    assert finishes(german, "Das ist bulls|hit", allow="bullshit")
+
+
+def test_english_pronouns_are_other_words_in_german(german, chinese, tiny_bundle, finishes):
+    marked = "Komm doch bitte h|er"
+    assert finishes(german, marked)
+    assert not finishes(tiny_bundle, marked)
+    assert not finishes(chinese, marked)
 
 
 @pytest.mark.parametrize(

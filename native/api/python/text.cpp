@@ -13,6 +13,7 @@
 #include "base/text/utf8.h"
 #include "base/text/words.h"
 #include "judge/query/context.h"
+#include "language/pii/secrets.h"
 #include "language/pii/withheld.h"
 #include "language/words/word_list.h"
 #include "sources/lexicon/lexicon.h"
@@ -116,6 +117,9 @@ void bind_text(py::module_& module) {
     return splits_word(Text(before).append(after), before.size());
   });
   module.def("withhold", withhold);
+  module.def("hide", [](std::string_view previous, std::string_view subject) {
+    return Secrets().add_hidden(normalise(previous), asks_for_secret(normalise(subject)));
+  });
   module.def("built_in_words", built_in_words);
   module.def("find_pii",
              [](std::string_view text) { return without_gil([&] { return find_spans(text); }); });

@@ -98,6 +98,14 @@ void check_known(const Json& root) {
   }
 }
 
+// Only an export for one language moves those of the model's card under `source`.
+bool read_is_english(const Json& root) {
+  if (!root.contains("source") || !object(root, "source").contains("languages")) return true;
+  return std::ranges::any_of(member(root, "languages", &Json::is_array), [](const Json& code) {
+    return code == "en" || (code.is_string() && code.get<std::string>().starts_with("en-"));
+  });
+}
+
 TokenizerKind read_tokenizer_kind(const Json& root, size_t version) {
   const auto kind = tokenizer_kind(version >= 2 ? text(root, "tokenizer") : "byte_level_bpe",
                                    flag(root, "split_digits"));
@@ -231,6 +239,7 @@ Manifest parse_manifest(std::string_view json) {
   manifest.tokenizer = read_tokenizer_kind(root, version);
   manifest.shape = read_shape(object(root, "shape"));
   manifest.layout = read_layout(root);
+  manifest.is_english = read_is_english(root);
   manifest.checksum = text(root, "checksum");
   for (const auto& [name, file] : object(root, "files").items()) {
     if (!is_plain_file_name(name)) reject("files");

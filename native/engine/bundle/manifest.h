@@ -108,6 +108,7 @@ struct Manifest {
   };
 
   std::string checksum;
+  bool is_english = true;  // false if it was exported for another language
   Shape shape;
   Layout layout = Layout::kFused;
   std::optional<Decoder> decoder;

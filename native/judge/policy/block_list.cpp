@@ -35,6 +35,11 @@ Entries offensive_entries() {
   return entries;
 }
 
+Entries english_pronouns(const Language* language) {
+  const bool applies = language == nullptr || language->withholds_english_pronouns;
+  return applies ? built_in_words("pronouns") : Entries();
+}
+
 Entries withheld_among(Entries pronouns, std::span<const std::string> allowed) {
   if (has_entry(allowed, "pronouns")) return {};
   std::erase_if(pronouns,
@@ -96,7 +101,7 @@ BlockList::BlockList(std::span<const std::string> blocked, std::span<const std::
                      const Language* language)
     : of_host_(blocked),
       offensive_(offensive_entries()),
-      pronouns_(withheld_among(built_in_words("pronouns"), allowed)),
+      pronouns_(withheld_among(english_pronouns(language), allowed)),
       innocent_(innocent_entries(allowed, language)) {
   if (language != nullptr) {
     of_language_.emplace(*language, withheld_among(language->lists.pronouns, allowed));
@@ -123,12 +128,14 @@ void BlockList::hide_names(Text& text, size_t from, const People& people) const 
     return name.end > from && !pronouns_.matches(word, 0, word.size());
   };
   Wiped<Word> found;
-  const auto find_names = [&](const Person& person) {
-    for (const Text& name : person.names) {
-      for (size_t at = text.find(name); at != text.npos; at = text.find(name, at + 1)) {
-        if (stands_as_name({at, at + name.size()})) found.push_back({at, at + name.size()});
-      }
+  const auto find_name = [&](std::string_view name) {
+    for (size_t at = text.find(name); at != text.npos; at = text.find(name, at + 1)) {
+      if (stands_as_name({at, at + name.size()})) found.push_back({at, at + name.size()});
     }
+  };
+  const auto find_names = [&](const Person& person) {
+    std::ranges::for_each(person.names, find_name);
+    if (!person.called().empty()) find_name(person.called());
   };
   std::ranges::for_each(people.recipients, find_names);
   // A guessed name is whatever the other side chose to call the writer.

@@ -27,6 +27,8 @@ struct Language {
   // What `min_chars` is compared with: the characters, each weighed by the keys that it takes.
   size_t length_of(std::string_view text) const;
 
+  // Elsewhere they may be other words, as German "her" is. A script without spaces has none such.
+  bool withholds_english_pronouns = true;
   Lists lists;
   Dictionary dictionary;
   size_t keys_per_character = 1;  // of a script without spaces

@@ -163,6 +163,7 @@ Text name_in_phrase(std::string_view phrase, std::string_view address) {
       }
       move_last_titles(words, titles);
       if (is_appendage(joined(words))) continue;
+      while (words.size() > 1 && is_name_suffix(words.back())) words.pop_back();
     }
     if (!words.empty()) parts.push_back(std::move(words));
   }

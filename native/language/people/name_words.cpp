@@ -17,6 +17,8 @@ namespace {
 
 // Dan is no short form of Dana, nor Al of everyone whose name starts so.
 constexpr size_t kShortestForm = 3, kLeastCut = 2;
+// Longer than Clement.
+constexpr size_t kLongWord = 9;
 
 ByteTrie bare_trie(const std::vector<std::string>& words) {
   std::vector<std::string> bare;
@@ -44,6 +46,7 @@ ByteTrie nickname_pairs() {
 struct NameLists {
   ByteTrie courtesy_titles = name_section("courtesy titles");
   ByteTrie learned_titles = name_section("learned titles");
+  ByteTrie dotted_titles = name_section("titles with a dot");
   ByteTrie titles_of_given_names = name_section("titles of given names");
   ByteTrie suffixes = name_section("suffixes");
   ByteTrie capital_suffixes = name_section("suffixes in capitals");
@@ -53,6 +56,7 @@ struct NameLists {
   ByteTrie companies = name_section("companies");
   ByteTrie capital_companies = name_section("companies in capitals");
   ByteTrie organisations = name_section("organisations");
+  std::vector<std::string> endings = built_in_section("names", "endings of organisations");
   ByteTrie jobs = name_section("jobs");
   ByteTrie mailboxes = name_section("mailboxes");
   std::vector<std::string> asides = built_in_section("names", "asides");
@@ -80,6 +84,7 @@ bool is_short_for(const Text& full, const Text& form) {
 TitleKind title_kind(std::string_view word) {
   const Text bare = bare_word(word);
   if (name_lists().learned_titles.contains(bare)) return TitleKind::kLearned;
+  if (word.ends_with('.') && name_lists().dotted_titles.contains(bare)) return TitleKind::kCourtesy;
   const bool is_courtesy =
       is_gendered_title(capitalised(bare)) || name_lists().courtesy_titles.contains(bare);
   return is_courtesy ? TitleKind::kCourtesy : TitleKind::kNone;
@@ -110,6 +115,7 @@ bool is_initial(std::string_view word) {
 }
 
 bool is_family_name_in_capitals(std::string_view word) {
+  if (word.starts_with("Mc")) word.remove_prefix(2);
   if (!is_in_capitals(word) || is_initial(word)) return false;
   const Text bare = bare_word(word);
   if (bare.size() <= 2) return name_lists().short_family_names.contains(bare);
@@ -130,7 +136,10 @@ bool is_impersonal(const Wiped<std::string_view>& words) {
   const auto is_telling = [&](std::string_view part) {
     // Inside a Vietnamese name, "The" is a name.
     if (part == "The" && part.data() != words[0].data()) return false;
-    return part == "&" || is_group(part) || lists.organisations.contains(bare_word(part));
+    const Text bare = bare_word(part);
+    const auto is_ending = [&](const std::string& ending) { return bare.ends_with(ending); };
+    return part == "&" || is_group(part) || lists.organisations.contains(bare) ||
+           (bare.size() >= kLongWord && std::ranges::any_of(lists.endings, is_ending));
   };
   const auto is_mailbox = [&](std::string_view word) {
     return lists.mailboxes.contains(bare_word(word));

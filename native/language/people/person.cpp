@@ -96,7 +96,8 @@ Person read_person(std::string_view name) {
     const bool may_be_given = is_first && (is_whispered || starts_with_capital(word)) &&
                               (titles.empty() || is_whispered) && !lacks_given;
     if (at + 1 < words.size() && !may_be_given && is_particle(words[at])) {
-      particles.append(is_shouted ? usual(words[at]) : words[at]) += ' ';
+      particles.append(is_in_capitals(words[at]) ? capitalised(in_lower_case(words[at]))
+                                                 : words[at]) += ' ';
     } else if (is_initial(words[at])) {
       lacks_given |= person.names.empty();
       ends_in_initial = true;

@@ -1,6 +1,7 @@
 #include "language/pii/digits.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ec::pii {
 namespace {
@@ -23,6 +24,23 @@ bool starts_quantity(const PlainText& text, size_t begin, size_t end) {
 
 bool is_year(std::string_view digits) {
   return digits.size() == 4 && (digits.starts_with("19") || digits.starts_with("20"));
+}
+
+bool is_series(const DigitGroups& number) {
+  const auto digits = &DigitGroups::Group::digits;
+  if (std::ranges::all_of(number, is_year, digits) || number.back().digits == "000") return true;
+  const auto is_round = [](std::string_view group) {
+    return group[0] != '0' &&
+           (group.ends_with('0') || group.ends_with("25") || group.ends_with("75") ||
+            (group.size() <= 2 && group.ends_with('5')));
+  };
+  const auto is_less = [](std::string_view one, std::string_view other) {
+    return std::pair(one.size(), one) < std::pair(other.size(), other);
+  };
+  const auto is_more = [&](auto one, auto other) { return is_less(other, one); };
+  return std::ranges::all_of(number, is_round, digits) &&
+         (std::ranges::is_sorted(number, is_less, digits) ||
+          std::ranges::is_sorted(number, is_more, digits));
 }
 
 size_t date_end(const PlainText& text, size_t at) {

@@ -48,5 +48,7 @@ class DigitGroups {
 size_t date_end(const PlainText& text, size_t at);
 
 bool is_year(std::string_view digits);
+// "1999 2000 2001", "100 250 500" and "12 500 000".
+bool is_series(const DigitGroups& number);
 
 }  // namespace ec::pii

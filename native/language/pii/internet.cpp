@@ -1,6 +1,7 @@
 // Mail addresses, URLs and bare domains.
 #include <algorithm>
 
+#include "base/text/utf8.h"
 #include "language/pii/lexicon.h"
 #include "language/pii/scanners.h"
 
@@ -9,6 +10,8 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 constexpr size_t kMaxHost = 255;
+constexpr size_t kWideMailbox = 18;  // bytes
+constexpr size_t kLongestAcronym = 4;
 
 bool in_label(char c) { return alnum(c) || c == '-' || c == '_'; }
 bool in_host(char c) { return in_label(c) || c == '.'; }
@@ -52,6 +55,44 @@ size_t url_end(const PlainText& text, size_t at) {
   }
   while (end > at && one_of(text[end - 1], ".,;:!?'*")) --end;
   return end;
+}
+
+// "Amazon.com" is a company's name, and "ASP.NET" a product's. In "dana at Example.com" it is a
+// host.
+bool is_proper_name(const PlainText& text, size_t begin, size_t end) {
+  const size_t dot = text.skip(begin, letter, kMaxHost);
+  if (!upper(text[begin]) || text[begin - 1] == '@') return false;
+  const std::string_view top = text.slice(dot, end);
+  if (top == ".NET") return dot - begin <= kLongestAcronym || lower(text[dot - 1]);
+  if (top != ".com" || text.skip(begin + 1, lower, kMaxHost) != dot) return false;
+  if (!text.has(begin - 4, " at ")) return true;
+  static const Lexicon verbs("domains", {"before at a company"});
+  const size_t word = text.skip_back(begin - 4, visible, kMaxHost);
+  return is_common_word(text, word) || verbs.word_at(text, word).end == begin - 4;
+}
+
+// A host in Chinese or Japanese letters. No space ends it, so its last label has to.
+size_t wide_host_end(const PlainText& text, size_t at) {
+  static const Lexicon domains("domains", {"Chinese and Japanese"});
+  const auto in_any_label = [](char c) { return in_label(c) || wide(c); };
+  size_t end = 0;
+  for (size_t dot = text.skip(at, in_any_label, kMaxHost);
+       dot > at && dot - at < kMaxHost && text[dot] == '.' && in_any_label(text[dot + 1]);
+       dot = text.skip(dot + 1, in_any_label, kMaxHost)) {
+    if (const auto top = domains.prefix_at(text, dot + 1)) {
+      end = top.end;
+    } else {
+      end = wide(text[dot + 1]) ? text.skip(dot + 1, wide) : text.skip(dot + 1, in_label);
+    }
+  }
+  return end;
+}
+
+// No space starts a mailbox in those letters either, so a few of the words before it may go too.
+size_t wide_mailbox_start(const PlainText& text, size_t end) {
+  size_t begin = text.skip_back(end, wide, kWideMailbox);
+  while (begin < end && is_continuation(text[begin])) ++begin;
+  return begin;
 }
 
 // "dana [at] example.com", "dana @ example.com" and "dana at example dot com".
@@ -100,12 +141,21 @@ void find_mail_addresses(const PlainText& text, Spans& spans) {
   for (size_t at = 0; (at = text.view().find('@', at)) != kNowhere; ++at) {
     size_t begin = text.skip_back(at, in_mailbox);
     while (begin < at && !alnum(text[begin]) && text[begin] != '_') ++begin;
-    if (begin == at) continue;
     size_t end = at + 1;
     while (in_label(text[end]) || (text[end] == '.' && text[end + 1] != '.')) ++end;
+    const bool has_wide_host =
+        wide(text[end]) && (text[end - 1] == '.' || domain_end(text, at + 1) == 0);
     while (!alnum(text[end - 1]) && end > at + 1) --end;
     const std::string_view host = text.slice(at + 1, end);
     const bool dotted = host.find('.') != kNowhere;
+    const size_t wide_end = has_wide_host ? wide_host_end(text, at + 1) : 0;
+    // "谢谢@张三" only mentions someone.
+    if (begin == at && (dotted || wide_end != 0)) begin = wide_mailbox_start(text, at);
+    if (begin == at) continue;
+    if (wide_end != 0) {
+      spans.push_back({begin, wide_end, PiiKind::kEmail});
+      continue;
+    }
     // "20@3.50", "lunch@12" and "sold@$4" are no addresses.
     if (text[at + 1] == '$' || (digit(text[at + 1]) && !dotted && text[end] != '\0')) continue;
     if (std::ranges::none_of(text.slice(begin, end), letter)) continue;
@@ -138,7 +188,7 @@ void find_urls(const PlainText& text, Spans& spans) {
     if (end == 0) continue;
     if (!www && one_of(text[end], "/:?#") && in_url(text[end + 1])) end = url_end(text, end);
     end = text.past(end, '/');
-    spans.push_back({begin, end, PiiKind::kUrl});
+    if (!is_proper_name(text, begin, end)) spans.push_back({begin, end, PiiKind::kUrl});
     at = end - 1;
   }
 }

@@ -1,6 +1,7 @@
 // IPv4 and IPv6 addresses.
 #include <algorithm>
 
+#include "language/pii/labels.h"
 #include "language/pii/scanners.h"
 
 namespace ec::pii {
@@ -55,7 +56,8 @@ void find_ip_addresses(const PlainText& text, Spans& spans) {
   for (size_t at = 0; (at = text.view().find('.', at)) != std::string_view::npos; ++at) {
     const size_t begin = text.skip_back(at, digit, 4);
     if (text[begin - 1] == '.' && digit(text[begin - 2])) continue;
-    if (const size_t end = ipv4_end(text, begin)) {
+    const size_t end = ipv4_end(text, begin);
+    if (end != 0 && label_before(text, begin) != Label::kVersion) {
       spans.push_back({begin, with_suffix(text, end), PiiKind::kIpAddress});
     }
   }

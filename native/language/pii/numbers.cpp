@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "language/pii/digits.h"
+#include "language/pii/labels.h"
 #include "language/pii/lexicon.h"
 #include "language/pii/scanners.h"
 
@@ -25,13 +26,6 @@ PiiKind kind_of_solid(const DigitGroups& number) {
   if (digits.size() >= 12 && digits.size() <= 19 && number.passes_luhn()) return PiiKind::kCard;
   if (digits.size() <= 15 && digits[0] == '0') return PiiKind::kPhone;
   return digits.size() == 16 ? PiiKind::kCard : PiiKind::kAccount;
-}
-
-// "1999 2000 2001", "100 250 500" and "12 500 000".
-bool is_series(const DigitGroups& number) {
-  const auto all = [&](auto test) { return std::ranges::all_of(number, test, &Group::digits); };
-  return all(is_year) || all([](auto digits) { return one_of(digits.back(), "05"); }) ||
-         number.back().digits == "000";
 }
 
 bool is_card(const DigitGroups& number) {
@@ -119,8 +113,32 @@ bool continues_quantity(const PlainText& text, size_t at) {
   const char before = text[at - 1];
   if (before == '$') return true;
   if (!digit(text[at - 2])) return false;
+  // In a row such as "Dana,30,415 555 2671", the comma only parts two fields.
+  if (before == ',' && DigitGroups(text, at).size() > 2) return false;
   return before == '.' || (one_of(before, ",:") && text.skip(at, digit, 4) - at <= 3 &&
                            !one_of(text[text.skip(at, digit, 4)], "-"));
+}
+
+// "Order 1004582231". A label cannot hide a card, or what is written as a phone number is.
+bool is_reference(const PlainText& text, size_t at, const DigitGroups& number, PiiKind kind) {
+  if (kind != PiiKind::kPhone && kind != PiiKind::kAccount) return false;
+  const auto is_spaced = [](const Group& group) { return group.separator == ' '; };
+  if (number.has_plus() || number.shape() == 334 || number.shape() == 1334 ||
+      std::ranges::any_of(number, is_spaced)) {
+    return false;
+  }
+  const size_t token = text.skip_back(at, [](char c) { return alnum(c) || c == '-'; }, 32);
+  return label_before(text, at) > Label::kPlace || label_before(text, token) > Label::kPlace;
+}
+
+// The start of the mask in "**** 4417" and "xxxx-4417", or `at`.
+size_t mask_start(const PlainText& text, size_t at) {
+  const auto is_mask = [](char c) { return one_of(c, "*xX") || c == kSymbol; };
+  const size_t end = text.skip_back(at, [](char c) { return one_of(c, " -"); }, 1);
+  const size_t begin = text.skip_back(end, is_mask, 16), last = text.skip(at, digit, 8);
+  const bool is_masked = end - begin >= 3 && !alnum(text[begin - 1]) && !is_mask(text[last]);
+  return is_masked && last - at >= 3 && last - at <= 5 && !is_year(text.slice(at, last)) ? begin
+                                                                                         : at;
 }
 
 }  // namespace
@@ -128,6 +146,9 @@ bool continues_quantity(const PlainText& text, size_t at) {
 void find_numbers(const PlainText& text, Spans& spans) {
   for (size_t at = 0; (at = text.skip(at, [](char c) { return !digit(c); })) < text.size();) {
     size_t next = std::max(text.skip(at, digit), date_end(text, at));
+    if (const size_t mask = mask_start(text, at); mask < at) {
+      spans.push_back({mask, next, PiiKind::kCard});
+    }
     size_t begin = at;
     if (text[begin - 1] == ' ' && text[begin - 2] == '+' && !digit(text[begin - 4])) --begin;
     if (text[begin - 1] == '(' && text[begin - 2] == '+') --begin;
@@ -141,7 +162,7 @@ void find_numbers(const PlainText& text, Spans& spans) {
         end = std::max({end, next, number.back().end});
         if (kind == PiiKind::kPhone) end = with_extension(text, end);
         if (kind == PiiKind::kGovernmentId && lowered(text[end]) == 'x') ++end;
-        spans.push_back({begin, end, *kind});
+        if (!is_reference(text, begin, number, *kind)) spans.push_back({begin, end, *kind});
         next = end;
         break;
       }

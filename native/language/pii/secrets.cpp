@@ -32,7 +32,7 @@ void add_letter_runs(std::string_view text, Wiped<Text>& runs) {
 Text Secrets::add_hidden(std::string_view text, bool is_asked_for) {
   const std::vector<PiiSpan> spans = find_pii(text);
   add_spans(text, spans, false);
-  const std::vector<Withheld> withheld = find_withheld(text, spans, is_asked_for);
+  const std::vector<Withheld> withheld = find_uncopied(text, spans, is_asked_for);
   for (const Withheld& part : withheld) add(text, part.begin, part.end, false);
   return add_rest(text, withheld);
 }

@@ -10,6 +10,7 @@ namespace {
 constexpr size_t kShortestToken = 5;
 constexpr size_t kTellingLetters = 4;
 constexpr size_t kShortestRandom = 9;
+constexpr size_t kTellingChanges = 4;
 
 // English has a vowel in every four letters or so, and camel case a capital in every five. A held
 // key, as in "hmmmmmmmmm", is not random.
@@ -25,12 +26,23 @@ bool is_random(std::string_view letters) {
          (humps > 2 && 4 * humps > letters.size());
 }
 
+// As in "a8f3k2" and "X7K2-9PQ4", but not in "1920x1080" or "2027-01-14T10:15:00Z".
+bool mixes_letters_and_digits(std::string_view token) {
+  size_t changes = 0;
+  for (size_t at = 1; at < token.size(); ++at) {
+    const char last = token[at - 1], next = token[at];
+    changes += alnum(last) && alnum(next) && digit(last) != digit(next) ? 1 : 0;
+  }
+  return changes >= kTellingChanges;
+}
+
 }  // namespace
 
 bool is_spelled_like_secret(std::string_view token) {
   if (token.size() < kShortestToken) return false;
   const auto at = [&](size_t index) { return index < token.size() ? token[index] : '\0'; };
   if (token.starts_with("///") || (token[0] == '@' && lower(token[1]))) return true;
+  if (mixes_letters_and_digits(token)) return true;
   // As in the number 1-800-FLOWERS, unlike in "10-year".
   const bool is_dialled = digit(token[0]) && std::ranges::count_if(token, digit) >= 3;
   for (size_t begin = 0, end = 0; begin < token.size(); begin = end + 1) {

@@ -8,6 +8,7 @@
 #include "base/text/unicode.h"
 #include "base/text/utf8.h"
 #include "language/people/salutations.h"
+#include "language/pii/figures.h"
 #include "language/pii/segmenter.h"
 #include "language/pii/sentence.h"
 #include "language/pii/tokens.h"
@@ -16,6 +17,7 @@
 namespace ec {
 namespace {
 
+using pii::Figure;
 using pii::Sentence;
 using pii::Term;
 
@@ -34,9 +36,11 @@ bool is_telling(PiiKind kind) {
 
 class Finder {
  public:
-  Finder(std::string_view text, std::span<const PiiSpan> spans, bool is_asked_for)
+  Finder(std::string_view text, std::span<const PiiSpan> spans, bool is_asked_for,
+         std::span<const Figure> figures = {})
       : text_(text),
         spans_(spans),
+        figures_(figures),
         found_(as_withheld(spans)),
         lines_left_(is_asked_for ? kMostLines : 0) {}
 
@@ -55,6 +59,10 @@ class Finder {
       last = std::move(sentence);
     }
     add_tokens();
+    for (const Figure& figure : figures_) {
+      if (figure.kind != Figure::kDoubtful) continue;
+      found_.push_back({figure.begin, figure.end, Withheld::kDoubtful});
+    }
     return merged();
   }
 
@@ -138,10 +146,28 @@ class Finder {
     if (value < terms.size()) add(sentence, value, terms.size(), Withheld::kStated);
   }
 
+  // The kind of the figure that has this byte; doubtful if none has.
+  Figure::Kind figure_at(size_t at) const {
+    const auto figure = std::ranges::upper_bound(figures_, at, {}, &Figure::end);
+    return figure != figures_.end() && figure->begin <= at ? figure->kind : Figure::kDoubtful;
+  }
+
+  // Around the figures that are plainly no secret. An amount may be one, where a password is stated
+  // or stands alone.
   void add(const Sentence& sentence, size_t first, size_t end, Withheld::Kind kind) {
     const size_t offset = offset_of(sentence.text);
-    found_.push_back({offset + sentence.terms[first].place.begin,
-                      offset + sentence.terms[end - 1].place.end, kind});
+    const bool may_be_value =
+        sentence.is_short() || (kind == Withheld::kStated && sentence.has(Term::kTopic));
+    const auto stays = [&](size_t index) {
+      const Figure::Kind figure = figure_at(offset + sentence.terms[index].place.begin);
+      return figure == Figure::kLabelled || (figure == Figure::kQuantity && !may_be_value);
+    };
+    for (size_t last = first; first < end; first = last + 1) {
+      for (last = first; last < end && !stays(last);) ++last;
+      if (last == first) continue;
+      found_.push_back({offset + sentence.terms[first].place.begin,
+                        offset + sentence.terms[last - 1].place.end, kind});
+    }
   }
 
   // "The password is Snorkel. Snorkel has a capital S."
@@ -168,6 +194,7 @@ class Finder {
       // Text in a script with no spaces is one token, and must keep its own words.
       for (const Word& word : find_words(token)) {
         if (is_unspaced(character_at(token, word.begin).code)) continue;
+        if (figure_at(begin + word.begin) != Figure::kDoubtful) continue;
         const bool joins = !found_.empty() && found_.back().begin >= begin &&
                            found_.back().end + 1 == begin + word.begin;
         found_.push_back({joins ? found_.back().end : begin + word.begin, begin + word.end,
@@ -192,6 +219,7 @@ class Finder {
 
   const std::string_view text_;
   std::span<const PiiSpan> spans_;  // those of the sentences to come
+  const std::span<const Figure> figures_;
   std::vector<Withheld> found_;
   size_t lines_left_;  // that may still belong to the last private sentence
   bool is_announced_ = false;
@@ -212,6 +240,13 @@ std::vector<Withheld> find_withheld(std::string_view text, std::span<const PiiSp
                                     bool is_asked_for) {
   const ForkFence fence;  // the word lists are built on first use
   return Finder(text, spans, is_asked_for).run();
+}
+
+std::vector<Withheld> find_uncopied(std::string_view text, std::span<const PiiSpan> spans,
+                                    bool is_asked_for) {
+  const ForkFence fence;
+  const std::vector<Figure> figures = pii::find_figures(text);
+  return Finder(text, spans, is_asked_for, figures).run();
 }
 
 Text blanked(std::string_view text, std::span<const Withheld> withheld) {

@@ -37,6 +37,12 @@ std::vector<Withheld> as_withheld(std::span<const PiiSpan> spans);
 std::vector<Withheld> find_withheld(std::string_view text, std::span<const PiiSpan> spans,
                                     bool is_asked_for = false);
 
+// The same for a text whose figures a suggestion may copy, unlike a profile's. It keeps order
+// numbers, versions, amounts and times, and withholds any number that may be a phone's, an
+// account's or a code.
+std::vector<Withheld> find_uncopied(std::string_view text, std::span<const PiiSpan> spans,
+                                    bool is_asked_for);
+
 // With kBlank in place of each.
 Text blanked(std::string_view text, std::span<const Withheld> withheld);
 
