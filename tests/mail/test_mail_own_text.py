@@ -64,6 +64,10 @@ def test_a_tag_leaves_the_rest_of_its_line() -> None:
     assert read_directly("[External] Please open the link.") == "Please open the link."
 
 
+def test_a_quoted_banner_stays_with_its_quote() -> None:
+    assert split_mail("> [EXTERNAL] When?\n\nFriday.").body == "Friday."
+
+
 def test_a_banner_may_end_a_mail() -> None:
     assert split_mail(f"{TEXT}\n\n{BANNERS[7]}").body == TEXT
 

@@ -144,6 +144,10 @@ bool is_advice(std::string_view plain, bool opens_paragraph) {
          warnings + risks >= (opens_paragraph ? kTermsInNextParagraph : kTermsInSameParagraph);
 }
 
+bool starts_quote_or_signature(std::string_view text) {
+  return text.starts_with('>') || text.starts_with("--\n") || text.starts_with("-- \n");
+}
+
 // Proofpoint marks both ends of its banner, and may put a preview of the mail above it.
 std::string_view without_marked_banner(std::string_view text) {
   constexpr std::string_view kStart = "ZjQcmQRYFpfptBannerStart", kEnd = "ZjQcmQRYFpfptBannerEnd";
@@ -178,7 +182,7 @@ std::string_view without_warning(std::string_view text) {
     const bool opens_paragraph =
         count == 0 || std::ranges::count(rest.substr(0, rest.size() - next.size()), '\n') > 1;
     std::string_view statement = first_statement(next.substr(0, kLongestMarker));
-    if (statement.empty()) break;
+    if (statement.empty() || starts_quote_or_signature(next)) break;
     const Text plain = on_one_line(statement);
     if (states_origin(plain)) {
       is_banner = true;
@@ -186,9 +190,6 @@ std::string_view without_warning(std::string_view text) {
       is_banner = true;
       // Advice may follow a tag in the same sentence.
       statement = next.substr(0, tag);
-    } else if (is_banner &&
-               (next.starts_with('>') || next.starts_with("--\n") || next.starts_with("-- \n"))) {
-      break;
     } else if (!below_headings(plain).empty() && !is_advice(plain, opens_paragraph)) {
       break;
     }

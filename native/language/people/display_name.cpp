@@ -217,7 +217,8 @@ Text without_comments(std::string_view text) {
   for (const char byte : text) {
     if (byte == '(' || byte == '[') ++depth;
     if (depth == 0) rest += byte;
-    if (depth > 0 && (byte == ')' || byte == ']') && --depth == 0) rest += ' ';
+    if (depth == 0 || (byte != ')' && byte != ']')) continue;
+    if (--depth == 0) rest += ' ';
   }
   return rest;
 }

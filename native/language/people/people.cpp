@@ -90,7 +90,7 @@ void call_as_signed(Person& person, std::string_view signature, bool greets_by_g
   if (is_given && (signer.names.size() == 1 || is_familiar)) {
     person.call(name);
   } else if (is_familiar && signer.names.empty()) {
-    person.call(Text(person.given_name()));
+    person.call(person.given_name());
   }
 }
 
@@ -138,7 +138,7 @@ People read_people(std::string_view to, std::string_view sender, std::string_vie
     }
   }
   people.writer = read_person(name_of(sender));
-  people.writer.call(Text(people.writer.given_name()));  // nobody signs with their own title
+  people.writer.call(people.writer.given_name());  // nobody signs with their own title
 
   previous = trimmed(previous);
   const bool greets_by_given_name = read_opening(previous, people);
