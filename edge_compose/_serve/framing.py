@@ -1,10 +1,12 @@
-"""Cuts the input into messages. pygls's reader has no limits, and a bad header derails it."""
+"""LSP's frames. After a bad header, reading goes on with the next good one."""
 
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidRequest, JsonRpcParseError
+from lsprotocol.types import ErrorCodes
+
+from .faults import RpcError
 
 LARGEST_MESSAGE = 32 << 20
 _CHUNK = 1 << 16
@@ -12,7 +14,13 @@ _CHUNK = 1 << 16
 _LENGTH = re.compile(rb"content-length:[ \t]*(\d+)\s*\Z", re.IGNORECASE)
 
 
-def read_messages(stream: BinaryIO) -> Iterator[bytes | JsonRpcException]:
+def write_message(stream: BinaryIO, message: str) -> None:
+    body = message.encode()
+    stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+    stream.flush()
+
+
+def read_messages(stream: BinaryIO) -> Iterator[bytes | RpcError]:
     """Each message's body, or why it is refused."""
     size, has_header = None, False
     while line := _end_of_line(stream):
@@ -22,11 +30,14 @@ def read_messages(stream: BinaryIO) -> Iterator[bytes | JsonRpcException]:
                 size = int(length[1])
         elif has_header:
             if size is None:
-                yield JsonRpcParseError("A header has no valid Content-Length. Give it in bytes.")
+                yield RpcError(
+                    ErrorCodes.ParseError, "A header has no valid Content-Length. Give it in bytes."
+                )
             elif size > LARGEST_MESSAGE:
                 # Its size may be untrue, so the body is passed over as if it were a header.
-                yield JsonRpcInvalidRequest(
-                    f"A message is over {LARGEST_MESSAGE >> 20} MiB. Send less text."
+                yield RpcError(
+                    ErrorCodes.InvalidRequest,
+                    f"A message is over {LARGEST_MESSAGE >> 20} MiB. Send less text.",
                 )
             else:
                 yield stream.read(size)

@@ -6,7 +6,7 @@ from typing import Any
 
 from .._api.composer import Composer
 from ..shared.errors import EdgeComposeError
-from .protocol import explained
+from .faults import explained
 
 
 class Loader:

@@ -1,24 +1,21 @@
-"""JSON-RPC through pygls, with an answer to every bad message and no text in any error."""
+"""JSON-RPC with an answer to every bad message and no text in any error."""
 
 import asyncio
 import json
-import logging
 import re
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from lsprotocol import converters, types
-from pygls import exceptions as rpc
-from pygls.protocol import JsonRPCNotification, JsonRPCProtocol, JsonRPCRequestMessage
+from lsprotocol.types import ErrorCodes, LSPErrorCodes
 
-from ..shared.errors import EdgeComposeError, InputError
+from ..shared.errors import InputError
+from .faults import RpcError, explained
 
 T = TypeVar("T")
 Params = dict[str, Any]
 Requests = dict[str, Callable[[Params], Awaitable[object]]]
 Notifications = dict[str, Callable[[Params], None]]
-
-_log = logging.getLogger("edge_compose")
 
 
 def _exactly(value: object, kind: type) -> object:
@@ -51,102 +48,104 @@ def arguments(params: Params, *names: str) -> Params:
     }
 
 
-def explained(error: Exception) -> rpc.JsonRpcException:
-    """Only our own errors are known to hold none of the user's text."""
-    if isinstance(error, rpc.JsonRpcException):
-        return error
-    if isinstance(error, InputError):
-        return rpc.JsonRpcInvalidParams(str(error))
-    if isinstance(error, EdgeComposeError):
-        return rpc.JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value)
-    return rpc.JsonRpcInternalError(f"The server failed with {type(error).__name__}.")
+class Protocol:
+    """Requests start in the order in which they came, and notifications run at once."""
 
+    def __init__(self, send: Callable[[str], None], warn: Callable[[str], None]) -> None:
+        self._send, self._warn = send, warn
+        self._open: dict[asyncio.Future[object], int | str] = {}  # with their ids
+        self.requests: Requests = {}
+        self.notifications: Notifications = {types.CANCEL_REQUEST: self._cancel}
+        self.is_initialized = False
+        self.is_shut_down = False
 
-class Protocol(JsonRPCProtocol):
-    """pygls runs, cancels and answers the requests. This decides what reaches it."""
-
-    is_initialized = False
-    is_shut_down = False
-
-    def add(self, requests: Requests, notifications: Notifications) -> None:
-        """Requests start in the order in which they came, and notifications run at once."""
-        for method, answer in requests.items():
-            self._add_request(method, answer)
-        self._notifications = notifications
-
-    def receive(self, body: bytes | rpc.JsonRpcException) -> None:
+    def receive(self, body: bytes | RpcError) -> None:
         request_id = None
         try:
             message = _parsed(body)
             request_id = message.get("id")
             if "method" in message or not message.keys() & {"result", "error"}:
                 self._dispatch(message)
-        except rpc.JsonRpcException as error:
-            # pygls would leave out an id of null, which JSON-RPC requires.
-            fault = {"code": error.code, "message": error.message}
-            self._send_data({"jsonrpc": self.VERSION, "id": request_id, "error": fault})
+        except RpcError as error:
+            self._refuse(request_id, error)
+
+    def notify(self, method: str, params: object) -> None:
+        self._write(method=method, params=params)
 
     def show(self, kind: types.MessageType, message: str) -> None:
         self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(kind, message))
 
     async def finish(self, seconds: float) -> None:
         """Answers every open request, as cancelled if it takes longer."""
-        if tasks := [asyncio.wrap_future(task) for task in self._request_futures.values()]:
+        if tasks := list(self._open):
             await asyncio.wait(tasks, timeout=seconds)
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
 
-    def _add_request(self, method: str, answer: Callable[[Params], Awaitable[object]]) -> None:
-        async def explaining(params: Params) -> object:
-            try:
-                return await answer(params)
-            except Exception as error:
-                raise explained(error) from None
-
-        self.fm.add_builtin_feature(method, explaining)
-
     def _dispatch(self, message: Params) -> None:
         method, params = message.get("method"), message.get("params")
-        if message.get("jsonrpc") != self.VERSION or not isinstance(method, str):
-            raise rpc.JsonRpcInvalidRequest('A message needs "jsonrpc": "2.0" and a method.')
+        if message.get("jsonrpc") != "2.0" or not isinstance(method, str):
+            raise _invalid('A message needs "jsonrpc": "2.0" and a method.')
         if params in (None, []):  # an empty table of Lua's is an array
             params = {}
         if "id" in message:
             self._check_request(method, params)
-            self.handle_message(JsonRPCRequestMessage(message["id"], method, self.VERSION, params))
-            return
-        try:
-            self._take_notice(method, params)
-        except Exception as error:
-            _log.warning("A notification was not applied. %s", explained(error).message)
+            task = asyncio.ensure_future(self.requests[method](params))
+            self._open[task] = message["id"]
+            task.add_done_callback(self._answer)
+        elif method in self.notifications and (self.is_initialized or method == types.EXIT):
+            try:
+                self.notifications[method](params if isinstance(params, dict) else {})
+            except Exception as error:
+                self._warn(f"A notification was not applied. {explained(error).message}")
 
     def _check_request(self, method: str, params: object) -> None:
         if self.is_shut_down or (self.is_initialized and method == types.INITIALIZE):
-            raise rpc.JsonRpcInvalidRequest("It is too late for that. Start a new server.")
+            raise _invalid("It is too late for that. Start a new server.")
         if not self.is_initialized and method != types.INITIALIZE:
-            raise rpc.JsonRpcServerNotInitialized("Send initialize first.")
-        if method not in self.fm.builtin_features:
-            raise rpc.JsonRpcMethodNotFound("There is no such request. Check the method's name.")
+            raise RpcError(ErrorCodes.ServerNotInitialized, "Send initialize first.")
+        if method not in self.requests:
+            raise RpcError(ErrorCodes.MethodNotFound, "There is no such request. Check its name.")
         if not isinstance(params, dict):
-            raise rpc.JsonRpcInvalidParams("The params must be an object.")
+            raise RpcError(ErrorCodes.InvalidParams, "The params must be an object.")
 
-    def _take_notice(self, method: str, params: Params) -> None:
-        if method == types.CANCEL_REQUEST:
-            cancel = structured(params, types.CancelParams)
-            self.handle_message(JsonRPCNotification(method, self.VERSION, cancel))
-        elif method in self._notifications and (self.is_initialized or method == types.EXIT):
-            self._notifications[method](params if isinstance(params, dict) else {})
+    def _cancel(self, params: Params) -> None:
+        cancelled = structured(params, types.CancelParams).id
+        for task, request_id in self._open.items():
+            if request_id == cancelled:
+                task.cancel()
+
+    def _answer(self, task: asyncio.Future[object]) -> None:
+        request_id = self._open.pop(task)
+        if task.cancelled():
+            self._refuse(request_id, RpcError(LSPErrorCodes.RequestCancelled, "It was cancelled."))
+        elif error := task.exception():
+            self._refuse(request_id, explained(error))
+        else:
+            self._write(id=request_id, result=task.result())
+
+    def _refuse(self, request_id: object, error: RpcError) -> None:
+        self._write(id=request_id, error=types.ResponseError(error.code.value, error.message))
+
+    def _write(self, **members: object) -> None:
+        self._send(json.dumps({"jsonrpc": "2.0"} | members, default=_converter.unstructure))
 
 
-def _parsed(body: bytes | rpc.JsonRpcException) -> Params:
-    if isinstance(body, rpc.JsonRpcException):
+def _invalid(reason: str) -> RpcError:
+    return RpcError(ErrorCodes.InvalidRequest, reason)
+
+
+def _parsed(body: bytes | RpcError) -> Params:
+    if isinstance(body, RpcError):
         raise body
     try:
         # An editor may hold a stray byte, and to drop its change would put the text out of step.
         message = json.loads(body.decode("utf-8", "replace"))
     except (ValueError, RecursionError):
-        raise rpc.JsonRpcParseError("A message is not JSON. Check its Content-Length.") from None
+        raise RpcError(
+            ErrorCodes.ParseError, "A message is not JSON. Check its Content-Length."
+        ) from None
     if not isinstance(message, dict) or type(message.get("id", 0)) not in (int, str):
-        raise rpc.JsonRpcInvalidRequest("A message must be an object, its id an integer or string.")
+        raise _invalid("A message must be an object, its id an integer or string.")
     return message

@@ -1,49 +1,48 @@
 """The server's life, from `initialize` to the end of its input."""
 
 import asyncio
+import functools
 import logging
 import os
 import signal
 import sys
 from typing import BinaryIO, NoReturn
 
-from lsprotocol import converters, types
-from pygls.io_ import StdoutWriter
-from pygls.server import JsonRPCServer
+from lsprotocol import types
 
 from .. import __version__
 from .documents import ACCEPTED, Documents
-from .framing import read_messages
+from .framing import read_messages, write_message
 from .loader import Loader
+from .outlet import Outlet
 from .profile import Profile
 from .protocol import Params, Protocol
 from .sessions import Sessions
 
-_GRACE_SECONDS = 10  # for the requests that are open when the input ends
+_GRACE_SECONDS = 10  # at the end, for open requests, for the profile, and for the client to read
 
 _log = logging.getLogger("edge_compose")
 
 
-class _Server(JsonRPCServer):
-    protocol: Protocol
-
+class _Server:
     def __init__(self, loader: Loader, output: BinaryIO) -> None:
-        super().__init__(Protocol, converters.get_converter)
         self._loader = loader
         self._is_told_to_exit = False
-        documents = Documents(self._loader)
-        self.protocol.set_writer(StdoutWriter(output))
-        self.protocol.add(
+        self._output = Outlet(functools.partial(write_message, output))
+        self._warnings = Outlet(_log.warning)
+        self.protocol = Protocol(self._output.put, self._warnings.put)
+        documents = Documents(loader)
+        self.protocol.requests |= (
             {types.INITIALIZE: self._initialize, types.SHUTDOWN: self._shut_down}
             | documents.requests
-            | Sessions(self._loader, self.protocol).requests
-            | Profile(self._loader).requests,
-            {types.EXIT: self._exit} | documents.notifications,
+            | Sessions(loader, self.protocol).requests
+            | Profile(loader).requests
         )
+        self.protocol.notifications |= {types.EXIT: self._exit} | documents.notifications
 
     async def run(self, source: BinaryIO) -> int:
         messages = read_messages(source)
-        while not self._is_told_to_exit:
+        while not (self._is_told_to_exit or self._output.is_broken):
             if (message := await asyncio.to_thread(next, messages, None)) is None:
                 break
             self.protocol.receive(message)
@@ -53,8 +52,11 @@ class _Server(JsonRPCServer):
         # Closing writes the feedback to the profile.
         closing = asyncio.create_task(asyncio.to_thread(self._loader.close))
         await asyncio.wait([closing], timeout=_GRACE_SECONDS)
+        is_heard, _ = await asyncio.gather(
+            self._output.drain(_GRACE_SECONDS), self._warnings.drain(_GRACE_SECONDS)
+        )
         is_early = self._is_told_to_exit and not self.protocol.is_shut_down
-        return 1 if is_early or self._loader.failure else 0
+        return 1 if is_early or self._loader.failure or not is_heard else 0
 
     async def _initialize(self, _: Params) -> types.InitializeResult:
         self.protocol.is_initialized = True
@@ -74,9 +76,11 @@ class _Server(JsonRPCServer):
         relay = _Relay(self.protocol)
         _log.addHandler(relay)
         await self._loader.load()
-        if self._loader.failure:
-            _log.error("edge-compose: %s", self._loader.failure)
         _log.removeHandler(relay)
+        if self._loader.failure:
+            failure = f"edge-compose: {self._loader.failure}"
+            self.protocol.show(types.MessageType.Error, failure)
+            self._warnings.put(failure)
 
     async def _shut_down(self, _: Params) -> None:
         self.protocol.is_shut_down = True
@@ -93,14 +97,13 @@ class _Relay(logging.Handler):
         self._protocol, self._loop = protocol, asyncio.get_running_loop()
 
     def emit(self, record: logging.LogRecord) -> None:
-        is_error = record.levelno >= logging.ERROR
-        kind = types.MessageType.Error if is_error else types.MessageType.Info
+        kind = types.MessageType.Info
         self._loop.call_soon_threadsafe(self._protocol.show, kind, record.getMessage())
 
 
 def serve(loader: Loader) -> NoReturn:
     """Takes over the process: its standard streams, its logging and its end."""
-    # pygls logs whole messages, and asyncio the arguments of what failed.
+    # asyncio logs the arguments of what failed.
     for handler in logging.getLogger().handlers:
         handler.addFilter(logging.Filter(_log.name))
     # Whatever a library prints goes to standard error.
@@ -108,10 +111,6 @@ def serve(loader: Loader) -> NoReturn:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     # Python's own way out would wait for the threads that read the input or build a bundle.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        status = asyncio.new_event_loop().run_until_complete(
-            _Server(loader, output).run(sys.stdin.buffer)
-        )
-    except OSError:  # the client has gone
-        status = 1
-    os._exit(status)
+    os._exit(
+        asyncio.new_event_loop().run_until_complete(_Server(loader, output).run(sys.stdin.buffer))
+    )

@@ -1,7 +1,4 @@
-"""A document's text, addressed in LSP's lines and UTF-16 units.
-
-pygls's own document also breaks lines at form feeds and U+2028, which editors do not.
-"""
+"""A document's text, addressed in LSP's lines and UTF-16 units."""
 
 import io
 import re

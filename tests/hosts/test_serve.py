@@ -1,12 +1,13 @@
 """`edge-compose serve` as an editor and as another program meet it."""
 
 import json
+import subprocess
 import sys
 
 import pytest
 
 import edge_compose as ec
-from serve_client import UNGATED, accepted_in, encoded, end_of, framed, place, serving
+from serve_client import PATIENCE, UNGATED, accepted_in, encoded, end_of, framed, place, serving
 from support import NAME, NAMED
 
 GATE = {"threshold": 0, "min_chars": 1, "max_words": 3}
@@ -315,6 +316,24 @@ def test_it_exits_in_the_middle_of_a_build(tiny_bundle, tmp_path):
         client.notify("exit")
         assert client.answer(waiting)["error"]["code"] == -32800
         assert client.process.wait(120) == 0
+
+
+def test_it_ends_when_a_client_closes_its_input_and_never_reads(tiny_bundle):
+    impatient = (
+        "import sys; from edge_compose._cli import main; from edge_compose._serve import server;"
+        "server._GRACE_SECONDS = 0.2; main(['serve', *sys.argv[1:]])"
+    )
+    command = [sys.executable, "-c", impatient, "--bundle", tiny_bundle, "--private"]
+    # The answers fill the pipe of the output, and the warnings that of standard error.
+    bad = encoded("unknown", id=1) + encoded("textDocument/didClose")
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **pipes) as server:
+        try:
+            server.stdin.write(encoded("initialize", {}, id=0) + bad * 2000)
+            server.stdin.close()
+            assert server.wait(PATIENCE) == 1
+        finally:
+            server.kill()
 
 
 def test_a_missing_bundle_is_shown_in_the_editor(tmp_path):
