@@ -8,7 +8,7 @@ import tracemalloc
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from edge_compose._cli.phrase_list import read_phrases
+from edge_compose._cli.phrase_list import Layout, read_phrases
 from edge_compose.mail import read_mail
 
 BODY = "Hi Bo,\n\nThe plan looks fine, and I will send the café's figures on Tuesday.\n\n" * 5
@@ -47,7 +47,7 @@ def table(path: Path, count: int) -> None:
 
 
 def names(path: Path) -> Iterable[str]:
-    return read_phrases(path, "Name", None)
+    return read_phrases(path, Layout("Name"))
 
 
 Reader = Callable[[Path], Iterable[object]]
@@ -55,7 +55,7 @@ CASES: list[tuple[str, Callable[[Path, int], None], Reader, int]] = [
     ("mbox, mails", mbox, read_mail, 500),
     ("Maildir, mails", maildir, read_mail, 500),
     ("JSON Lines, mails", json_lines, read_mail, 2000),
-    ("One HTML mail, paragraphs", html, read_mail, 1000),
+    ("One HTML mail, paragraphs", html, read_mail, 500),
     ("Phrase table, rows", table, names, 20_000),
 ]
 

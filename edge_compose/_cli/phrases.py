@@ -15,8 +15,8 @@ from .plural import counted
 
 def _character(text: str) -> str:
     text = "\t" if text in ("tab", "\\t") else text
-    if len(text) != 1 or text in '"\r\n ':
-        raise argparse.ArgumentTypeError("give one character such as ; or the word tab")
+    if text != "none" and (len(text) != 1 or text in '"\r\n '):
+        raise argparse.ArgumentTypeError("give one character such as ;, or the word tab or none")
     return text
 
 
@@ -28,25 +28,35 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument(
         "--header",
         action=argparse.BooleanOptionalAction,
-        help="whether the first row is one (default: in a table, if it is Name, Term or the like)",
+        help="whether the first row is one; a table needs this, or a header as --column",
     )
     parser.add_argument(
-        "--delimiter", type=_character, metavar="C", help="between a table's cells; `tab` for one"
+        "--delimiter",
+        type=_character,
+        metavar="C",
+        help="between cells: a character, `tab` or `none` (default: a comma, or a tab in .tsv)",
     )
+    parser.add_argument("--totals", choices=("skip", "keep"), help="a table's rows such as Total")
     options.add_encoding_option(parser, "a file that is not UTF-8")
     options.add_json_option(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from .phrase_list import read_phrases
+    from .phrase_list import Layout, read_phrases
 
     source = checks.path("FILE", arguments.file)
     output = checks.path("--output", arguments.output)
     if output.exists() and source.exists() and output.samefile(source):
         raise InputError("The set would replace its own list. Give --output another name.")
-    layout = arguments.column, arguments.header, arguments.encoding, arguments.delimiter
-    phrases = filter(str.strip, read_phrases(source, *layout))
+    layout = Layout(
+        arguments.column,
+        arguments.header,
+        arguments.delimiter,
+        arguments.totals,
+        arguments.encoding,
+    )
+    phrases = read_phrases(source, layout)
     first = next(phrases, None)
     if first is None:
         raise InputError(f"{source} holds no phrase. Write one on each line.")
