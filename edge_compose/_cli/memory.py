@@ -28,7 +28,7 @@ def add_parser(commands: options.Commands) -> None:
         "mail", type=Path, metavar="MAILBOX", help="mbox, Maildir, .eml, JSON Lines"
     )
     parser.add_argument("--from", dest="sender", metavar="ADDRESS", help="only this sender's mail")
-    options.add_bundle_choice(parser, "compute its hidden-state keys now, not in idle time")
+    options.add_bundle_choice(parser, "let its model read the new mail now, not in idle time")
     options.add_encoding_option(parser)
     options.add_profile_option(parser)
     options.add_json_option(parser)
@@ -51,7 +51,7 @@ def run_learn(arguments: argparse.Namespace) -> None:
     fields = [[checks.utf8(t) for t in (m.body, m.subject, m.previous, m.to)] for m in mails]
     learned = native.Store(profile).learn_new(fields)
     if bundle := options.chosen_bundle(arguments):
-        _write_keys(bundle, profile)
+        _let_model_read(bundle, profile)
     if arguments.json:
         counts = {"read": read, "learned": learned, "skipped": tally.skipped}
         say(json.dumps({"profile": str(profile)} | counts))
@@ -79,9 +79,12 @@ def run_forget(arguments: argparse.Namespace) -> None:
 
 def _read_sent(arguments: argparse.Namespace, tally: "Tally") -> tuple[int, "list[Mail]"]:
     """How many mails there are, and those to learn, oldest first."""
+    from ..mail import inline_answers
+
     path, sender = arguments.mail, arguments.sender
     source = options.read_mailbox(path, arguments, tally)
     read = list(Progress().count("Reading", source))
+    read += list(inline_answers(read))
     mails = [mail for mail in read if mail.body and not mail.automatic]
     if sender is not None:
         mails = [mail for mail in mails if mail.writer.casefold() == sender.strip().casefold()]
@@ -100,8 +103,8 @@ def _time_of(mail: "Mail") -> float:
         return 0
 
 
-def _write_keys(bundle: Path, profile: Path) -> None:
+def _let_model_read(bundle: Path, profile: Path) -> None:
     with Composer(bundle, profile=profile) as composer:
         waiting = iter(composer._native.has_mail_to_hash, False)
-        for _ in Progress().count("Computing keys", waiting):
+        for _ in Progress().count("The model is reading", waiting):
             time.sleep(0.1)

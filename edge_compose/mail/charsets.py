@@ -1,7 +1,9 @@
-"""Bytes to text. A label means what it does in a browser, and chardet reads what has none."""
+"""Bytes to text: by its label, as a browser would. With none, as UTF-8, or else by chardet."""
 
 import codecs
+import functools
 import io
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,7 +12,7 @@ import chardet
 import webencodings
 
 from ..shared.errors import InputError
-from .records import LongLineError
+from .records import LongLineError, UnreadableError
 
 MAX_RECORD = 64 << 20
 ASK_FOR_ENCODING = "Name its encoding with --encoding, such as windows-1252 or gbk"
@@ -18,16 +20,25 @@ ASK_FOR_ENCODING = "Name its encoding with --encoding, such as windows-1252 or g
 # Python knows these by name, but they are no charsets, and some take quadratic time.
 _NOT_CHARSETS = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
 _HEAD = 1 << 18
-_UNICODE = (
-    "utf-8",
-    "utf-8-sig",
-    *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be")),
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",  # It begins as UTF-16's does.
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+# What mailers and spreadsheets write. Given all that it knows, chardet takes "Zoë" for Arabic.
+_IN_USE = (
+    *("utf-8", "utf-16-le", "utf-16-be", "cp874", "koi8-u", "mac-roman"),
+    *("big5hkscs", "cp932", "cp949", "euc_jis_2004", "gb18030", "iso2022_jp_2"),
+    *(f"cp{page}" for page in range(1250, 1258)),
 )
-# A short text does not tell these apart, so they are only there to cast doubt on Windows-1252.
-OTHER_SCRIPTS = ("cp1251", "cp932", "gb18030", "iso2022_jp_2")
-_OTHER_LATIN = ("cp1250", "cp1254", "mac_roman")
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# The bytes of UTF-16 and of ISO-2022-JP can be valid UTF-8 too.
+_UTF16 = re.compile(rb"\0[^\0]|[^\0]\0")
+_ISO2022 = b"\x1b$B"
 _UNDECODED = re.compile("[\udc80-\udcff]")
+
+_log = logging.getLogger("edge_compose")
 
 
 def codec_of(label: str) -> str:
@@ -54,13 +65,42 @@ def checked_encoding(label: str | None) -> str:
     return codec_of(label or "")
 
 
-def detect(data: bytes, rivals: tuple[str, ...]) -> str:
-    """A Unicode codec or Windows-1252, or "" if one of the `rivals` reads the data better."""
-    among = (*_UNICODE, "cp1252", *rivals)
-    found: str = chardet.detect(data, include_encodings=among, compat_names=False)["encoding"] or ""
-    if found in _UNICODE or not found:
-        return found
-    return "cp1252" if data.decode(found, "replace") == data.decode("cp1252", "replace") else ""
+def is_utf8(data: bytes, is_whole: bool = True) -> bool:
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(data, is_whole)
+    except UnicodeError:
+        return False
+    return not _UTF16.match(data) and _ISO2022 not in data
+
+
+def detect(data: bytes) -> str:
+    """The codec of text that is not UTF-8, or "" if none fits."""
+    # Where Windows-1250 has letters, ISO 8859-2 has none, but chardet lets it win a tie.
+    among = _IN_USE if re.search(rb"[\x80-\x9f]", data) else (*_IN_USE, "iso8859-2")
+    found = chardet.detect(
+        data, include_encodings=among, compat_names=False, no_match_encoding=None
+    )["encoding"]
+    if found and not found.startswith("utf"):
+        _report_guess(found)
+    return found or ""
+
+
+@functools.cache  # A mailbox may have thousands of such mails.
+def _report_guess(codec: str) -> None:
+    _log.warning("Text that names no encoding is read as %s. If it is not, give --encoding.", codec)
+
+
+def _marked(data: bytes) -> str:
+    return next((codec for mark, codec in _MARKS.items() if data.startswith(mark)), "")
+
+
+def decode(data: bytes, label: str = "", otherwise: str = "") -> str:
+    """`otherwise` is the codec if there is no label and the data is not UTF-8."""
+    codec = _marked(data) or label or ("utf-8" if is_utf8(data) else otherwise or detect(data))
+    if not codec:
+        raise UnreadableError(f"its text names no known charset. {ASK_FOR_ENCODING}")
+    # UTF-7 can spell a lone surrogate.
+    return data.decode(codec, "replace").encode("utf-8", "replace").decode()
 
 
 def lines(
@@ -72,12 +112,11 @@ def lines(
     """
     stream = io.BufferedReader(stream, _HEAD)
     head = stream.peek(_HEAD)
-    if of_messages or head.startswith(_MARKS) or not codec:
-        codec = (
-            detect(head[:1024], ()) if of_messages else detect(head, OTHER_SCRIPTS + _OTHER_LATIN)
-        )
-    if not codec or (of_messages and codec == "cp1252"):
+    if of_messages:
+        codec = "" if _UTF16.match(head) else "utf-8"
+    elif not codec and _has_utf8(head):
         codec = "utf-8"
+    codec = _marked(head) or codec or detect(head) or "utf-8"
     with io.TextIOWrapper(stream, codec, "surrogateescape", newline="") as text:
         previous = ""
         while line := text.readline(MAX_RECORD + 1):
@@ -90,15 +129,12 @@ def lines(
             previous = line
 
 
+def _has_utf8(head: bytes) -> bool:
+    """One line of it is enough, so that a stray byte spoils only its own line."""
+    return is_utf8(head, is_whole=len(head) < _HEAD) or any(
+        is_utf8(line) for line in head.splitlines() if not line.isascii()
+    )
+
+
 def has_undecoded(text: str) -> bool:
     return not text.isascii() and bool(_UNDECODED.search(text))
-
-
-def decode(data: bytes, codec: str) -> str:
-    """Text of a mail, where `codec` is from its label. What does not fit becomes U+FFFD."""
-    # Mailers put on these labels unchecked.
-    if codec in ("", "cp1252", "utf-8") and not data.isascii():
-        codec = detect(data, ()) or codec
-    codec = codec or "utf-8"
-    text: str = webencodings.decode(data, webencodings.Encoding(codec, codecs.lookup(codec)))[0]
-    return text.encode("utf-8", "replace").decode()  # UTF-7 can spell a lone surrogate

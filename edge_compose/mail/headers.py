@@ -7,7 +7,7 @@ from email.header import decode_header
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from .charsets import codec_of, decode
+from .charsets import codec_of, decode, detect, is_utf8
 
 MAX_HEADER = 16_384
 _WORD = r"=\?[!->@-~]{1,60}+\?[bBqQ]\?[ ->@-~]*+\?="
@@ -37,17 +37,20 @@ def raw_header(message: Message, name: str) -> str:
         if key.lower() == name:
             text = str(value)[:MAX_HEADER]
             if re.search("[\udc80-\udcff\x1b]", text):
-                text = decode(text.encode("utf-8", "surrogateescape"), _body_codec(message))
+                data = text.encode("utf-8", "surrogateescape")
+                text = decode(data, "" if is_utf8(data) else _body_codec(message, data))
             return " ".join(text.split())
     return ""
 
 
-def _body_codec(message: Message) -> str:
+def _body_codec(message: Message, header: bytes) -> str:
     """Mailers that send raw 8-bit headers write them in the charset of the text."""
-    codec = codec_of(next(filter(None, message.get_charsets()), ""))
-    if codec.startswith("utf-") and codec != "utf-8":
-        return ""
-    return codec or getattr(message.policy, "codec", "")
+    label = next(filter(None, message.get_charsets()), "")
+    if "ascii" not in label and "utf" not in label and (codec := codec_of(label)):
+        return codec
+    body = None if "utf" in label else message.get_payload(decode=True)
+    sample = header + b"\n" + body if isinstance(body, bytes) else header
+    return getattr(message.policy, "codec", "") or detect(sample)
 
 
 def decode_words(value: str) -> str:
@@ -66,6 +69,11 @@ def decode_words(value: str) -> str:
 
 def subject_of(message: Message) -> str:
     return decode_words(raw_header(message, "subject"))
+
+
+def identity_in(message: Message, name: str) -> str:
+    """The first message ID of that header."""
+    return raw_header(message, name).partition(">")[0].rpartition("<")[2].strip()
 
 
 def reply_subject(subject: str) -> str:

@@ -1,41 +1,57 @@
 """HTML mail as the plain text that its client would have sent, with ">" before quoted lines."""
 
 import re
-from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_MAX_TAGS = 50_000
-_MAX_ATTRIBUTES = 2000  # characters
+from .records import UnreadableError
+
+# Building the tree takes quadratic time in its depth, and in the attributes of one tag. The parser
+# also copies each style tag that is left open into every later paragraph, and merges the
+# attributes of all <html> and <body> tags.
+_MAX_TAGS = 20_000
+_MAX_COPIES = 400_000
+_MAX_MERGED = 100_000  # characters
+_TAG = re.compile(r"""</?[a-zA-Z](?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^\s/=>]++|[^>]){0,400}+(>?)""")
+_COPIED = re.compile(r"(?i)<(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/]")
+_MERGED = re.compile(r"(?i)<(?:body|html)[\s/]")
 # Deeper quotes are never read, and each level lengthens every line.
 _MAX_QUOTE_DEPTH = 4
 
-_TAG = re.compile(r"""(</?)([a-zA-Z][^\s/>]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^>])*+)""")
-# The parser copies these into every later paragraph if they are left open, or merges them.
-_COPIED = re.compile(r"a|b|big|body|code|em|font|html|i|marquee|nobr|s|small|strike|strong|tt|u")
-# No end tag reaches out of a marquee, so a stray one in the old mail cannot end its quote.
-_BLOCKQUOTE = "marquee"
-_UNSEEN = re.compile(r"script|style|template|title|xml")
-_BLOCK = re.compile(
-    r"address|article|center|d[dlt]|div|footer|h[1-6r]|header|li|marquee|[ou]l|p|pre|section"
-    r"|table|tr"
+_UNSEEN = "script, style, template, title, xml"
+_BLOCK = (
+    "address, article, blockquote, center, dd, div, dl, dt, footer, h1, h2, h3, h4, h5, h6, "
+    "header, hr, li, ol, p, pre, section, table, tr, ul"
 )
-_QUOTE = re.compile(r"yahoo_quoted|gmail_attr|moz-forward-container|zmail_extra|type=cite")
+# Outlook and Yahoo put prefixes before the names that they pass on.
+_SPACED = (
+    ":is(p, h1, h2, h3):not([class*=MsoNormal i], [class*=MsoPlainText i], "
+    "[class*=MsoListParagraph i])"
+)
+_QUOTE = (
+    "div:is([class*=yahoo_quoted], [id*=yahoo_quoted], [class*=gmail_attr], "
+    "[class*=moz-forward-container], [class*=zmail_extra]), :is(div, blockquote)[type=cite i], "
+    "blockquote[cite]"
+)
 # These hold the attribution, the blockquotes, and also the answers written between them.
-_QUOTE_WRAPPER = re.compile(r"gmail_quote|protonmail_quote")
+_QUOTE_WRAPPER = "div:is([class*=gmail_quote], [class*=protonmail_quote])"
 # Outlook and Zimbra mark only where the old mail begins.
-_QUOTE_START = re.compile(
-    r"divrplyfwdmsg|olk_src_body_section|mail-editor-reference-message-container|zwchr"
-    r"|stopspelling"
+_QUOTE_START = (
+    "[id*=divRplyFwdMsg i], [id*=OLK_SRC_BODY_SECTION i], [id*=stopSpelling i], [id*=zwchr], "
+    "[id*=mail-editor-reference-message-container]"
 )
-_SIGNATURE = re.compile(
-    r"gmail_signature|moz-signature|protonmail_signature_block(?!-)|ms-outlook-mobile-signature"
-    r"|id=(?:x_)?signature\b"
+_SIGNATURE = (
+    ":is([class*=gmail_signature], [data-smartmail=gmail_signature], [class*=moz-signature], "
+    ".protonmail_signature_block, [id*=ms-outlook-mobile-signature], [id=signature i], "
+    "[id=x_signature i]):not(a)"
 )
+_SELECTORS = _UNSEEN, _BLOCK, _SPACED, _QUOTE, _QUOTE_WRAPPER, _QUOTE_START, _SIGNATURE
+
+# In a `style` attribute.
 _HIDDEN = re.compile(r"display:\s?none")
 _INDENT_ONLY = re.compile(r"border:\s?(?:medium )?none(?!.*border-left)")
-_TIGHT = re.compile(r"mso(?:normal|plaintext|listparagraph)|margin(?:-bottom)?:\s?0(?!\.)")
+_TIGHT = re.compile(r"margin(?:-bottom)?:\s?0(?!\.)")
 _PREFORMATTED = re.compile(r"white-space:\s?pre")
 
 
@@ -47,26 +63,36 @@ class _Style(NamedTuple):
 
 
 def html_to_text(source: str) -> str:
-    return _Page(LexborHTMLParser(_bounded(source))).text()
+    size = _size_within_limits(source)
+    text = _Page(LexborHTMLParser(source[:size])).text()
+    if size < len(source) and not text.strip():
+        raise UnreadableError("its HTML has too much markup. Save it again as plain text")
+    return text
 
 
-def _bounded(source: str) -> str:
-    """Building the tree takes quadratic time in the depth, and in the attributes of one tag."""
-
-    def tamed(tag: re.Match[str]) -> str:
-        name = tag[2].lower()
-        name = f"x-{name}" if _COPIED.fullmatch(name) else name
-        attributes = tag[3] if len(tag[3]) <= _MAX_ATTRIBUTES else ""
-        return tag[1] + (_BLOCKQUOTE if name == "blockquote" else name) + attributes
-
-    beyond = next(islice(_TAG.finditer(source), _MAX_TAGS, None), None)
-    return _TAG.sub(tamed, source[: beyond.start()] if beyond else source)
+def _size_within_limits(source: str) -> int:
+    copied, merged = set(), 0
+    for count, tag in enumerate(_TAG.finditer(source), 1):
+        if _COPIED.match(tag[0]):
+            copied.add(tag[0])
+        elif _MERGED.match(tag[0]):
+            merged += len(tag[0])
+        is_whole = tag[1]
+        if (
+            not is_whole
+            or count > _MAX_TAGS
+            or count * len(copied) > _MAX_COPIES
+            or merged > _MAX_MERGED
+        ):
+            return tag.start()
+    return len(source)
 
 
 class _Page:
     def __init__(self, tree: LexborHTMLParser) -> None:
         self._tree = tree
-        self._blockquotes_left = len(tree.tags(_BLOCKQUOTE))
+        self._matches = {one: {node.mem_id for node in tree.css(one)} for one in _SELECTORS}
+        self._blockquotes_left = len(tree.tags("blockquote"))
         self._lines: list[str] = []
         self._line: list[str] = []
         self._style = _Style()
@@ -95,28 +121,31 @@ class _Page:
     def _open(self, element: LexborNode) -> _Style | None:
         """None if it is not shown."""
         tag, parent = element.tag or "", self._style
-        attributes = " ".join(f"{key}={value}" for key, value in element.attributes.items()).lower()
-        self._blockquotes_left -= tag == _BLOCKQUOTE
-        if _UNSEEN.fullmatch(tag) or _HIDDEN.search(attributes):
+        css = (element.attrs.get("style") or "").lower()
+        self._blockquotes_left -= tag == "blockquote"
+        if self._is(element, _UNSEEN) or _HIDDEN.search(css):
             return None
-        block = bool(_BLOCK.fullmatch(tag))
-        spaced = tag in ("p", "h1", "h2", "h3") and not _TIGHT.search(attributes)
+        block = self._is(element, _BLOCK)
+        spaced = self._is(element, _SPACED) and not _TIGHT.search(css)
         if tag == "br":
             self._end_line()
         elif block:
             self._end_block(spaced)
         elif tag in ("td", "th"):
             self._write(" ")
-        if not parent.quote_depth and tag != "x-a":
-            self._note_landmark(attributes)
-        if tag == _BLOCKQUOTE:
-            quote = "cite" in attributes or not _INDENT_ONLY.search(attributes)
-        else:
-            wrapper = _QUOTE_WRAPPER.search(attributes) and not self._blockquotes_left
-            quote = tag == "div" and bool(wrapper or _QUOTE.search(attributes))
-        preformatted = parent.preformatted or tag == "pre" or bool(_PREFORMATTED.search(attributes))
+        if not parent.quote_depth:
+            self._note_landmark(element)
+        quote = (
+            self._is(element, _QUOTE)
+            or (tag == "blockquote" and not _INDENT_ONLY.search(css))
+            or (self._is(element, _QUOTE_WRAPPER) and not self._blockquotes_left)
+        )
+        preformatted = parent.preformatted or tag == "pre" or bool(_PREFORMATTED.search(css))
         depth = min(parent.quote_depth + quote, _MAX_QUOTE_DEPTH)
         return _Style(depth, preformatted, block, spaced)
+
+    def _is(self, element: LexborNode, selector: str) -> bool:
+        return element.mem_id in self._matches[selector]
 
     def _write(self, text: str) -> None:
         if self._style.preformatted:
@@ -131,12 +160,12 @@ class _Page:
         if text:
             self._line.append(text)
 
-    def _note_landmark(self, attributes: str) -> None:
-        if _QUOTE_START.search(attributes):
+    def _note_landmark(self, element: LexborNode) -> None:
+        if self._is(element, _QUOTE_START):
             self._end_block(spaced=False)
             self._rest_is_quoted = True
         # With no text before it, the writer has typed into the signature's box.
-        elif _SIGNATURE.search(attributes) and self._has_text:
+        elif self._is(element, _SIGNATURE) and self._has_text:
             self._end_block(spaced=False)
             self._line.append("-- ")
             self._end_line()

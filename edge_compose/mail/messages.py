@@ -7,10 +7,10 @@ from email.message import Message
 from typing import TypeVar
 
 from . import mime
-from .headers import date_of, is_automatic, raw_header, subject_of
+from .headers import date_of, identity_in, is_automatic, raw_header, subject_of
 from .names import Person, people
 from .parts import split_mail
-from .records import Fault, Mail
+from .records import Fault, Mail, UnreadableError
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ def interpret(source: bytes | Message, view: Callable[[Message], T], codec: str 
         if not any(re.fullmatch(MAIL_FIELD, name.lower()) for name, _ in message.raw_items()):
             return _NOT_MAIL
         return view(message)
-    except mime.UnreadableError as error:
+    except UnreadableError as error:
         return Fault(str(error))
     except RecursionError:
         return Fault(mime.TOO_DEEP)
@@ -58,4 +58,6 @@ def to_mail(message: Message) -> Mail:
         signature=signature.replace(mime.NO_QUOTE, ">"),
         automatic=is_automatic(message, sender.address),
         sender=sender.name,
+        identity=identity_in(message, "message-id"),
+        in_reply_to=identity_in(message, "in-reply-to"),
     )

@@ -10,10 +10,11 @@ from email.policy import Compat32
 from itertools import islice
 from typing import Any
 
-from .charsets import ASK_FOR_ENCODING, OTHER_SCRIPTS, codec_of, decode, detect
+from .charsets import codec_of, decode
 from .headers import MAX_HEADER, raw_header
 from .html_text import html_to_text
 from .pgp import without_armour
+from .records import UnreadableError
 
 MAX_TEXT = 1 << 20
 # Stands for a ">" that opens a line and is known to be no quote mark. It is of private use.
@@ -31,12 +32,6 @@ _SEE_HTML = re.compile(
     r"|\bHTML[- ](?:capable|compatible|enabled)",
     re.IGNORECASE,
 )
-
-
-class UnreadableError(Exception):
-    """Its message is the cause and the remedy."""
-
-
 TOO_DEEP = "its MIME parts are nested too deeply. Save it again as plain text"
 
 
@@ -191,12 +186,6 @@ def _decoded(part: Message, data: bytes) -> str:
     if not label and part.get_content_subtype() == "html":
         meta = _META_CHARSET.search(data, 0, 4096)
         label = meta[1].decode("ascii") if meta else ""
+    # ASCII is what MIME assumes where there is no label.
     codec = "" if "ascii" in label else codec_of(label)
-    return decode(data, codec or _unlabelled(data, getattr(part.policy, "codec", "")))
-
-
-def _unlabelled(data: bytes, named: str) -> str:
-    found = detect(data, OTHER_SCRIPTS)
-    if not found and not named:
-        raise UnreadableError(f"its text names no known charset. {ASK_FOR_ENCODING}")
-    return found if found.startswith("utf") else named or found
+    return decode(data, codec, getattr(part.policy, "codec", ""))

@@ -1,6 +1,10 @@
 """What the reader hands out. No repr shows text, since reprs end up in logs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+
+class UnreadableError(Exception):
+    """Its message is the cause and the remedy."""
 
 
 class LongLineError(ValueError):
@@ -25,6 +29,9 @@ class Mail:
     """A program sent it: a bounce, an absence notice, bulk mail."""
     sender: str = ""
     """The writer's name."""
+    identity: str = field(default="", compare=False)
+    """Its Message-ID."""
+    in_reply_to: str = field(default="", compare=False)
 
     def __repr__(self) -> str:
         return f"<Mail of {len(self.body)} characters>"

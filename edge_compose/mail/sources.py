@@ -15,7 +15,6 @@ from typing import NamedTuple
 from ..shared.errors import InputError
 from . import files, status
 from .charsets import MAX_RECORD, checked_encoding, lines
-from .headers import raw_header
 from .json_lines import row_to_mail
 from .messages import interpret, to_mail
 from .records import Fault, Mail, access_fault
@@ -85,22 +84,18 @@ def read_mail(
 
 
 def _judge(record: _Record, codec: str, tally: Tally) -> Mail | Fault | Reason:
-    def view(message: Message) -> tuple[Mail, str] | Reason:
-        identity = raw_header(message, "message-id").partition(">")[0].strip("< ")
-        return status.of_headers(message) or (to_mail(message), identity)
+    def view(message: Message) -> Mail | Reason:
+        return status.of_headers(message) or to_mail(message)
 
     content = record.content
-    if isinstance(content, Fault):
-        return content
-    result = (content, "") if isinstance(content, Mail) else interpret(content, view, codec)
-    if not isinstance(result, tuple):
-        return result
-    mail, identity = result
-    same = identity or (mail.writer, mail.date, mail.to, mail.subject, mail.body)
+    mail = interpret(content, view, codec) if isinstance(content, bytes) else content
+    if not isinstance(mail, Mail):
+        return mail
+    same = mail.identity or (mail.writer, mail.date, mail.to, mail.subject, mail.body)
     digest = hashlib.blake2b(ascii(same).encode(), digest_size=16).digest()
     first = tally.seen.get(digest)
     # With no ID, what one file holds twice may have been sent twice.
-    if first is not None and (identity or first != record.file):
+    if first is not None and (mail.identity or first != record.file):
         return "duplicate"
     tally.seen[digest] = record.file
     return mail

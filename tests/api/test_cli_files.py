@@ -48,12 +48,13 @@ def test_a_mailbox_with_no_readable_record_is_an_error(
     tmp_path, tiny_bundle, capsys, monkeypatch, command
 ):
     monkeypatch.setenv("EDGE_COMPOSE_HOME", str(tmp_path))
-    (tmp_path / "a.jsonl").write_bytes('{"body": "Привет"}\n'.encode("cp1251") * 2)
+    (tmp_path / "a.jsonl").write_text('{"text": "Hello"}\n' * 2)
     words = [command, str(tmp_path / "a.jsonl"), "--bundle", str(tiny_bundle)]
     assert main(words) == 2
     assert "no record in it is readable" in capsys.readouterr().err
     assert not (tmp_path / "profile").exists()
-    assert main([*words, "--encoding", "windows-1251"]) == 0
+    (tmp_path / "a.jsonl").write_bytes('{"body": "Привет"}\n'.encode("cp866"))
+    assert main([*words, "--encoding", "ibm866"]) == 0
 
 
 @pytest.mark.parametrize("what", ["--all", "Ann"])

@@ -217,23 +217,33 @@ def bodies(path: Path, **options: Any) -> list[str]:
     return [mail.body for mail in read_mail(path, **options)]
 
 
-def test_json_lines_in_an_uncommon_encoding_need_its_name(tmp_path: Path) -> None:
+def test_the_encoding_of_json_lines_is_detected_or_named(
+    tmp_path: Path, caplog: pytest.LogCaptureFixture
+) -> None:
     path = tmp_path / "a.jsonl"
     path.write_bytes(ROW.encode("cp1252"))
     assert list(read_mail(path)) == [MAIL]
+    charsets._report_guess.cache_clear()
     path.write_bytes('{"body": "Привет"}'.encode("cp1251"))
-    with pytest.raises(InputError, match="--encoding"):
-        bodies(path)
-    assert bodies(path, encoding="cp1251") == ["Привет"]
+    assert bodies(path) == bodies(path) == ["Привет"]
+    assert caplog.text.count("read as cp1251") == 1
+    path.write_bytes('{"body": "Café"}'.encode("cp850"))
+    assert bodies(path, encoding="cp850") == ["Café"]
+
+
+def test_a_line_in_another_encoding_spoils_no_other(tmp_path: Path) -> None:
+    path = tmp_path / "a.jsonl"
+    path.write_bytes(ROW.encode("cp1252") + ROW.encode())
+    errors: list[InputError] = []
+    assert list(read_mail(path, errors.append)) == [MAIL]
+    assert ["line 1: it is not in the encoding" in str(error) for error in errors] == [True]
 
 
 def test_an_encoding_is_for_messages_that_name_none(tmp_path: Path) -> None:
     path = tmp_path / "box"
-    unlabelled = f"{ENVELOPE}Subject: План\n\nПривет\n\n".encode("cp1251")
+    unlabelled = f"{ENVELOPE}Subject: План\n\nПривет\n\n".encode("cp866")
     path.write_bytes(unlabelled + (ENVELOPE + EML).encode())
-    with pytest.raises(InputError, match=r"message 1 .*--encoding"):
-        bodies(path)
-    first, second = read_mail(path, encoding="windows-1251")
+    first, second = read_mail(path, encoding="ibm866")
     assert (first.subject, first.body, second) == ("План", "Привет", MAIL)
     with pytest.raises(InputError, match="not a known one"):
         bodies(path, encoding="zlib")

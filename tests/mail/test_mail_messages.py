@@ -60,9 +60,8 @@ def test_the_callers_message_is_not_changed() -> None:
     ("text", "codec", "label"),
     [
         ("“Café” €", "cp1252", "iso-8859-1"),
-        ("“Café” €", "cp1252", "utf-8"),
         ("“Café” €", "utf-8", "us-ascii"),
-        ("“Café” €", "utf-8", "iso-8859-1"),
+        ("こんにちは", "iso2022_jp", "us-ascii"),
         ("„groß“", "cp1252", "latin-1"),
         ("Привет", "koi8-r", "koi8-r (Cyrillic)"),
         ("안녕", "cp949", "windows-949"),
@@ -86,6 +85,26 @@ def test_charsets_right_and_wrong(text: str, codec: str, label: str) -> None:
     content = base64.encodebytes(text.encode(codec))
     encoding = "Content-Transfer-Encoding: BASE64 \n"
     assert text_of(part(f"text/plain; charset={label}", content, encoding)) == text
+
+
+def test_a_stray_byte_spoils_only_itself() -> None:
+    entity = part("text/plain; charset=utf-8", "Schöne Grüße\n".encode() + b"\xa9 Beispiel")
+    assert text_of(entity) == "Schöne Grüße\n\ufffd Beispiel"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "codec"),
+    [
+        ("Paweł Bąk", "Dzień dobry, proszę o przesłanie faktury za październik.", "cp1250"),
+        ("Paweł Bąk", "Dziękuję za wiadomość, będą gotowe w środę.", "iso8859_2"),
+        ("Ayşe Yılmaz", "Teşekkür ederim, yarın görüşürüz.", "cp1254"),
+        ("Иван Орлов", "Спасибо за письмо, до завтра.", "cp1251"),
+        ("Jörg Weiß", "Viele Grüße aus München, bis nächste Woche.", "cp1252"),
+    ],
+)
+def test_mail_with_no_label_is_read_in_its_own_charset(name: str, text: str, codec: str) -> None:
+    context = reply_context(f"From: {name} <a@example.com>\n\n{text}".encode(codec))
+    assert (context.to, context.previous) == (name, text)
 
 
 BODY = part("text/plain", b"Hello there")
@@ -136,7 +155,23 @@ def test_text_after_an_inline_image_is_kept(size: int) -> None:
 
 
 def test_html_is_read_up_to_a_number_of_tags() -> None:
-    assert text_of(part("text/html", b"a" + b"<wbr>" * 50_000 + b"b<wbr>c")) == "ab"
+    assert text_of(part("text/html", b"a" + b"<wbr>" * 20_000 + b"b<wbr>c")) == "ab"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<div>" * 49_000,
+        "<p " + " ".join(f"a{n}" for n in range(100_000)) + ">",
+        "<p>" + "".join(f"<b id={n}>" for n in range(5000)) + "<p><br>" * 5000,
+        "".join(f"<body a{n} b{n} c{n}>" for n in range(15_000)),
+    ],
+    ids=["depth", "attributes", "open styles", "bodies"],
+)
+def test_markup_that_takes_quadratic_time_is_not_parsed(markup: str) -> None:
+    assert text_of(part("text/html", f"Before{markup}After".encode())) == "Before"
+    with pytest.raises(InputError, match="too much markup"):
+        text_of(part("text/html", f"{markup}After".encode()))
 
 
 def test_a_stuffed_line_of_flowed_text_is_no_quote() -> None:

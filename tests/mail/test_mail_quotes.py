@@ -142,7 +142,8 @@ def test_a_signature_goes_above_or_below_the_quote(signature: str) -> None:
         '<div class="gmail_quote"><div class="gmail_attr">Bo, unknown words<br></div>'
         '<blockquote class="gmail_quote">When?</blockquote></div>',
         '<div class="gmail_quote">When?</div>',
-        "<div><font><blockquote>When?</font></div>And where?</blockquote>",
+        "<div><font><blockquote>When?</font>And where?</blockquote></div>",
+        '<hr id="x_stopSpelling">When?',
         '<hr><div id="divRplyFwdMsg"><b>Nani:</b> Bo</div><div>When?</div>',
         "<div><p class=MsoNormal><b>From:</b> Bo<br><b>Sent:</b> 3 May 2024 09:15<br>"
         "<b>Subject:</b> Plan<o:p></o:p></p></div><p>When?</p>",
