@@ -1,6 +1,7 @@
 """A loaded bundle and the thread that runs it."""
 
 import contextlib
+import enum
 import logging
 import os
 import warnings
@@ -40,6 +41,12 @@ class Device:
     kind: str
     provider: str
     reason: str
+
+
+class _Omitted(enum.Enum):
+    """Not None, which an unset variable may hold."""
+
+    EVERYTHING = enum.auto()
 
 
 class _UnknownDeviceError(DeviceError, InputError):
@@ -212,15 +219,18 @@ class Composer:
         if self._profile is None:
             _log.warning("Nothing is learned: the composer was made with no profile.")
 
-    def forget(self, text: str | None = None) -> int:
-        """Remove a name, a passage or a whole mail from the profile; with None, everything.
+    def forget(self, text: str | _Omitted = _Omitted.EVERYTHING) -> int:
+        """Remove a name, a passage or a whole mail from the profile; with no argument, everything.
 
         Returns how many mails changed. Case, accents and punctuation do not matter. It holds for
         open drafts too, in every process, and when the same mails are learned again. All the
         words that earlier fields have rejected are forgotten as well.
         """
-        encoded = None if text is None else checks.utf8(checks.text("text", text))
-        return self._native.forget(encoded)
+        if text is _Omitted.EVERYTHING:
+            return self._native.forget(None)
+        if text is None:
+            raise InputError("text is None. To forget everything, call forget() with no argument.")
+        return self._native.forget(checks.utf8(checks.text("text", text)))
 
     def trim(self) -> None:
         """Free the caches. Drafts stay valid, and their next call reads its text again."""

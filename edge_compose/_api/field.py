@@ -44,9 +44,9 @@ class Stats:
     rejected: int
     superseded: int
     deadlines_missed: int
-    drafted_tokens: int = 0
-    drafted_used: int = 0
-    constraint_seconds: float = 0.0
+    drafted_tokens: int
+    drafted_used: int
+    constraint_seconds: float
 
 
 @dataclass(frozen=True, slots=True)

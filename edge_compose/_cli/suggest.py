@@ -19,7 +19,7 @@ def add_parser(commands: options.Commands) -> None:
         "--correct", action="store_true", help="let a candidate replace a mistyped word"
     )
     # Whoever asks for one completion wants to see even a short one.
-    options.add_draft_options(parser, min_chars=1, style="phrase, or cautious with --json")
+    options.add_draft_options(parser, min_chars=1, style="phrase")
     options.add_json_option(parser)
     parser.set_defaults(run=run)
 
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
             )
         else:
             gate = options.given(arguments, "threshold", "min_chars")
-            gate["style"] = arguments.style or ("cautious" if arguments.json else "phrase")
+            gate["style"] = arguments.style or "phrase"
             found = list(filter(None, [draft.suggest(arguments.text, **limits, **gate)]))
 
     if arguments.json:

@@ -34,7 +34,8 @@ class Profile:
         # A text that was left out by mistake must not empty the profile.
         if checks.flag("all", given.get("all", False)) == ("text" in given):
             raise InputError('Give either a text or "all": true.')
-        return {"changed": await self._write(lambda composer: composer.forget(given.get("text")))}
+        given.pop("all", None)
+        return {"changed": await self._write(lambda composer: composer.forget(**given))}
 
     async def _write(self, change: Callable[[Composer], T]) -> T:
         composer = await self._loader.composer()

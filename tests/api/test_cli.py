@@ -34,7 +34,7 @@ def test_suggest_prints_what_the_api_gives(run, composer, tmp_path):
     phrase = composer.draft_reply(message).suggest("Let me ", style="phrase", **OPEN)
     assert run(*command) == f"{phrase.text}\n"
     assert run(*command, "--style=cautious") == f"{expected.text}\n"
-    assert json.loads(run(*command, "--json"))["confidence"] == expected.confidence
+    assert json.loads(run(*command, "--json"))["text"] == phrase.text
     assert len(run(*command, "--candidates=3").splitlines()) == 3
 
 

@@ -40,9 +40,9 @@ static void suggestions_and_feedback(Opened tiny) {
   OK(ec_suggestion_remainder(found, first, &rest));
   CHECK(same(rest->text, ec_string(found->text.data + 1)) && same(rest->fragment, first));
 
-  /* With an older header, a copy is shorter than its struct_size says. */
   ec_suggestion* copy = malloc(sizeof *copy);
   *copy = *found;
+  copy->struct_size = sizeof *copy;
   OK(ec_suggestion_remainder(copy, first, &again));
   CHECK(same(again->text, rest->text) && again->confidence == rest->confidence);
   ec_suggestion_free(again);
@@ -116,8 +116,8 @@ static void personal_memory(void) {
     CHECK(!offers(tiny.draft, "Then tell Zbig", "niewa"));
     OK(ec_draft_update(tiny.draft, NULL));
     CHECK(offers(tiny.draft, "Then tell Zbig", "niewa"));
-    OK(forgets_all ? ec_composer_forget_all(tiny.composer)
-                   : ec_composer_forget(tiny.composer, ec_string("zbigniewa")));
+    OK(forgets_all ? ec_composer_forget_everything(tiny.composer, NULL)
+                   : ec_composer_forget_text(tiny.composer, ec_string("zbigniewa"), NULL));
     CHECK(!offers(tiny.draft, "Then tell Zbig", "niewa"));
     ec_draft_free(tiny.draft);
   }

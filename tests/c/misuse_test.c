@@ -29,8 +29,8 @@ static void null_handles(void) {
   REFUSED(ec_composer_device(NULL, &device));
   REFUSED(ec_composer_set_power(NULL, EC_POWER_SAVER));
   REFUSED(ec_composer_learn(NULL, &mail));
-  REFUSED(ec_composer_forget(NULL, TYPED));
-  REFUSED(ec_composer_forget_all(NULL));
+  REFUSED(ec_composer_forget_text(NULL, TYPED, NULL));
+  REFUSED(ec_composer_forget_everything(NULL, NULL));
   REFUSED(ec_composer_trim(NULL));
   REFUSED(ec_suggestion_remainder(NULL, TYPED, &found));
   REFUSED(ec_phrase_set_size(NULL, &size));

@@ -161,10 +161,10 @@ static void a_mail_is_cut_learned_once_and_forgotten(void) {
   for (size_t expected = 2; expected-- > 0;) {
     OK(ec_composer_learn(tiny.composer, &mail));
     OK(ec_composer_learn(tiny.composer, &mail));
-    OK(ec_composer_forget_counting(tiny.composer, &name, &changed));
+    OK(ec_composer_forget_text(tiny.composer, name, &changed));
     CHECK(changed == expected);
   }
-  OK(ec_composer_forget_counting(tiny.composer, NULL, &changed));
+  OK(ec_composer_forget_everything(tiny.composer, &changed));
   CHECK(changed == 1);
   free_tiny(tiny);
   ec_mail_parts_free(parts);

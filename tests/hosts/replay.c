@@ -15,7 +15,7 @@ static void answer(ec_composer* composer, const ec_text* fields) {
   context.subject = fields[0], context.previous = fields[1], context.to = fields[2];
   must(ec_draft_open(composer, &context, &draft));
   EC_INIT(ec_options, options);
-  options.after = fields[4];
+  options.after = fields[4], options.style = EC_STYLE_CAUTIOUS;
   must(ec_draft_suggest(draft, fields[3], &options, &found));
   print_and_free(found);
 

@@ -52,12 +52,8 @@ def test_the_library_exports_its_header_and_nothing_else(sdk):
     needs(["nm", "--version"])
     listing = output_of("nm", "-D", "--defined-only", sdk / "lib/libedge_compose.so")
     exported = {line.split()[-1] for line in listing.splitlines()}
-
-    def declared(header):
-        return set(re.findall(r"^EC_API .*?(ec_\w+)\(", header.read_text(), re.MULTILINE))
-
-    assert exported == declared(sdk / "include/edge_compose.h")
-    assert exported >= declared(REPOSITORY / "tests/fixtures/abi1/edge_compose.h") > {"ec_version"}
+    header = (sdk / "include/edge_compose.h").read_text()
+    assert exported == set(re.findall(r"^EC_API .*?(ec_\w+)\(", header, re.MULTILINE))
 
 
 def pack(bundle, output, *more):

@@ -59,6 +59,13 @@ def test_a_name_is_forgotten_in_any_spelling(personal, folder, stored, given):
     assert personal.forget() == 2
 
 
+def test_an_unset_variable_erases_nothing(personal, folder):
+    learn_all(personal, NAMED)
+    with pytest.raises(ec.InputError, match="no argument"):
+        personal.forget(None)
+    assert bodies(folder) == NAMED
+
+
 def test_a_name_does_not_take_the_words_that_spell_it(personal):
     personal.learn("We got to by the report, which is a start.")
     assert [personal.forget(name) for name in ("Toby", "Isa", "There")] == [0, 0, 0]

@@ -5,13 +5,8 @@ import pytest
 import edge_compose as ec
 from edge_compose._cli import main
 from edge_compose.shared.progress import Progress
-from edge_compose_export import adapter, presets
+from edge_compose_export import presets
 from edge_compose_export.export import export_single_file
-
-
-def test_the_adapter_of_older_plans_stays_where_the_docs_say():
-    folder = adapter.DEFAULT.parent / "mobile_recovery" / "base_adapter"
-    assert adapter.description(folder)["rank"] == 9
 
 
 @pytest.mark.parametrize("arguments", [["distilbert/distilgpt2"], ["--adapter", "other"]])

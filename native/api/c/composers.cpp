@@ -83,6 +83,14 @@ Composer& composer_of(ec_composer* handle) {
   return required(handle, "The composer").dispatcher->composer();
 }
 
+ec_status forget(ec_composer* composer, const ec_text* text, size_t* changed) {
+  return guarded([&] {
+    size_t unwanted = 0;
+    size_t& out = result(changed != nullptr ? changed : &unwanted);
+    out = composer_of(composer).forget(text ? std::optional(view(*text, "text")) : std::nullopt);
+  });
+}
+
 }  // namespace
 }  // namespace ec::c
 
@@ -139,19 +147,12 @@ ec_status ec_composer_learn(ec_composer* composer, const ec_mail* mail) {
   });
 }
 
-ec_status ec_composer_forget(ec_composer* composer, ec_text text) {
-  return guarded([&] { composer_of(composer).forget(view(text, "text")); });
+ec_status ec_composer_forget_text(ec_composer* composer, ec_text text, size_t* changed) {
+  return forget(composer, &text, changed);
 }
 
-ec_status ec_composer_forget_all(ec_composer* composer) {
-  return guarded([&] { composer_of(composer).forget(std::nullopt); });
-}
-
-ec_status ec_composer_forget_counting(ec_composer* composer, const ec_text* text, size_t* changed) {
-  return guarded([&] {
-    size_t& out = result(changed);
-    out = composer_of(composer).forget(text ? std::optional(view(*text, "text")) : std::nullopt);
-  });
+ec_status ec_composer_forget_everything(ec_composer* composer, size_t* changed) {
+  return forget(composer, nullptr, changed);
 }
 
 ec_status ec_composer_trim(ec_composer* composer) {

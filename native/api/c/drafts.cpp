@@ -16,7 +16,7 @@ Goal goal_for(Question question, const ec_options& given) {
   if (question.kind == Question::kCandidates) {
     return candidates_goal(question.count, given.max_words, given.correct != 0);
   }
-  const Goal goal = goal_of(given, Goal().style);
+  const Goal goal = goal_of(given);
   return question.kind == Question::kCorrection ? correction_goal(goal.threshold) : goal;
 }
 

@@ -17,17 +17,34 @@ std::pair<ContextFields, Sources> context_of(const ec_context* context) {
            .only_phrases = given.only_phrases != 0}};
 }
 
-Style style_of(int32_t style, Style usual) {
-  if (style == EC_STYLE_DEFAULT) return usual;
+Style style_of(int32_t style) {
   if (style != EC_STYLE_CAUTIOUS && style != EC_STYLE_PHRASE) {
-    refuse("style", "must be EC_STYLE_DEFAULT, EC_STYLE_CAUTIOUS or EC_STYLE_PHRASE.");
+    refuse("style", "must be EC_STYLE_PHRASE or EC_STYLE_CAUTIOUS.");
   }
   return style == EC_STYLE_PHRASE ? Style::kPhrase : Style::kCautious;
 }
 
-void write_stats(Stats stats, ec_stats* out) {
-  stats.struct_size = declared_size(&required(out, "stats"), "ec_stats");
-  std::memcpy(static_cast<void*>(out), &stats, std::min(stats.struct_size, sizeof stats));
+void write_stats(const Stats& stats, ec_stats* out) {
+  const ec_stats all{.struct_size = declared_size(&required(out, "stats"), "ec_stats"),
+                     .calls = stats.calls,
+                     .passes = stats.passes,
+                     .look_ahead_passes = stats.look_ahead_passes,
+                     .tokens_computed = stats.tokens_computed,
+                     .head_calls = stats.head_calls,
+                     .head_rows = stats.head_rows,
+                     .head_bytes = stats.head_bytes,
+                     .head_fallbacks = stats.head_fallbacks,
+                     .shown = stats.shown,
+                     .accepted = stats.accepted,
+                     .accepted_chars = stats.accepted_chars,
+                     .rejected = stats.rejected,
+                     .superseded = stats.superseded,
+                     .deadlines_missed = stats.deadlines_missed,
+                     .drafted_tokens = stats.drafted_tokens,
+                     .drafted_used = stats.drafted_used,
+                     .head_seconds = stats.head_seconds,
+                     .constraint_seconds = stats.constraint_seconds};
+  std::memcpy(static_cast<void*>(out), &all, std::min(all.struct_size, sizeof all));
 }
 
 }  // namespace ec::c

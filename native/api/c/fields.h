@@ -16,17 +16,17 @@ void set_context(Field& field, const ec_context* context) {
   field.set_context(fields, sources);
 }
 
-Style style_of(int32_t style, Style usual);
+Style style_of(int32_t style);
 
 // Of ec_options or ec_session_options, in which zero stands for the default.
 template <class Options>
-Goal goal_of(const Options& given, Style usual) {
-  return suggestion_goal(style_of(given.style, usual),
+Goal goal_of(const Options& given) {
+  return suggestion_goal(style_of(given.style),
                          given.has_threshold != 0 ? std::optional(given.threshold) : std::nullopt,
                          given.min_chars > 0 ? std::optional(given.min_chars) : std::nullopt,
                          given.max_words);
 }
 
-void write_stats(Stats stats, ec_stats* out);
+void write_stats(const Stats& stats, ec_stats* out);
 
 }  // namespace ec::c

@@ -46,26 +46,22 @@ ec_suggestion* hand_out(Suggestions suggestions) {
   return list.release();
 }
 
-Suggestion read_suggestion(const ec_suggestion* given, size_t known_size) {
+Suggestion read_suggestion(const ec_suggestion* given) {
   const size_t size = declared_size(&required(given, "The suggestion"), "The suggestion");
   ec_suggestion fields{};
-  std::memcpy(&fields, static_cast<const void*>(given),
-              std::min({size, known_size, sizeof fields}));
+  std::memcpy(&fields, static_cast<const void*>(given), std::min(size, sizeof fields));
   const size_t count = fields.word_count;
-  if (count == 0 || count > kTypedBytes || fields.words == nullptr || fields.word_keys == nullptr) {
-    refuse("The suggestion", "lacks its words or their keys. Pass one that a draft gave.");
+  if (count == 0 || count > kTypedBytes || fields.words == nullptr || fields.word_keys == nullptr ||
+      fields.confidences == nullptr) {
+    refuse("The suggestion", "lacks its words, keys or confidences. Pass one that a draft gave.");
   }
   Suggestion suggestion{.text = Text(view(fields.text, "The suggestion")),
                         .fragment = Text(view(fields.fragment, "The fragment")),
                         .words = {},
-                        .confidences = Wiped<double>(count, fields.confidence),
-                        .sure = count,
+                        .confidences = {fields.confidences, fields.confidences + count},
+                        .sure = fields.sure,
                         .word_ids = {fields.word_keys, fields.word_keys + count},
                         .replaced = Text(view(fields.replaced, "The replaced text"))};
-  if (fields.confidences != nullptr) {
-    std::copy_n(fields.confidences, count, suggestion.confidences.begin());
-    suggestion.sure = fields.sure;
-  }
   for (const ec_text word : std::span(fields.words, count)) {
     suggestion.words.emplace_back(view(word, "A word"));
   }
@@ -76,18 +72,11 @@ Suggestion read_suggestion(const ec_suggestion* given, size_t known_size) {
 
 using namespace ec::c;
 
-// In brackets, since the header also has a macro of this name.
-ec_status(ec_suggestion_remainder)(const ec_suggestion* suggestion, ec_text typed,
-                                   ec_suggestion** rest) {
-  return ec_suggestion_remainder_sized(suggestion, kFirstSuggestionSize, typed, rest);
-}
-
-ec_status ec_suggestion_remainder_sized(const ec_suggestion* suggestion, size_t known_size,
-                                        ec_text typed, ec_suggestion** rest) {
+ec_status ec_suggestion_remainder(const ec_suggestion* suggestion, ec_text typed,
+                                  ec_suggestion** rest) {
   return guarded([&] {
     ec_suggestion*& out = result(rest);
-    if (const auto left =
-            remainder_of(read_suggestion(suggestion, known_size), view(typed, "typed"))) {
+    if (const auto left = remainder_of(read_suggestion(suggestion), view(typed, "typed"))) {
       out = hand_out(ec::Suggestions{*left});
     }
   });

@@ -9,7 +9,7 @@
  * Text       UTF-8 with a length, up to 16 MiB. Invalid bytes read as U+FFFD. Text from the
  *            library is valid UTF-8, and has a zero byte after its end.
  * Structs    Zero a struct, then set `struct_size` to its size: EC_INIT does both. Zero is each
- *            field's default, and NULL stands for all defaults. Fields are only ever appended.
+ *            field's default, and NULL stands for all defaults. New fields are appended.
  * Threads    Any thread may make any call, also inside a callback. Only a phrase writer is for one
  *            thread at a time, and ec_*_free must be a handle's last call. After fork(), the
  *            child's calls on an inherited composer fail; it may open its own.
@@ -172,15 +172,13 @@ EC_API ec_status ec_composer_step(ec_composer* composer, double* wait_ms);
 EC_API ec_status ec_composer_device(ec_composer* composer, ec_device** device);
 EC_API void ec_device_free(ec_device* device);
 EC_API ec_status ec_composer_set_power(ec_composer* composer, int32_t power);
-/* These four change the profile, if there is one. What they did is on disk when they return.
- * Forgetting also drops all the words that earlier fields have rejected. */
+/* These three change the profile, if there is one. What they did is on disk when they return.
+ * Forgetting also drops all the words that earlier fields have rejected. `*changed` is how many
+ * mails it changed, and `changed` may be NULL. */
 EC_API ec_status ec_composer_learn(ec_composer* composer, const ec_mail* mail);
 /* A name, a passage or a whole mail. */
-EC_API ec_status ec_composer_forget(ec_composer* composer, ec_text text);
-EC_API ec_status ec_composer_forget_all(ec_composer* composer);
-/* Either of those two: everything if `text` is NULL. `*changed` is how many mails it changed. */
-EC_API ec_status ec_composer_forget_counting(ec_composer* composer, const ec_text* text,
-                                             size_t* changed);
+EC_API ec_status ec_composer_forget_text(ec_composer* composer, ec_text text, size_t* changed);
+EC_API ec_status ec_composer_forget_everything(ec_composer* composer, size_t* changed);
 /* Frees the caches. Drafts stay valid. */
 EC_API ec_status ec_composer_trim(ec_composer* composer);
 /* Wipes all drafts and unloads the bundle. Calls in progress end in silence. Outside a callback it
@@ -191,7 +189,8 @@ EC_API void ec_composer_free(ec_composer* composer);
 
 /* ---- Suggestions ---- */
 
-/* Calls read only these fields, so a binding may pass a copy of its own. */
+/* Calls read only these fields, so a binding may pass a copy. Set the copy's `struct_size` to its
+ * own size, since the library's struct may be larger. */
 typedef struct ec_suggestion {
   size_t struct_size;
   /* The next candidate, or NULL. It belongs to the first. */
@@ -221,11 +220,6 @@ typedef struct ec_suggestion {
  * that replaces text. */
 EC_API ec_status ec_suggestion_remainder(const ec_suggestion* suggestion, ec_text typed,
                                          ec_suggestion** rest);
-/* The macro tells the library how many of a suggestion's fields your copy of it has. */
-EC_API ec_status ec_suggestion_remainder_sized(const ec_suggestion* suggestion, size_t known_size,
-                                               ec_text typed, ec_suggestion** rest);
-#define ec_suggestion_remainder(suggestion, ...) \
-  ec_suggestion_remainder_sized(suggestion, sizeof(ec_suggestion), __VA_ARGS__)
 /* Wipes and frees it, with those that follow it. */
 EC_API void ec_suggestion_free(ec_suggestion* suggestion);
 
@@ -255,9 +249,8 @@ typedef struct ec_context {
 } ec_context;
 
 enum {
-  EC_STYLE_DEFAULT = 0,  /* cautious for a draft, and phrases for a session */
-  EC_STYLE_CAUTIOUS = 1, /* all of a suggestion is likely right */
-  EC_STYLE_PHRASE = 2    /* its first word is, and the rest is plausible */
+  EC_STYLE_PHRASE = 0,  /* its first word is likely right, and the rest is plausible */
+  EC_STYLE_CAUTIOUS = 1 /* all of it is likely right */
 };
 
 typedef struct ec_options {
@@ -266,7 +259,7 @@ typedef struct ec_options {
   ec_text after;
   /* Default: 3. Candidates ignore it. */
   size_t min_chars;
-  /* Default: 8, 12 for a phrase, and 1 for candidates. */
+  /* Default: 12 for a phrase, 8 in the cautious style, and 1 for candidates. */
   size_t max_words;
   /* These two count only with their flags, since 0 is a value for both.
    * The least confidence, from 0 to 1; of a phrase, that of its first word. Default: the
@@ -278,9 +271,8 @@ typedef struct ec_options {
   int32_t has_deadline;
   /* Candidates ignore it. */
   int32_t style;
-  /* A candidate may replace the word at the cursor. Other calls ignore it. It has 64 bits so that
-   * it lies past the padding of an older header's struct. */
-  int64_t correct;
+  /* A candidate may replace the word at the cursor. Other calls ignore it. */
+  int32_t correct;
 } ec_options;
 
 /* Counters, never text. The manual says what each counts. */

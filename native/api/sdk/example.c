@@ -14,7 +14,6 @@ int main(int count, char** arguments) {
   EC_INIT(ec_composer_options, settings);
   settings.bundle = ec_string(arguments[1]);
   EC_INIT(ec_options, options);
-  options.style = EC_STYLE_PHRASE;
   options.min_chars = 1; /* a host that shows ghost text wants 3 to 5 */
 
   ec_composer* composer = NULL;

@@ -7,7 +7,7 @@ target_compile_definitions(ec_c PRIVATE EC_BUILDING EC_VERSION="${PROJECT_VERSIO
 target_include_directories(ec_c PRIVATE "${PROJECT_SOURCE_DIR}/native/api/include")
 target_link_libraries(ec_c PRIVATE ec_core)
 
-# The ABI only grows, so the library's name has no version. Wheels and APKs could not link one.
+# The library's name has no version, since wheels and APKs could not link one.
 function(add_c_library name)
   add_library(${name} SHARED $<TARGET_OBJECTS:ec_c> ${ARGN})
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/native/api/include")

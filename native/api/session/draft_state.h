@@ -9,8 +9,8 @@
 #include <memory>
 #include <optional>
 
-#include "api/include/edge_compose.h"
 #include "api/session/ghost.h"
+#include "api/session/stats.h"
 #include "engine/cache/tree.h"
 #include "judge/query/query.h"
 #include "judge/search/completion.h"
@@ -25,8 +25,6 @@ inline std::optional<Clock::time_point> time_after(Clock::time_point start,
   const std::chrono::duration<double, std::milli> time(std::clamp(*milliseconds, 0.0, 1e9));
   return start + std::chrono::duration_cast<Clock::duration>(time);
 }
-
-using Stats = ec_stats;
 
 // Candidates, and the normalised text that they are for.
 struct Bar {
@@ -47,7 +45,7 @@ struct DraftState {
   std::shared_ptr<const Memory> memory;
   std::shared_ptr<const PhraseSet> phrases;
   bool only_phrases = false;
-  Stats stats{};
+  Stats stats;
   bool is_closed = false;
 
   // Of a session.

@@ -66,8 +66,9 @@ jlong forget(JNIEnv* env, jclass, jlong composer, jobjectArray arrays) {
   size_t changed = 0;
   checked(env, [&] {
     const Texts texts(env, arrays);
-    return ec_composer_forget_counting(pointer<ec_composer>(composer),
-                                       texts.size() == 0 ? nullptr : texts.from(0), &changed);
+    auto* own = pointer<ec_composer>(composer);
+    return texts.size() == 0 ? ec_composer_forget_everything(own, &changed)
+                             : ec_composer_forget_text(own, texts[0], &changed);
   });
   return static_cast<jlong>(changed);
 }

@@ -20,16 +20,12 @@ public final class Draft implements AutoCloseable {
     SECRET
   }
 
+  /** In the order of the C constants. */
   public enum Style {
-    /** All of a suggestion is likely right. */
-    CAUTIOUS,
-    /** Its first word is, and the rest is plausible. */
-    PHRASE;
-
-    /** The C constant. */
-    int code() {
-      return ordinal() + 1;
-    }
+    /** Its first word is likely right, and the rest is plausible. */
+    PHRASE,
+    /** All of it is likely right. */
+    CAUTIOUS
   }
 
   public static final class Context {
@@ -143,7 +139,7 @@ public final class Draft implements AutoCloseable {
     byte[][] texts = {Native.utf8(text), Native.utf8(options.after)};
     Answer answer = new Answer();
     handle.run(draft
-        -> Native.request(draft, texts, count, corrects, options.style.code(),
+        -> Native.request(draft, texts, count, corrects, options.style.ordinal(),
             orDefault(options.threshold), options.minChars, options.maxWords,
             orDefault(options.deadlineMs), answer));
     return answer.future;

@@ -67,7 +67,7 @@ public final class Session implements AutoCloseable {
     Consumer<View> onChange = options.onChange;
     Runnable listener = onChange == null ? null : () -> onChange.accept(view());
     long pointer =
-        Native.openSession(composer, options.style.code(), Draft.orDefault(options.threshold),
+        Native.openSession(composer, options.style.ordinal(), Draft.orDefault(options.threshold),
             options.minChars, options.maxWords, options.candidates, options.correct, listener);
     handle = new Handle(pointer, Native::closeSession, Native::freeSession);
   }
