@@ -13,7 +13,7 @@ from ._api.phrases import PhraseSet
 from ._api.pii import PiiSpan, find_pii
 from ._api.prepare import prepare
 from ._api.session import Edit, Session, View
-from ._api.suggestion import Suggestion
+from ._api.suggestion import Proposal, Suggestion
 from .shared.errors import BundleError, DeviceError, EdgeComposeError, InputError, ProfileError
 
 __version__ = "0.1.0"
@@ -30,6 +30,7 @@ __all__ = [
     "PhraseSet",
     "PiiSpan",
     "ProfileError",
+    "Proposal",
     "Session",
     "Stats",
     "Suggestion",

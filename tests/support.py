@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+import edge_compose as ec
+
 REPOSITORY = Path(__file__).resolve().parent.parent
 OPEN = {"threshold": 0, "min_chars": 1}
 
@@ -27,6 +29,14 @@ def run_python(script, *arguments, prefix=(), **options):
     assert done.returncode == 0, done.stderr
     assert "Traceback" not in done.stderr
     return done.stdout.strip()
+
+
+def made_up(words, fragment="", replaces=0):
+    """A suggestion that no draft gave."""
+    chances = (0.9,) * len(words)
+    return ec.Suggestion(
+        "".join(words), fragment, tuple(words), 0.9, chances, len(words), replaces, "model", ()
+    )
 
 
 def wait_for(holds):

@@ -7,7 +7,7 @@ from ..shared.errors import InputError
 from .connection import Connection
 from .field import ContextOptions, TextField, around_cursor
 from .requests import Request
-from .suggestion import Suggestion
+from .suggestion import Proposal, Suggestion
 
 Style = Literal["cautious", "phrase"]
 
@@ -70,13 +70,20 @@ class Draft(TextField):
         **options: Unpack[SuggestOptions],
     ) -> Request[Suggestion | None]:
         """`suggest` as a future, which may be awaited. A newer call completes it with None."""
-        checks.options(options, SuggestOptions.__annotations__)
-        rest: dict[str, Any] = dict(options)
-        after, deadline_ms = rest.pop("after", ""), rest.pop("deadline_ms", None)
-        goal = make_goal(**rest)
+        after, goal, deadline_ms = _read_options(options)
         return self._connection.requests.submit(
             lambda ticket: self._ask(text, after, goal, deadline_ms, ticket), _first
         )
+
+    def explain(self, text: str, **options: Unpack[SuggestOptions]) -> list[Proposal]:
+        """The best proposals for `suggest` with these options, and what became of each.
+
+        It counts nothing as shown, and teaches nothing.
+        """
+        after, goal, deadline_ms = _read_options(options)
+        deadline = checks.number("deadline_ms", deadline_ms)
+        found = self._native.explain(*around_cursor("text", text, after), goal, deadline)
+        return [Proposal(*fields) for fields in found]
 
     def candidates(
         self,
@@ -143,6 +150,13 @@ class Draft(TextField):
         deadline = checks.number("deadline_ms", deadline_ms)
         found = self._native.ask(*around_cursor("text", text, after), goal, deadline, ticket)
         return [Suggestion(*fields) for fields in found]
+
+
+def _read_options(options: SuggestOptions) -> tuple[str, native.Goal, float | None]:
+    checks.options(options, SuggestOptions.__annotations__)
+    rest: dict[str, Any] = dict(options)
+    after, deadline_ms = rest.pop("after", ""), rest.pop("deadline_ms", None)
+    return after, make_goal(**rest), deadline_ms
 
 
 def _candidates_goal(n: int, max_words: int, correct: bool) -> native.Goal:

@@ -1,4 +1,4 @@
-"""What a draft offers."""
+"""What a draft offers, and what it has weighed."""
 
 from dataclasses import astuple, dataclass, field
 
@@ -16,21 +16,16 @@ class Suggestion:
     """Pieces that join to `text`: words with the space before them, and closing punctuation."""
     confidence: float
     """The chance that all of it is what the writer means to type."""
-    # The runtime's name for each piece in its place, for `reject`.
-    _keys: tuple[int, ...] = field(default=(), repr=False, compare=False)
-    confidences: tuple[float, ...] = ()
+    confidences: tuple[float, ...]
     """For each of `words`, the chance that all up to it is right. The last is `confidence`."""
-    sure: int = -1
+    sure: int
     """How many of `words` pass the gate. A host may draw the rest fainter."""
-    replaces: int = 0
+    replaces: int
     """Code points before the cursor to delete first. It is 0 unless corrections were asked for."""
-
-    def __post_init__(self) -> None:
-        # One that a host has made itself is sure as a whole.
-        if not self.confidences:
-            object.__setattr__(self, "confidences", (self.confidence,) * len(self.words))
-        if self.sure < 0:
-            object.__setattr__(self, "sure", len(self.words))
+    source: str
+    """Where its first word came from: "model", "mail", "profile" or "phrases"."""
+    # The runtime's name for each piece in its place, for `reject`.
+    _keys: tuple[int, ...] = field(repr=False, compare=False)
 
     def __str__(self) -> str:
         return self.text
@@ -42,3 +37,15 @@ class Suggestion:
         """
         rest = native.remainder(astuple(self), checks.utf8(checks.text("typed", typed)))
         return rest and Suggestion(*rest)
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """One entry of `Draft.explain`."""
+
+    text: str
+    """Empty if it is withheld."""
+    source: str
+    confidence: float
+    verdict: str
+    """Either "shown", or why it is not."""

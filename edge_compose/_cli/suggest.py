@@ -3,8 +3,9 @@
 import argparse
 import json
 import sys
+from dataclasses import asdict
 
-from .._api.suggestion import Suggestion
+from .._api.suggestion import Proposal, Suggestion
 from ..shared.errors import InputError
 from ..shared.printable import printable
 from . import options
@@ -14,7 +15,11 @@ def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("suggest", help="complete one text")
     parser.add_argument("text", metavar="TEXT", help="what stands before the cursor")
     parser.add_argument("--after", default="", metavar="TEXT", help="what stands behind it")
-    parser.add_argument("--candidates", type=int, metavar="N", help="list N alternatives, ungated")
+    listing = parser.add_mutually_exclusive_group()
+    listing.add_argument("--candidates", type=int, metavar="N", help="list N alternatives, ungated")
+    listing.add_argument(
+        "--explain", action="store_true", help="list the best proposals, and what became of each"
+    )
     parser.add_argument(
         "--correct", action="store_true", help="let a candidate replace a mistyped word"
     )
@@ -28,17 +33,34 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.correct and arguments.candidates is None:
         raise InputError("Only candidates correct a word. Add --candidates N.")
     limits = options.given(arguments, "after", "max_words")
+    gate = {"style": "phrase"} | options.given(arguments, "style", "threshold", "min_chars")
     with options.open_composer(arguments) as composer:
         draft = composer.draft(**options.context(arguments))
-        if arguments.candidates is not None:
+        if arguments.explain:
+            _print_proposals(draft.explain(arguments.text, **limits, **gate), arguments)
+        elif arguments.candidates is not None:
             found = draft.candidates(
                 arguments.text, arguments.candidates, correct=arguments.correct, **limits
             )
+            _print_suggestions(found, arguments)
         else:
-            gate = options.given(arguments, "threshold", "min_chars")
-            gate["style"] = arguments.style or "phrase"
-            found = list(filter(None, [draft.suggest(arguments.text, **limits, **gate)]))
+            best = draft.suggest(arguments.text, **limits, **gate)
+            _print_suggestions([best] if best else [], arguments)
 
+
+def _print_proposals(proposals: list[Proposal], arguments: argparse.Namespace) -> None:
+    if arguments.json:
+        print(json.dumps([asdict(proposal) for proposal in proposals]))
+        return
+    for one in proposals:
+        # In quotes, since a space at its start matters.
+        text = f'"{printable(one.text)}"' if one.text else "(withheld)"
+        print(f"{one.verdict:<13} {one.confidence:>4.0%}  {one.source:<8} {text}")
+    if not proposals:
+        print("No source has a proposal for this place.", file=sys.stderr)
+
+
+def _print_suggestions(found: list[Suggestion], arguments: argparse.Namespace) -> None:
     if arguments.json:
         records = [_record(suggestion) for suggestion in found]
         print(json.dumps(records if arguments.candidates else next(iter(records), None)))
@@ -76,5 +98,5 @@ def _shown(text: str) -> str:
 
 
 def _record(suggestion: Suggestion) -> dict[str, object]:
-    names = "text", "fragment", "words", "confidence", "confidences", "sure", "replaces"
+    names = "text", "fragment", "words", "confidence", "confidences", "sure", "replaces", "source"
     return {name: getattr(suggestion, name) for name in names}

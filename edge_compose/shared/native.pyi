@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_Suggestion = tuple[str, str, tuple[str, ...], float, tuple[int, ...], tuple[float, ...], int, int]
+_Suggestion = tuple[
+    str, str, tuple[str, ...], float, tuple[float, ...], int, int, str, tuple[int, ...]
+]
 _View = tuple[_Suggestion | None, list[_Suggestion], bool, _Suggestion | None]
 _Text = str | bytes
 
@@ -152,6 +154,9 @@ class Draft(_Field):
     def ask(
         self, typed: bytes, after: bytes, goal: Goal, deadline_ms: float | None, ticket: int, /
     ) -> list[_Suggestion]: ...
+    def explain(
+        self, typed: bytes, after: bytes, goal: Goal, deadline_ms: float | None, /
+    ) -> list[tuple[str, str, float, str]]: ...
     def accept(self, pieces: Sequence[bytes], count: int, /) -> None: ...
     def reject(self, key: int, /) -> None: ...
 

@@ -8,7 +8,7 @@ from email.message import EmailMessage
 import pytest
 
 import edge_compose as ec
-from support import OPEN, PROSE, wait_for
+from support import OPEN, PROSE, made_up, wait_for
 
 TEXT = "Thanks for th"
 
@@ -34,7 +34,7 @@ def test_a_suggestion_is_frozen_and_made_of_its_words(draft):
     ],
 )
 def test_remainder(typed, left):
-    rest = ec.Suggestion("ow if so.", "kn", ("ow", " if", " so", "."), 0.9).remainder(typed)
+    rest = made_up(["ow", " if", " so", "."], "kn").remainder(typed)
     assert (rest and (rest.text, rest.fragment, rest.words)) == left
 
 
@@ -77,7 +77,7 @@ def test_a_blocked_word_is_never_offered(tiny_bundle, composer):
 def test_feedback_is_counted(draft):
     suggestion = draft.suggest(TEXT, **OPEN)
     draft.accept(suggestion)
-    draft.accept(ec.Suggestion("ow if", "kn", ("ow", " if"), 1), words=1)
+    draft.accept(made_up(["ow", " if"], "kn"), words=1)
     stats = draft.stats
     assert (stats.calls, stats.shown, stats.accepted) == (1, 1, 2)
     assert stats.accepted_chars == len(suggestion.text) + 2

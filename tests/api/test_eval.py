@@ -5,13 +5,13 @@ import re
 
 import pytest
 
-import edge_compose as ec
 from edge_compose._cli import main
 from edge_compose.evaluation.figures import Resampler, typing_figures
 from edge_compose.evaluation.typist import is_right, type_mail
 from support import run_python
 
 BODY = "Hi <b>Quillon</b>, we could meet at the <script> on Friday"
+from support import made_up
 
 
 class Scripted:
@@ -20,7 +20,7 @@ class Scripted:
 
     def suggest(self, typed, style=None):
         text = self._answers.get(typed)
-        return text and ec.Suggestion(text, "", tuple(re.findall(r" ?\S+", text)), 0.9)
+        return text and made_up(re.findall(r" ?\S+", text))
 
     def accept(self, suggestion, words):
         pass

@@ -7,19 +7,19 @@ from types import SimpleNamespace
 
 import pytest
 
-import edge_compose as ec
 from edge_compose._cli import main
 from edge_compose.evaluation import typist
 from edge_compose.evaluation.bar import bar_figures, tap_mail
 from edge_compose.evaluation.figures import Resampler
 from edge_compose.evaluation.mending import ask, mending_figures, score
 from edge_compose.evaluation.slips import CLEAN, KINDS, Trial, sample_trials, slips_of
+from support import made_up
 
 BODY = "Hi Quillon, we could meet at the office on Friday"
 
 
 def offer(text, replaces=0):
-    return ec.Suggestion(text, "", (text,), 0.9, replaces=replaces)
+    return made_up([text], replaces=replaces)
 
 
 class Scripted:

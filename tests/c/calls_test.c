@@ -59,6 +59,25 @@ static void suggestions_and_feedback(Opened tiny) {
   ec_suggestion_free(found), ec_suggestion_free(rest), ec_suggestion_free(again);
 }
 
+static void explanations(Opened tiny) {
+  const ec_options options = open_gate();
+  ec_suggestion *found, *weighed, *rest;
+  OK(ec_draft_suggest(tiny.draft, ec_string("Let me "), &options, &found));
+  OK(ec_draft_explain(tiny.draft, ec_string("Let me "), &options, &weighed));
+  size_t shown = 0;
+  for (const ec_suggestion* one = weighed; one != NULL; one = one->next) {
+    if (!same(one->verdict, ec_string("shown"))) continue;
+    CHECK(same(one->text, found->text) && same(one->source, found->source));
+    ++shown;
+  }
+  CHECK(shown == 1);
+  ec_suggestion copy = *found;
+  copy.source = ec_string("profile");
+  OK(ec_suggestion_remainder(&copy, ec_string(""), &rest));
+  CHECK(same(rest->source, copy.source));
+  ec_suggestion_free(found), ec_suggestion_free(weighed), ec_suggestion_free(rest);
+}
+
 static void fields_and_devices(Opened tiny) {
   EC_INIT(ec_context, context);
   context.field = EC_FIELD_SECRET;
@@ -138,6 +157,7 @@ int main(void) {
   CHECK(strchr(ec_version(), '.') != NULL);
   const Opened tiny = open_tiny();
   suggestions_and_feedback(tiny);
+  explanations(tiny);
   fields_and_devices(tiny);
   phrase_sets(tiny);
   free_tiny(tiny);

@@ -2,6 +2,7 @@ package hosts;
 
 import edgecompose.Composer;
 import edgecompose.Draft;
+import edgecompose.Proposal;
 import edgecompose.Suggestion;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
@@ -35,7 +36,7 @@ public final class Replay {
       printText(suggestion.words.get(i));
       System.out.printf("%016x,", Double.doubleToLongBits(suggestion.confidences.get(i)));
     }
-    System.out.print(suggestion.sure + "-" + suggestion.replaces + ";");
+    System.out.print(suggestion.source + "-" + suggestion.sure + "-" + suggestion.replaces + ";");
   }
 
   private static void answer(Composer composer, Scanner input) {
@@ -60,6 +61,10 @@ public final class Replay {
       options.correct = true;
       draft.candidates(text, 3, options).join().forEach(Replay::print);
       print(draft.correction(text, options).join());
+      for (Proposal one : draft.explain(text, options).join()) {
+        printText(one.text);
+        System.out.print(one.source + "-" + one.verdict + ";");
+      }
     }
     System.out.println();
   }

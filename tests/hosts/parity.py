@@ -62,13 +62,15 @@ def describe(suggestion, before, encoding):
     counts = f"{suggestion.sure}-{units(before, suggestion.replaces, encoding)}"
     pieces = zip(suggestion.words, suggestion.confidences, strict=True)
     words = "".join(f"{hexed(word)}{struct.pack('>d', chance).hex()}," for word, chance in pieces)
-    return f"{hexed(suggestion.text)}{hexed(suggestion.fragment)}{words}{counts};"
+    return (
+        f"{hexed(suggestion.text)}{hexed(suggestion.fragment)}{words}{suggestion.source}-{counts};"
+    )
 
 
 @functools.cache
 def expected_lines(encoding):
     """For a case: the gated suggestion, an ungated phrase and its remainder, 3 candidates without
-    corrections and 3 with, and an ungated correction."""
+    corrections and 3 with, an ungated correction, and the phrase's explanation."""
     lines = []
     with ec.Composer(power="saver") as composer:
         for subject, previous, to, text, after in CASES:
@@ -79,7 +81,9 @@ def expected_lines(encoding):
                 found = gated, best, rest, *draft.candidates(text, after=after)
                 found += (*draft.candidates(text, after=after, correct=True),)
                 found += (draft.correction(text, after=after, threshold=0),)
-            lines.append("".join(describe(one, text, encoding) for one in found))
+                weighed = draft.explain(text, after=after, style="phrase", threshold=0, min_chars=1)
+            explained = (f"{hexed(one.text)}{one.source}-{one.verdict};" for one in weighed)
+            lines.append("".join([*(describe(one, text, encoding) for one in found), *explained]))
     assert sum(map(bool, lines)) > len(lines) // 2
     return lines
 

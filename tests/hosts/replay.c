@@ -36,6 +36,12 @@ static void answer(ec_composer* composer, const ec_text* fields) {
   print_and_free(found);
   must(ec_draft_correction(draft, fields[3], &options, &found));
   print_and_free(found);
+  must(ec_draft_explain(draft, fields[3], &options, &found));
+  for (const ec_suggestion* one = found; one != NULL; one = one->next) {
+    print_text(one->text);
+    printf("%s-%s;", one->source.data, one->verdict.data);
+  }
+  ec_suggestion_free(found);
   putchar('\n');
   ec_draft_free(draft);
 }

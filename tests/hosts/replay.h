@@ -37,6 +37,6 @@ static void print_suggestions(const ec_suggestion* list) {
       memcpy(&bits, &one->confidences[i], sizeof bits);
       printf("%016" PRIx64 ",", bits);
     }
-    printf("%zu-%zu;", one->sure, one->replaces);
+    printf("%s-%zu-%zu;", one->source.data, one->sure, one->replaces);
   }
 }

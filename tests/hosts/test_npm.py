@@ -2,13 +2,14 @@
 
 import json
 import sys
+from dataclasses import astuple
 
 import pytest
 
 import edge_compose as ec
 from chromium import PACKAGE, needs_package
 from edge_compose._cli.demo_server import as_one_file
-from support import NAMED, REPOSITORY, offers_name, output_of
+from support import NAMED, OPEN, REPOSITORY, offers_name, output_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.web]
 
@@ -48,6 +49,21 @@ def test_it_suggests_and_lets_the_process_end(project, tmp_path):
 def test_it_shows_what_the_native_core_does(project):
     mail = REPOSITORY / "export/corpora/written_mail.jsonl"
     assert " of 500 keys" in output_of(sys.executable, REPOSITORY / "benchmarks/platforms.py", mail)
+
+
+def test_it_explains_and_names_sources_as_python_does(project):
+    script = """const composer = await Composer.open(given);
+        const options = { style: "phrase", threshold: 0, minChars: 1, to: "Ada" };
+        print((await composer.explain("Let me ", options)).map((one) => Object.values(one)));
+        const session = composer.session(options);
+        session.edit("Let me ");
+        session.edit("Let me " + (await session.settled()).ghost.text[0]);
+        print(session.view.ghost.source);
+        await composer.close();"""
+    with ec.Composer(TINY) as composer, composer.draft(to="Ada") as draft:
+        expected = draft.explain("Let me ", style="phrase", **OPEN)
+        source = draft.suggest("Let me ", style="phrase", **OPEN).source
+    assert run(project, script, bundle=TINY) == [[[*astuple(one)] for one in expected], source]
 
 
 def test_it_is_small_typed_and_has_its_licences(project):

@@ -2,8 +2,8 @@
 
 import pytest
 
-import edge_compose as ec
 from edge_compose.shared import native
+from support import made_up
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from edge_compose.shared import native
 )
 def test_pieces_and_word_counts_follow_each_script(pieces, words):
     text = "".join(pieces)
-    assert list(ec.Suggestion("_" + text, "", (), 1.0).remainder("_").words) == pieces
+    assert list(made_up(["_", text]).remainder("_").words) == pieces
     assert native.count_words(text) == words
 
 
@@ -50,4 +50,4 @@ def test_where_a_cut_splits_a_word(before, after, is_split):
     [("好世界", "好", ""), ("नमस्ते", "नमस्", "नमस्"), ("my_name", "my_n", "n"), ("ดีเข้า", "ดีเข", "เข")],
 )
 def test_the_fragment_of_a_remainder(text, typed, fragment):
-    assert ec.Suggestion(text, "", (text,), 1.0).remainder(typed).fragment == fragment
+    assert made_up([text]).remainder(typed).fragment == fragment

@@ -1,7 +1,7 @@
 // The script that Emscripten writes. native/api/wasm has the other side of these calls.
 import type { Fault } from "./errors.js";
-import type { Context, Edit, MailParts, Suggestion, View } from "./types.js";
-import type { ModelSettings, SentMail, SessionSettings } from "./protocol.js";
+import type { Context, Edit, MailParts, Proposal, Suggestion, View } from "./types.js";
+import type { ModelSettings, Question, SentMail, SessionSettings } from "./protocol.js";
 
 type Result<T = void> = T | Fault;
 
@@ -37,6 +37,7 @@ export interface Runtime {
   step(): Result<number>;
   changed(): Result<number[]>;
   session(settings: SessionSettings, ticket: number): Result<CoreSession>;
+  explain(question: Question): Result<Proposal[]>;
   learn(mail: SentMail): Result;
   forget(text: string | null): Result<number>;
   close(): Result;

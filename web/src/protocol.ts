@@ -5,6 +5,7 @@ import type { ComposerOptions, Context, Goal, LearnOptions, View } from "./types
 export type ModelSettings = Required<Omit<ComposerOptions, "bundle" | "profile" | "onProgress">>;
 export type SessionSettings = Goal & { candidates?: number; correct: boolean };
 export type SentMail = Required<LearnOptions> & { text: string };
+export type Question = { before: string; after: string; goal: Goal; context: Required<Context> };
 
 /** Each has one reply. */
 export type Call =
@@ -15,6 +16,7 @@ export type Call =
       profile: string;
       settings: ModelSettings;
     }
+  | { call: "explain"; question: Question }
   | { call: "learn"; mail: SentMail }
   | { call: "forget"; text: string | null }
   | { call: "splitMail"; text: string; sender: string }

@@ -6,6 +6,9 @@ export interface Edit {
   readonly text: string;
 }
 
+/** Where a suggestion's first word came from. */
+export type Source = "model" | "mail" | "profile" | "phrases";
+
 export interface Suggestion extends Edit {
   /** The typed start of its first word. */
   readonly fragment: string;
@@ -17,6 +20,17 @@ export interface Suggestion extends Edit {
   readonly confidences: readonly number[];
   /** How many of `words` pass the gate. A host may draw the rest fainter. */
   readonly sure: number;
+  readonly source: Source;
+}
+
+/** One entry of `explain`. */
+export interface Proposal {
+  /** Empty if it is withheld. */
+  readonly text: string;
+  readonly source: Source;
+  readonly confidence: number;
+  /** "shown", or why it is not. */
+  readonly verdict: string;
 }
 
 /** What to draw for the latest text. */
@@ -42,13 +56,18 @@ export interface Context {
 }
 
 export interface Goal {
-  /** Default: "phrase". */
+  /** Default: "phrase" in a session, and "cautious" in `suggest` and `explain`. */
   style?: "cautious" | "phrase";
   /** The least confidence, from 0 to 1. Default: the bundle's. */
   threshold?: number;
   /** Default: 3. */
   minChars?: number;
   maxWords?: number;
+}
+
+export interface SuggestOptions extends Context, Goal {
+  /** What stands behind the cursor. */
+  after?: string;
 }
 
 export interface SessionOptions extends Context, Goal {

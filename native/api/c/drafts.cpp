@@ -8,7 +8,7 @@ namespace {
 
 // What a call asks for.
 struct Question {
-  enum : uint8_t { kSuggestion, kCandidates, kCorrection } kind;
+  enum : uint8_t { kSuggestion, kCandidates, kCorrection, kExplanation } kind;
   size_t count = 0;  // of candidates
 };
 
@@ -16,7 +16,8 @@ Goal goal_for(Question question, const ec_options& given) {
   if (question.kind == Question::kCandidates) {
     return candidates_goal(question.count, given.max_words, given.correct != 0);
   }
-  const Goal goal = goal_of(given);
+  Goal goal = goal_of(given);
+  goal.explains = question.kind == Question::kExplanation;
   return question.kind == Question::kCorrection ? correction_goal(goal.threshold) : goal;
 }
 
@@ -79,6 +80,11 @@ ec_status ec_draft_correction(ec_draft* draft, ec_text text, const ec_options* o
   return ask(draft, text, {Question::kCorrection}, options, found);
 }
 
+ec_status ec_draft_explain(ec_draft* draft, ec_text text, const ec_options* options,
+                           ec_suggestion** found) {
+  return ask(draft, text, {Question::kExplanation}, options, found);
+}
+
 ec_status ec_draft_request(ec_draft* draft, ec_text text, const ec_options* options,
                            ec_callback callback, void* user) {
   return request(draft, text, {Question::kSuggestion}, options, callback, user);
@@ -92,6 +98,11 @@ ec_status ec_draft_request_candidates(ec_draft* draft, ec_text text, size_t coun
 ec_status ec_draft_request_correction(ec_draft* draft, ec_text text, const ec_options* options,
                                       ec_callback callback, void* user) {
   return request(draft, text, {Question::kCorrection}, options, callback, user);
+}
+
+ec_status ec_draft_request_explanation(ec_draft* draft, ec_text text, const ec_options* options,
+                                       ec_callback callback, void* user) {
+  return request(draft, text, {Question::kExplanation}, options, callback, user);
 }
 
 ec_status ec_draft_accept(ec_draft* draft, const ec_suggestion* suggestion, size_t words) {

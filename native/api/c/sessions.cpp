@@ -40,9 +40,7 @@ ec_edit* hand_out(const std::optional<Edit>& edit) {
 }
 
 SessionOptions options_of(const ec_session_options& given) {
-  return {.goal = goal_of(given),
-          .candidates = given.candidates,
-          .corrects = given.correct != 0};
+  return {.goal = goal_of(given), .candidates = given.candidates, .corrects = given.correct != 0};
 }
 
 std::shared_ptr<Session> session_of(ec_session* handle) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/c/boundary.h"
+#include "api/session/source_names.h"
 #include "judge/query/limits.h"
 
 namespace ec::c {
@@ -40,7 +41,9 @@ ec_suggestion* hand_out(Suggestions suggestions) {
                       .confidences = suggestion.confidences.data(),
                       .sure = suggestion.sure,
                       .replaces = suggestion.replaced.size(),
-                      .replaced = text_of(suggestion.replaced)};
+                      .replaced = text_of(suggestion.replaced),
+                      .source = text_of(name_of(suggestion.source)),
+                      .verdict = text_of(name_of(suggestion.verdict))};
   }
   static_cast<ec_suggestion&>(*list) = list->views.front();
   return list.release();
@@ -62,6 +65,7 @@ Suggestion read_suggestion(const ec_suggestion* given) {
                         .sure = fields.sure,
                         .word_ids = {fields.word_keys, fields.word_keys + count},
                         .replaced = Text(view(fields.replaced, "The replaced text"))};
+  if (fields.source.size > 0) suggestion.source = source_named(view(fields.source, "The source"));
   for (const ec_text word : std::span(fields.words, count)) {
     suggestion.words.emplace_back(view(word, "A word"));
   }

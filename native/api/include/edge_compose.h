@@ -214,6 +214,10 @@ typedef struct ec_suggestion {
   size_t replaces;
   /* Those bytes, for a host that counts in other units. */
   ec_text replaced;
+  /* Where its first word came from: "model", "mail", "profile" or "phrases". */
+  ec_text source;
+  /* "shown", or in an explanation why it is not. */
+  ec_text verdict;
 } ec_suggestion;
 
 /* What is left once `typed` is typed; NULL if that differs from it or uses it up, and for one
@@ -307,7 +311,11 @@ EC_API ec_status ec_draft_candidates(ec_draft* draft, ec_text text, size_t count
  * ec_draft_reject, and that word is not corrected again. */
 EC_API ec_status ec_draft_correction(ec_draft* draft, ec_text text, const ec_options* options,
                                      ec_suggestion** found);
-/* The same three, but they never block. A newer call on the draft supersedes a request. The
+/* The best proposals for what ec_draft_suggest would answer, each with its verdict, linked by
+ * `next`. One whose text is withheld has empty text and no words. Nothing counts as shown. */
+EC_API ec_status ec_draft_explain(ec_draft* draft, ec_text text, const ec_options* options,
+                                  ec_suggestion** found);
+/* The same four, but they never block. A newer call on the draft supersedes a request. The
  * callback runs exactly once if the status is EC_OK, unless the process exits first, and never
  * otherwise. */
 EC_API ec_status ec_draft_request(ec_draft* draft, ec_text text, const ec_options* options,
@@ -318,6 +326,9 @@ EC_API ec_status ec_draft_request_candidates(ec_draft* draft, ec_text text, size
 EC_API ec_status ec_draft_request_correction(ec_draft* draft, ec_text text,
                                              const ec_options* options, ec_callback callback,
                                              void* user);
+EC_API ec_status ec_draft_request_explanation(ec_draft* draft, ec_text text,
+                                              const ec_options* options, ec_callback callback,
+                                              void* user);
 
 /* The writer took its first `words` pieces; 0 for all of it. */
 EC_API ec_status ec_draft_accept(ec_draft* draft, const ec_suggestion* suggestion, size_t words);

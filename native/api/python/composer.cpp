@@ -6,18 +6,20 @@
 #include "api/python/bindings.h"
 #include "api/python/signals.h"
 #include "api/session/session.h"
+#include "api/session/source_names.h"
 
 namespace ec::python {
 namespace {
 
 // In the order of Python's Suggestion.
-using Fields =
-    std::tuple<Text, Text, Wiped<Text>, double, Wiped<uint64_t>, Wiped<double>, size_t, size_t>;
+using Fields = std::tuple<Text, Text, Wiped<Text>, double, Wiped<double>, size_t, size_t, Text,
+                          Wiped<uint64_t>>;
 
 py::tuple to_fields(const Suggestion& one) {
   return py::make_tuple(one.text, one.fragment, py::tuple(py::cast(one.words)), one.confidence(),
-                        py::tuple(py::cast(one.word_ids)), py::tuple(py::cast(one.confidences)),
-                        one.sure, count_characters(one.replaced));
+                        py::tuple(py::cast(one.confidences)), one.sure,
+                        count_characters(one.replaced), name_of(one.source),
+                        py::tuple(py::cast(one.word_ids)));
 }
 
 py::object to_object(const std::optional<Suggestion>& one) {
@@ -31,13 +33,13 @@ py::list to_list(const Suggestions& suggestions) {
 }
 
 py::object remainder(const Fields& fields, std::string_view typed) {
-  const auto& [text, fragment, words, confidence, word_ids, confidences, sure, replaces] = fields;
+  const auto& [text, fragment, words, confidence, confidences, sure, replaces, source, word_ids] =
+      fields;
+  if (confidences.empty()) refuse("The suggestion", "has no confidences. Use one from a draft.");
   // Python keeps only the length of what is replaced, and only that matters here.
-  const auto rest = remainder_of(
-      {text, fragment, words, confidences.empty() ? Wiped<double>{confidence} : confidences, sure,
-       word_ids, Text(std::min(replaces, kTypedBytes), ' ')},
-      typed);
-  return to_object(rest);
+  const Text replaced(std::min(replaces, kTypedBytes), ' ');
+  return to_object(remainder_of(
+      {text, fragment, words, confidences, sure, word_ids, replaced, source_named(source)}, typed));
 }
 
 py::tuple to_tuple(const View& view) {
@@ -85,6 +87,19 @@ py::list ask(Draft& draft, std::string_view typed, std::string_view after, const
   if (ticket == 0) return to_list(without_gil([&] { return draft.ask(call); }));
   draft.request(call, ticket);
   return py::list();
+}
+
+// Each in the order of Python's Proposal.
+py::list explain(Draft& draft, std::string_view typed, std::string_view after, Goal goal,
+                 std::optional<double> deadline_ms) {
+  goal.explains = true;
+  const Call call{typed, after, goal, deadline_ms};
+  py::list list;
+  for (const Suggestion& one : without_gil([&] { return draft.ask(call); })) {
+    list.append(
+        py::make_tuple(one.text, name_of(one.source), one.confidence(), name_of(one.verdict)));
+  }
+  return list;
 }
 
 template <class Field>
@@ -147,6 +162,7 @@ void bind_composer(py::module_& module) {
   bind_field<Draft>(module, "Draft")
       .def(py::init<const Composer&>())
       .def("ask", ask)
+      .def("explain", explain)
       .def("accept", [](Draft& draft, const Wiped<Text>& pieces,
                         size_t count) { draft.accept(pieces, count); })
       .def("reject", &Draft::reject);

@@ -19,7 +19,9 @@ void JobQueue::answer(Job& job) {
   job.is_answered = true;
   const Suggestions& found = job.answer.suggestions;
   const Goal& goal = job.query.goal;
-  if (goal.candidates == 0 && !goal.corrects) job.draft->stats.shown += found.size();
+  if (goal.candidates == 0 && !goal.corrects && !goal.explains) {
+    job.draft->stats.shown += found.size();
+  }
   if (goal.is_correction() && !found.empty()) {
     auto& ids = job.draft->correction_ids;
     std::shift_right(ids.begin(), ids.end(), 1);

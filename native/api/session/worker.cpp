@@ -132,6 +132,7 @@ bool Scheduler::run_pass(Lock& lock, Workspace& workspace, DraftState& draft,
 
 void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Job>& job) {
   Outcome outcome;
+  bool is_done = false;
   std::shared_ptr<LookAhead> next;
   std::shared_ptr<const Bar> bar;
   const bool keeps_bar =
@@ -151,12 +152,16 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
     respell(best, job->spelled);
     if (keeps_bar) bar = make_wiped<Bar>(Bar{job->query.typed, best});
     outcome.best = std::move(best);
-    if (completion.is_done()) next = make_wiped<LookAhead>(workspace, completion.search(), found);
+    // Nobody types along an explanation.
+    if (completion.is_done() && !job->query.goal.explains) {
+      next = make_wiped<LookAhead>(workspace, completion.search(), found);
+    }
+    is_done = completion.is_done();
   });
   job->was_tried = true;
   if (bar && !job->is_answered) job->draft->bar = std::move(bar);
   if (!job->is_answered) job->answer.suggestions = std::move(outcome.best);
-  if (job->revision != 0 && !job->is_answered && !next && !failure && !job->has_shown_start &&
+  if (job->revision != 0 && !job->is_answered && !is_done && !failure && !job->has_shown_start &&
       job->completion->has_started_tail() && !job->answer.suggestions.empty()) {
     job->has_shown_start = true;
     queue_.show(*job);
@@ -171,7 +176,7 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
       run_pass(lock, workspace, *job->draft, outcome.missing, failure, outcome.alternatives)) {
     queue_.retry_corrections(*job);
   }
-  if (!next && !failure) return;
+  if (!is_done && !failure) return;
 
   if (!job->is_answered) job->answer.failure = failure;
   queue_.finish(*job);

@@ -66,13 +66,23 @@ std::shared_ptr<Session> open_session(Runtime& runtime, const val& options, size
   return session;
 }
 
-void set_context(Session& session, const val& context) {
+template <class Field>
+void set_context(Field& opened, const val& context) {
   const string field = text_of(context, "field");
-  session.set_context({text_of(context, "subject"), text_of(context, "previous"),
-                       text_of(context, "to"), text_of(context, "sender")},
-                      {.kind = field == "text"      ? FieldKind::kText
-                               : field == "private" ? FieldKind::kPrivate
-                                                    : FieldKind::kSecret});
+  opened.set_context({text_of(context, "subject"), text_of(context, "previous"),
+                      text_of(context, "to"), text_of(context, "sender")},
+                     {.kind = field == "text"      ? FieldKind::kText
+                              : field == "private" ? FieldKind::kPrivate
+                                                   : FieldKind::kSecret});
+}
+
+val explain(Runtime& runtime, const val& question) {
+  Draft draft(*runtime.composer);
+  set_context(draft, question["context"]);
+  Goal goal = goal_of(question["goal"]);
+  goal.explains = true;
+  return proposals_to_js(
+      draft.ask({text_of(question, "before"), text_of(question, "after"), goal, {}}));
 }
 
 void learn(Runtime& runtime, const val& mail) {
@@ -139,12 +149,13 @@ EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
       .function("step", kGuarded<&Runtime::step>)
       .function("changed", kGuarded<&Runtime::changed>)
       .function("session", kGuarded<open_session>)
+      .function("explain", kGuarded<explain>)
       .function("learn", kGuarded<learn>)
       .function("forget", kGuarded<forget>)
       .function("close", kGuarded<+[](Runtime& runtime) { runtime.composer->close(); }>);
 
   bind_field<Session>("Session")
-      .function("update", kGuarded<set_context>)
+      .function("update", kGuarded<set_context<Session>>)
       .function("view", kGuarded<+[](Session& session) { return to_js(session.wait(0)); }>)
       .function("pick", kGuarded<+[](Session& session, size_t index) { session.pick(index); }>)
       .function("close", kGuarded<&Session::close>);

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "api/session/source_names.h"
+
 namespace ec::wasm {
 namespace {
 
@@ -18,6 +20,7 @@ std::optional<Suggestion> suggestion_of(const val& given) {
   suggestion.text = text_of(given, "text");
   suggestion.fragment = text_of(given, "fragment");
   suggestion.replaced = text_of(given, "replaced");
+  suggestion.source = source_named(text_of(given, "source"));
   suggestion.sure = given["sure"].as<size_t>();
   for (const val& word : given["words"]) suggestion.words.emplace_back(word.as<std::string>());
   for (const val& one : given["confidences"]) suggestion.confidences.push_back(one.as<double>());
@@ -46,6 +49,7 @@ val to_js(const Suggestion& suggestion) {
   record.set("confidences", array_of(suggestion.confidences, [](double one) { return one; }));
   record.set("confidence", suggestion.confidence());
   record.set("sure", suggestion.sure);
+  record.set("source", val(name_of(suggestion.source)));
   set_replaced(record, suggestion.replaced);
   return record;
 }
@@ -76,6 +80,17 @@ val to_js(const Fault& fault) {
   return record;
 }
 
+val proposals_to_js(const Suggestions& proposals) {
+  return array_of(proposals, [](const Suggestion& one) {
+    val record = val::object();
+    record.set("text", to_js(one.text));
+    record.set("source", val(name_of(one.source)));
+    record.set("confidence", one.confidence());
+    record.set("verdict", val(name_of(one.verdict)));
+    return record;
+  });
+}
+
 View view_of(const val& view) {
   View own{.ghost = suggestion_of(view["ghost"]),
            .candidates = {},
@@ -85,11 +100,15 @@ View view_of(const val& view) {
   return own;
 }
 
-SessionOptions session_options_of(const val& options) {
+Goal goal_of(const val& options) {
   const Style style = text_of(options, "style") == "cautious" ? Style::kCautious : Style::kPhrase;
-  return {.goal = suggestion_goal(style, optional_of<double>(options["threshold"]),
-                                  optional_of<size_t>(options["minChars"]),
-                                  optional_of<size_t>(options["maxWords"]).value_or(0)),
+  return suggestion_goal(style, optional_of<double>(options["threshold"]),
+                         optional_of<size_t>(options["minChars"]),
+                         optional_of<size_t>(options["maxWords"]).value_or(0));
+}
+
+SessionOptions session_options_of(const val& options) {
+  return {.goal = goal_of(options),
           .candidates = optional_of<size_t>(options["candidates"]).value_or(0),
           .corrects = options["correct"].as<bool>()};
 }

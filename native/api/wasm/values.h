@@ -1,4 +1,4 @@
-// What crosses between JavaScript and the core. web/src/core.ts has the same shapes.
+// What crosses between JavaScript and the core. web/src/core.d.ts has the same shapes.
 #pragma once
 
 #include <emscripten/val.h>
@@ -24,7 +24,10 @@ val to_js(const std::optional<T>& value) {
   return value ? to_js(*value) : val::null();
 }
 
+val proposals_to_js(const Suggestions& proposals);
+
 View view_of(const val& view);
+Goal goal_of(const val& options);
 SessionOptions session_options_of(const val& options);
 inline std::string text_of(const val& record, const char* name) {
   return record[name].as<std::string>();

@@ -120,8 +120,8 @@ void deliver(void* answer, ec_status status, ec_suggestion* found) {
 }
 
 void request(JNIEnv* env, jclass, jlong handle, jobjectArray arrays, jint candidates,
-             jboolean corrects, jint style, jdouble threshold, jint min_chars, jint max_words,
-             jdouble deadline_ms, jobject answer) {
+             jboolean corrects, jboolean explains, jint style, jdouble threshold, jint min_chars,
+             jint max_words, jdouble deadline_ms, jobject answer) {
   jobject kept = env->NewGlobalRef(answer);
   const bool is_pending = checked(env, [&]() -> ec_status {
     if (kept == nullptr) return EC_ERROR_MEMORY;
@@ -140,7 +140,9 @@ void request(JNIEnv* env, jclass, jlong handle, jobjectArray arrays, jint candid
     if (candidates > 0) {
       return ec_draft_request_candidates(draft, texts[0], candidates, &options, deliver, kept);
     }
-    const auto call = corrects == JNI_TRUE ? ec_draft_request_correction : ec_draft_request;
+    const auto call = corrects == JNI_TRUE   ? ec_draft_request_correction
+                      : explains == JNI_TRUE ? ec_draft_request_explanation
+                                             : ec_draft_request;
     return call(draft, texts[0], &options, deliver, kept);
   });
   if (!is_pending) env->DeleteGlobalRef(kept);
@@ -183,7 +185,7 @@ bool register_methods(JNIEnv* env) {
       method("freeComposer", "(J)V", end<ec_composer, ec_composer_free>),
       method("openDraft", "(J)J", open_draft),
       method("update", "(J[[BIZ)V", update),
-      method("request", "(J[[BIZIDIIDLedgecompose/Answer;)V", request),
+      method("request", "(J[[BIZZIDIIDLedgecompose/Answer;)V", request),
       method("feedback", "(J[[B[JI)V", feedback),
       method("remainder", "([[B[J[DI[[BLedgecompose/Answer;)V", remainder),
       method("closeDraft", "(J)V", end<ec_draft, ec_draft_close>),

@@ -23,7 +23,8 @@ jbyteArray to_java(JNIEnv* env, ec_text text) {
 }
 
 bool add(JNIEnv* env, jobject answer, const ec_suggestion& suggestion) {
-  std::vector<ec_text> parts{suggestion.text, suggestion.fragment, suggestion.replaced};
+  std::vector<ec_text> parts{suggestion.text, suggestion.fragment, suggestion.replaced,
+                             suggestion.source, suggestion.verdict};
   parts.insert(parts.end(), suggestion.words, suggestion.words + suggestion.word_count);
   const auto count = static_cast<jsize>(suggestion.word_count);
   jobjectArray texts = binding::to_java(env, parts);
@@ -32,7 +33,7 @@ bool add(JNIEnv* env, jobject answer, const ec_suggestion& suggestion) {
   if (confidences == nullptr) return false;
   env->SetDoubleArrayRegion(confidences, 0, count, suggestion.confidences);
   env->SetLongArrayRegion(keys, 0, count, reinterpret_cast<const jlong*>(suggestion.word_keys));
-  env->CallVoidMethod(answer, add_to_answer, texts, keys, confidences,
+  env->CallVoidMethod(answer, add_to_answer, texts, keys, confidences, suggestion.confidence,
                       static_cast<jint>(suggestion.sure));
   env->DeleteLocalRef(texts);
   env->DeleteLocalRef(keys);
@@ -50,7 +51,7 @@ bool find_classes(JNIEnv* env) {
   new_exception = env->GetMethodID(exception_class, "<init>", "(I[B)V");
   jclass answer = new_exception != nullptr ? global_class(env, "edgecompose/Answer") : nullptr;
   if (answer == nullptr) return false;
-  add_to_answer = env->GetMethodID(answer, "add", "([[B[J[DI)V");
+  add_to_answer = env->GetMethodID(answer, "add", "([[B[J[DDI)V");
   if (add_to_answer == nullptr) return false;
   finish_answer = env->GetMethodID(answer, "finish", "(Ljava/lang/Throwable;)V");
   jclass runnable = finish_answer != nullptr ? env->FindClass("java/lang/Runnable") : nullptr;
@@ -87,10 +88,11 @@ Given::Given(JNIEnv* env, jobjectArray texts, jlongArray keys, jdoubleArray conf
                           reinterpret_cast<jlong*>(keys_.data()));
   suggestion_ = {sizeof suggestion_,  nullptr,
                  texts_[0],           texts_[1],
-                 texts_.from(3),      keys_.data(),
+                 texts_.from(5),      keys_.data(),
                  keys_.size(),        confidences_.back(),
                  confidences_.data(), static_cast<size_t>(sure),
-                 texts_[2].size,      texts_[2]};
+                 texts_[2].size,      texts_[2],
+                 texts_[3],           texts_[4]};
 }
 
 jobjectArray to_java(JNIEnv* env, const std::vector<ec_text>& texts) {

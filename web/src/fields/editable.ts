@@ -1,4 +1,4 @@
-import { NEAR_CURSOR } from "../page/session.js";
+import { NEAR_CURSOR } from "../page/questions.js";
 import { type Field, type Line, lowestEdge, measureLine } from "./field.js";
 
 // Stands for the start or the end of a block. The HTML parser lets none into a document.

@@ -5,6 +5,7 @@ import { instantiate } from "../instantiate.js";
 import type * as types from "../types.js";
 import * as check from "./checks.js";
 import { Link, type StartThread } from "./link.js";
+import { aroundCursor, contextOf, goalOf } from "./questions.js";
 import { Session } from "./session.js";
 
 /** What differs between a browser's page and Node's main thread. */
@@ -71,7 +72,7 @@ export class BaseComposer {
   /** Completes one text. For typing, a session is much faster. */
   async suggest(
     text: string,
-    { after, ...options }: types.Context & types.Goal & { after?: string } = {},
+    { after, ...options }: types.SuggestOptions = {},
   ): Promise<types.Suggestion | null> {
     const session = this.session({ ...options, style: options.style ?? "cautious" });
     try {
@@ -80,6 +81,15 @@ export class BaseComposer {
     } finally {
       session.close();
     }
+  }
+
+  /** The best proposals for `suggest` with these options, and what became of each. */
+  async explain(text: string, options: types.SuggestOptions = {}): Promise<types.Proposal[]> {
+    const { after, style = "cautious", threshold, minChars, maxWords, ...given } = options;
+    const goal = goalOf({ style, threshold, minChars, maxWords });
+    const question = { ...aroundCursor(text, after), goal, context: contextOf(given) };
+    if (question.context.field === "secret") return [];
+    return this.#link.call({ call: "explain", question });
   }
 
   /** Adds a sent mail to the profile, for the sessions opened from now on. */

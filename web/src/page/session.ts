@@ -4,26 +4,9 @@ import type { Move } from "../protocol.js";
 import type { Context, Edit, SessionOptions, View } from "../types.js";
 import * as check from "./checks.js";
 import type { Link } from "./link.js";
+import { aroundCursor, contextOf, goalOf } from "./questions.js";
 
-/** More than the core reads on either side of the cursor, in UTF-16 units. */
-export const NEAR_CURSOR = 2000;
-const CONTEXT_UNITS = 20_000;
 const NOTHING: View = { ghost: null, candidates: [], correction: null, pending: false };
-
-function contextOf(given: Context): Required<Context> {
-  const { field, subject, previous, to, sender, ...others } = given;
-  check.noOthers(others);
-  const kind = check.choice("field", field, "text", "private", "secret");
-  const kept = (name: string, value = "") =>
-    kind === "secret" ? "" : check.text(name, value, CONTEXT_UNITS);
-  return {
-    field: kind,
-    subject: kept("subject", subject),
-    previous: kept("previous", previous),
-    to: kept("to", to),
-    sender: kept("sender", sender),
-  };
-}
 
 /**
  * One text field that keeps its own ghost text. The session runs in the worker, and the core's
@@ -45,10 +28,7 @@ export class Session {
     const { style, threshold, minChars, maxWords, candidates, correct, onChange, ...context } =
       options;
     const settings = {
-      style: check.choice("style", style, "phrase", "cautious"),
-      threshold: check.number("threshold", threshold),
-      minChars: check.count("minChars", minChars, 0),
-      maxWords: check.count("maxWords", maxWords, 1),
+      ...goalOf({ style, threshold, minChars, maxWords }),
       candidates: check.count("candidates", candidates, 0),
       correct: check.choice("correct", correct, false, true),
     };
@@ -71,8 +51,7 @@ export class Session {
   /** Call it after every change of the text or the cursor. Ghost text shrinks before it returns. */
   edit(before: string, after = ""): void {
     if (this.#context.field === "secret") return;
-    before = check.text("before", before, -NEAR_CURSOR);
-    after = check.text("after", after, NEAR_CURSOR);
+    ({ before, after } = aroundCursor(before, after));
     if (checked(this.#mirror?.edit(before, after))) this.#send({ move: "edit", before, after });
   }
 

@@ -98,6 +98,8 @@ export class Engine {
     const runtime = this.#runtime;
     if (!runtime) return { fault: "state", message: "The composer is closed. Open a new one." };
     switch (call.call) {
+      case "explain":
+        return this.#inTurn(() => runtime.explain(call.question));
       case "learn":
         return this.#inTurn(() => runtime.learn(call.mail));
       case "forget":

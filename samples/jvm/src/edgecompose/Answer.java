@@ -14,8 +14,8 @@ final class Answer {
     return suggestions.isEmpty() ? null : suggestions.get(0);
   }
 
-  void add(byte[][] texts, long[] keys, double[] confidences, int sure) {
-    found.add(new Suggestion(texts, keys, confidences, sure));
+  void add(byte[][] texts, long[] keys, double[] confidences, double confidence, int sure) {
+    found.add(new Suggestion(texts, keys, confidences, confidence, sure));
   }
 
   /** {@code failure} is null on success. */

@@ -86,18 +86,23 @@ public final class Draft implements AutoCloseable {
    * Completes the text before the cursor, of which 1,000 characters are enough. Null is silence.
    */
   public CompletableFuture<Suggestion> suggest(CharSequence text, Options options) {
-    return ask(text, 0, false, options).thenApply(Answer::first);
+    return ask(text, 0, false, false, options).thenApply(Answer::first);
   }
 
   public CompletableFuture<Suggestion> suggest(CharSequence text) {
     return suggest(text, new Options());
   }
 
+  /** The best proposals for {@link #suggest} with these options, and what became of each. */
+  public CompletableFuture<List<Proposal>> explain(CharSequence text, Options options) {
+    return ask(text, 0, false, true, options).thenApply(Proposal::listOf);
+  }
+
   /** Up to {@code count} alternatives, best first and ungated. */
   public CompletableFuture<List<Suggestion>> candidates(
       CharSequence text, int count, Options options) {
     require(count > 0, "count must be 1 or more.");
-    return ask(text, count, options.correct, options);
+    return ask(text, count, options.correct, false, options);
   }
 
   /**
@@ -105,7 +110,7 @@ public final class Draft implements AutoCloseable {
    * writer undoes it, {@link #reject} it, and that word is not corrected again.
    */
   public CompletableFuture<Suggestion> correction(CharSequence text, Options options) {
-    return ask(text, 0, true, options).thenApply(Answer::first);
+    return ask(text, 0, true, false, options).thenApply(Answer::first);
   }
 
   public CompletableFuture<Suggestion> correction(CharSequence text) {
@@ -134,12 +139,12 @@ public final class Draft implements AutoCloseable {
   }
 
   private CompletableFuture<List<Suggestion>> ask(
-      CharSequence text, int count, boolean corrects, Options options) {
+      CharSequence text, int count, boolean corrects, boolean explains, Options options) {
     require(options.minChars >= 0 && options.maxWords >= 0, "A limit must be 0 or more.");
     byte[][] texts = {Native.utf8(text), Native.utf8(options.after)};
     Answer answer = new Answer();
     handle.run(draft
-        -> Native.request(draft, texts, count, corrects, options.style.ordinal(),
+        -> Native.request(draft, texts, count, corrects, explains, options.style.ordinal(),
             orDefault(options.threshold), options.minChars, options.maxWords,
             orDefault(options.deadlineMs), answer));
     return answer.future;

@@ -80,9 +80,10 @@ final class Native {
    * candidates, {@code corrects} asks for a correction.
    */
   static native void request(long draft, byte[][] texts, int candidates, boolean corrects,
-      int style, double threshold, int minChars, int maxWords, double deadlineMs, Answer answer);
+      boolean explains, int style, double threshold, int minChars, int maxWords, double deadlineMs,
+      Answer answer);
 
-  /** {@code texts} are the suggestion, its fragment, what it replaces, then its words. */
+  /** {@code texts} are those of a {@link Suggestion}. */
   static native void feedback(long draft, byte[][] texts, long[] keys, int acceptedWords);
 
   static native void remainder(

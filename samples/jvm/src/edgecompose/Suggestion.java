@@ -6,6 +6,8 @@ import java.util.List;
 
 /** What a draft offers. Immutable. */
 public final class Suggestion {
+  private static final int FIRST_WORD = 5;
+
   /** Insert exactly this at the cursor, once {@code replaces} chars before it are deleted. */
   public final String text;
 
@@ -27,24 +29,33 @@ public final class Suggestion {
   /** How many of the words pass the gate. A host may draw the rest fainter. */
   public final int sure;
 
+  /** Where its first word came from: "model", "mail", "profile" or "phrases". */
+  public final String source;
+
+  final String verdict;
+
+  /** Its text, its fragment, what it replaces, its source and its verdict, then its words. */
   final byte[][] texts;
+
   private final double[] chances;
   final long[] keys;
 
-  Suggestion(byte[][] texts, long[] keys, double[] chances, int sure) {
+  Suggestion(byte[][] texts, long[] keys, double[] chances, double confidence, int sure) {
     this.texts = texts;
     this.keys = keys;
     this.chances = chances;
     this.sure = sure;
-    confidence = chances[chances.length - 1];
+    this.confidence = confidence;
     text = Native.string(texts[0]);
     fragment = Native.string(texts[1]);
     replaces = Native.string(texts[2]).length();
+    source = Native.string(texts[3]);
+    verdict = Native.string(texts[4]);
     List<String> pieces = new ArrayList<>();
     List<Double> boxed = new ArrayList<>();
-    for (int i = 3; i < texts.length; i++) {
+    for (int i = FIRST_WORD; i < texts.length; i++) {
       pieces.add(Native.string(texts[i]));
-      boxed.add(chances[i - 3]);
+      boxed.add(chances[i - FIRST_WORD]);
     }
     words = Collections.unmodifiableList(pieces);
     confidences = Collections.unmodifiableList(boxed);

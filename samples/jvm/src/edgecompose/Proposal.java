@@ -1,0 +1,32 @@
+package edgecompose;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** One entry of {@link Draft#explain}. Immutable. */
+public final class Proposal {
+  /** Empty if it is withheld. */
+  public final String text;
+
+  public final String source;
+  public final double confidence;
+
+  /** "shown", or why it is not. */
+  public final String verdict;
+
+  private Proposal(Suggestion weighed) {
+    text = weighed.text;
+    source = weighed.source;
+    confidence = weighed.confidence;
+    verdict = weighed.verdict;
+  }
+
+  static List<Proposal> listOf(List<Suggestion> weighed) {
+    List<Proposal> proposals = new ArrayList<>();
+    for (Suggestion one : weighed) {
+      proposals.add(new Proposal(one));
+    }
+    return Collections.unmodifiableList(proposals);
+  }
+}

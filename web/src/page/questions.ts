@@ -1,0 +1,38 @@
+// What a session and a single question both take, checked and cut to what the core reads.
+import type { Context, Goal } from "../types.js";
+import * as check from "./checks.js";
+
+/** More than the core reads on either side of the cursor, in UTF-16 units. */
+export const NEAR_CURSOR = 2000;
+const CONTEXT_UNITS = 20_000;
+
+export function contextOf(given: Context): Required<Context> {
+  const { field, subject, previous, to, sender, ...others } = given;
+  check.noOthers(others);
+  const kind = check.choice("field", field, "text", "private", "secret");
+  const kept = (name: string, value = "") =>
+    kind === "secret" ? "" : check.text(name, value, CONTEXT_UNITS);
+  return {
+    field: kind,
+    subject: kept("subject", subject),
+    previous: kept("previous", previous),
+    to: kept("to", to),
+    sender: kept("sender", sender),
+  };
+}
+
+export function goalOf({ style, threshold, minChars, maxWords }: Goal): Goal {
+  return {
+    style: check.choice("style", style, "phrase", "cautious"),
+    threshold: check.number("threshold", threshold),
+    minChars: check.count("minChars", minChars, 0),
+    maxWords: check.count("maxWords", maxWords, 1),
+  };
+}
+
+export function aroundCursor(before: string, after = ""): { before: string; after: string } {
+  return {
+    before: check.text("before", before, -NEAR_CURSOR),
+    after: check.text("after", after, NEAR_CURSOR),
+  };
+}
