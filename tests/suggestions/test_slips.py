@@ -182,6 +182,8 @@ def test_the_keyboard_says_which_keys_are_neighbours(lexical_bundle):
             return composer.draft().correction("It is the informztion", threshold=0).confidence
 
     assert confidence() > confidence(keyboard="pyfgcrl/aoeuidhtns/ qjkxbmwvz")
+    for rows in "йцукенгшщзх/фывапролджэ/ячсмитьбю", "ςερτυθιοπ/ασδφγηξκλ/ζχψωβνμ":
+        assert confidence(keyboard=rows) == confidence()
     with pytest.raises(ec.InputError, match="keyboard"):
         confidence(keyboard="123")
 
