@@ -44,7 +44,7 @@ embed_words("${PROJECT_SOURCE_DIR}/native/language/words" "${PROJECT_BINARY_DIR}
 include(native/unified_sources.cmake)
 unified_sources(core_sources
   base base/text base/trie
-  engine/bundle engine/cache engine/model
+  engine/bundle engine/cache engine/executors engine/model
   language/mail language/people language/pii language/words
   sources/lexicon sources/phrases sources/profile
   judge/policy judge/query judge/search

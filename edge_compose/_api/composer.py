@@ -26,7 +26,7 @@ Power = Literal["balanced", "saver"]
 _HINTS: dict[str, tuple[object, ...]] = {
     "vocabulary": ("bounded", "certified", "full"),
     "operators": ("custom", "standard"),
-    "executor": ("onnxruntime", "builtin"),
+    "executor": ("auto", "builtin", "onnxruntime"),
     "speculate": (True, False, "text"),
 }
 _SPECULATION: dict[object, str] = {True: "keys", False: "off", "text": "text"}
@@ -90,7 +90,7 @@ class Composer:
             threads=0 if threads is None else checks.count("threads", threads, 1),
             operators=str(hints.get("operators", "custom")),
             vocabulary=str(hints.get("vocabulary", "bounded")),
-            executor=str(hints.get("executor", "onnxruntime")),
+            executor=str(hints.get("executor", "auto")),
             blocked=checks.texts("block", block),
             allowed=checks.texts("allow", allow),
             speculation=_SPECULATION[hints.get("speculate", True)],

@@ -58,7 +58,7 @@ class ModelOptions:
         plugin_folders: list[Path],
         cache: Path,
         stock_phrases: bool,
-        prefers_builtin: bool,
+        executor: str,
         keyboard: bytes,
         /,
     ) -> None: ...

@@ -61,12 +61,9 @@ def model_options(
     speculation: str = "keys",
     device: str = "cpu",
     stock_phrases: bool = True,
-    executor: str = "onnxruntime",
+    executor: str = "auto",
     keyboard: str = "",
 ) -> native.ModelOptions:
-    # The runtime sets this too, but a child process gets Python's copy of the environment.
-    if os.environ.get("ORT_DISABLE_TELEMETRY") != "1":
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     return native.ModelOptions(
         bundle,
         _chosen_library() or onnx_runtime_library(),
@@ -81,7 +78,7 @@ def model_options(
         plugin_folders(),
         cache_folder() / "devices",
         stock_phrases,
-        executor == "builtin",
+        executor,
         checks.utf8(keyboard),
     )
 

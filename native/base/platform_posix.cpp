@@ -65,6 +65,7 @@ std::unique_ptr<void, Unmap> map(int descriptor, uint64_t offset, uint64_t size)
   if (!std::in_range<size_t>(size)) fail(EFBIG);
   void* data = mmap(nullptr, static_cast<size_t>(size), PROT_READ, MAP_PRIVATE, descriptor,
                     static_cast<off_t>(offset));
+  if (data == MAP_FAILED && errno == ENOMEM) throw std::bad_alloc();  // no fault of the file's
   if (data == MAP_FAILED) fail(errno);
   return {data, Unmap{static_cast<size_t>(size)}};
 }

@@ -38,6 +38,7 @@ std::unique_ptr<void, Unmap> map(HANDLE file, uint64_t offset, uint64_t size) {
   void* data = mapping ? MapViewOfFile(mapping.get(), FILE_MAP_READ, place.OffsetHigh, place.Offset,
                                        static_cast<size_t>(size))
                        : nullptr;
+  if (data == nullptr && GetLastError() == ERROR_NOT_ENOUGH_MEMORY) throw std::bad_alloc();
   if (data == nullptr) fail();
   return {data, Unmap{static_cast<size_t>(size)}};
 }

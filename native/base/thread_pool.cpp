@@ -12,7 +12,7 @@ ThreadPool::ThreadPool(size_t count) : Threads(count) {
     while (helpers_.size() < count - 1) helpers_.emplace_back(&ThreadPool::help, this);
   } catch (const std::system_error&) {
     stop();
-    throw Error(ErrorKind::kDevice, "Cannot start so many threads. Ask for fewer.");
+    fail_to_start_thread();
   } catch (...) {
     stop();
     throw;

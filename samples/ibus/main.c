@@ -3,7 +3,8 @@
 #include "engine.h"
 
 int main(void) {
-  /* The library would set it on the loading thread, while GLib's threads read the environment. */
+  /* The library would set it if it loads ONNX Runtime, while GLib's threads read the environment.
+   */
   g_setenv("ORT_DISABLE_TELEMETRY", "1", TRUE);
   ibus_init();
   IBusBus* bus = ibus_bus_new();

@@ -133,6 +133,28 @@ for call in (draft.suggest, ec.find_pii, lambda text: draft.update(previous=text
 
 
 @linux
+@pytest.mark.parametrize("executor", ["builtin", "onnxruntime"])
+def test_too_little_memory_to_open_is_a_memory_error(tiny_bundle, executor):
+    script = """
+import resource
+options = {"threads": 2, "tuning": {"executor": sys.argv[2]}}
+ec.Composer(sys.argv[1], **options).close()
+outcomes = set()
+for spare in (0, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24, 1 << 32):
+    used = int(open("/proc/self/statm").read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+    resource.setrlimit(resource.RLIMIT_AS, (used + spare, -1))
+    try:
+        ec.Composer(sys.argv[1], **options).close()
+        outcomes.add("opened")
+    except MemoryError:
+        outcomes.add("refused")
+    resource.setrlimit(resource.RLIMIT_AS, (-1, -1))
+print(*sorted(outcomes))
+"""
+    assert run_python(START + script, tiny_bundle, executor) == "opened refused"
+
+
+@linux
 @pytest.mark.parametrize(
     ("learns", "ending"),
     [

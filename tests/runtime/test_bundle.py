@@ -85,7 +85,8 @@ def test_a_wrong_value_with_right_checksums_is_refused_at_load(bundle_copy, plac
     parent[key] = value
     write_manifest(bundle_copy, manifest)
     with pytest.raises(ec.BundleError):
-        ec.Composer(bundle_copy)
+        # Only ONNX Runtime reads the graphs.
+        ec.Composer(bundle_copy, tuning={"executor": "onnxruntime" if "graphs" in path else "auto"})
 
 
 @pytest.mark.parametrize(

@@ -178,4 +178,4 @@ def test_an_unknown_name_is_refused(tiny_bundle, name, error):
 def test_the_device_is_still_known_after_close(tiny_bundle):
     with ec.Composer(tiny_bundle, device="CPU") as composer:
         assert composer.draft().suggest("Let me ", **OPEN)
-    assert composer.device == ec.Device("cpu", "CPUExecutionProvider", "it was asked for")
+    assert composer.device == ec.Device("cpu", "builtin", "it was asked for")

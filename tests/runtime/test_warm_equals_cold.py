@@ -27,7 +27,7 @@ EDITS = st.lists(
 
 @pytest.fixture(
     scope="module",
-    params=[{}, {"vocabulary": "certified"}, {"vocabulary": "full"}],
+    params=[{}, {"executor": "onnxruntime"}, {"vocabulary": "certified"}, {"vocabulary": "full"}],
     ids=str,
 )
 def pair(request, tiny_bundle):

@@ -20,7 +20,7 @@ from support import made_up
 )
 def test_pieces_and_word_counts_follow_each_script(pieces, words):
     text = "".join(pieces)
-    assert list(made_up(["_", text]).remainder("_").words) == pieces
+    assert list(made_up(["_", *text]).remainder("_").words) == pieces
     assert native.count_words(text) == words
 
 

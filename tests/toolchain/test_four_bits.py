@@ -96,7 +96,7 @@ def test_the_certified_table_is_stored_only_on_request(bundle, tiny_bundle):
     assert "coarse_rows" in read_manifest(tiny_bundle)["tables"]
 
 
-@pytest.mark.parametrize("options", [{"executor": "builtin"}, {"threads": 3}], ids=str)
+@pytest.mark.parametrize("options", [{"executor": "onnxruntime"}, {"threads": 3}], ids=str)
 def test_executors_and_threads_give_the_same_bits(bundle, options):
     assert np.array_equal(states(bundle, **options), states(bundle))
 

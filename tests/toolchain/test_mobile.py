@@ -5,7 +5,7 @@ import pytest
 import edge_compose as ec
 from edge_compose._cli import main
 from edge_compose.shared.progress import Progress
-from edge_compose_export import presets
+from edge_compose_export import adapter, presets
 from edge_compose_export.export import export_single_file
 
 

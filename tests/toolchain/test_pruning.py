@@ -170,7 +170,7 @@ def test_a_smaller_cache_gives_the_same_answers(tiny_source, tiny_bundle, tmp_pa
 def test_both_executors_give_the_same_bits(pruned_bundle):
     layers = read_manifest(pruned_bundle)["decoder"]["layers"]
     assert any(len(factors) == 2 for layer in layers for factors in layer.values())
-    usual, builtin = open_model(pruned_bundle), open_model(pruned_bundle, executor="builtin")
-    tokens = usual.encode(PROSE[:200])
-    assert builtin.device() != usual.device()
-    assert np.array_equal(builtin.hidden_states(tokens), usual.hidden_states(tokens))
+    builtin, other = open_model(pruned_bundle), open_model(pruned_bundle, executor="onnxruntime")
+    tokens = builtin.encode(PROSE[:200])
+    assert builtin.device() != other.device()
+    assert np.array_equal(builtin.hidden_states(tokens), other.hidden_states(tokens))

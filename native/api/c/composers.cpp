@@ -36,7 +36,8 @@ ExecutorOptions executor_options(const ec_composer_options& given) {
   if (given.no_threads != 0 && given.threads > 1)
     refuse("threads", "is set with no_threads. Give 0.");
   ExecutorOptions options;
-  options.prefers_builtin = given.executor == EC_EXECUTOR_BUILTIN;
+  if (given.executor == EC_EXECUTOR_BUILTIN) options.kind = ExecutorKind::kBuiltin;
+  if (given.executor == EC_EXECUTOR_ONNXRUNTIME) options.kind = ExecutorKind::kOnnxRuntime;
   options.threads = given.threads;
   options.library = path_of(given.onnx_runtime, "onnx_runtime");
   options.standard_operators = given.operators == EC_OPERATORS_STANDARD;

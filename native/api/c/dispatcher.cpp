@@ -64,7 +64,7 @@ void Dispatcher::start_thread() {
     try {
       thread_ = std::thread([self = shared_from_this()] { self->deliver_all(); });
     } catch (const std::system_error&) {
-      throw Error(ErrorKind::kDevice, "Cannot start a thread. Raise the process's limits.");
+      fail_to_start_thread();
     }
     thread_id_ = thread_.get_id();
   }

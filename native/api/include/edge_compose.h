@@ -93,15 +93,19 @@ enum { EC_POWER_BALANCED = 0, EC_POWER_SAVER = 1 /* no work between keys */ };
 enum { EC_VOCABULARY_BOUNDED = 0, EC_VOCABULARY_CERTIFIED = 1, EC_VOCABULARY_FULL = 2 };
 enum { EC_SPECULATE_ON = 0, EC_SPECULATE_OFF = 1, EC_SPECULATE_BY_TEXT = 2 };
 enum { EC_OPERATORS_CUSTOM = 0, EC_OPERATORS_STANDARD = 1 };
-enum { EC_EXECUTOR_ONNXRUNTIME = 0 /* wherever it is present */, EC_EXECUTOR_BUILTIN = 1 };
+enum {
+  EC_EXECUTOR_AUTO = 0, /* the built-in one on the CPU, if it can run the bundle */
+  EC_EXECUTOR_BUILTIN = 1,
+  EC_EXECUTOR_ONNXRUNTIME = 2
+};
 
 typedef struct ec_composer_options {
   size_t struct_size;
   /* A folder or one file. Default: ../bundle from this library's folder, as in a packed SDK. */
   ec_text bundle;
-  /* ONNX Runtime's library. The first one loaded serves the whole process. Default: the one beside
-   * this library, else the one that the system's loader finds (on Windows, the one beside the
-   * program), else none. */
+  /* ONNX Runtime's library, which is loaded only if the bundle or the device needs it. The first
+   * one loaded serves the whole process. Default: the one beside this library, else the one that
+   * the system's loader finds (on Windows, the one beside the program), else none. */
   ec_text onnx_runtime;
   /* "auto" (the default), "cpu", "gpu", "npu" or a provider's name. */
   ec_text device;

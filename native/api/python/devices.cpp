@@ -5,7 +5,7 @@
 
 #include "api/python/bindings.h"
 #include "base/fork_fence.h"
-#include "engine/model/builtin.h"
+#include "engine/executors/executors.h"
 #include "engine/onnx/discovery.h"
 #include "engine/onnx/onnx.h"
 #include "judge/search/workspace.h"
@@ -53,9 +53,10 @@ std::vector<DeviceVerdict> verdicts_of(ModelOptions options, const std::string& 
   const Workspace workspace(options);
   Probe probe =
       make_probe(workspace.model->bundle, workspace.model->tokenizer, workspace.head.table());
-  if (Device device = workspace.executor->device(); device.provider == kBuiltin) {
+  if (std::string reason = why_onnx_runtime_cannot_run(workspace.model->bundle, options.executor);
+      !reason.empty()) {
     return {{"cpu",
-             std::move(device),
+             {"cpu", workspace.executor->device().provider, std::move(reason)},
              true,
              {probe.pass_ms(*workspace.executor, steady_milliseconds), {}}}};
   }

@@ -140,10 +140,13 @@ ModelOptions make_options(std::filesystem::path bundle,
                           std::vector<std::string> blocked, std::vector<std::string> allowed,
                           std::string_view speculation, std::string device,
                           std::vector<std::filesystem::path> plugin_folders,
-                          std::filesystem::path cache, bool stock_phrases, bool prefers_builtin,
-                          std::string keyboard) {
+                          std::filesystem::path cache, bool stock_phrases,
+                          std::string_view executor, std::string keyboard) {
+  const ExecutorKind kind = executor == "builtin"       ? ExecutorKind::kBuiltin
+                            : executor == "onnxruntime" ? ExecutorKind::kOnnxRuntime
+                                                        : ExecutorKind::kAuto;
   return {.bundle = std::move(bundle),
-          .executor = {prefers_builtin, threads, std::move(device), std::move(library).value_or(""),
+          .executor = {kind, threads, std::move(device), std::move(library).value_or(""),
                        standard_operators, std::move(plugin_folders), std::move(cache)},
           .vocabulary = vocabulary == "full"        ? VocabularyMode::kFull
                         : vocabulary == "certified" ? VocabularyMode::kCertified

@@ -66,8 +66,11 @@ class Executor : public Backend {
 // brings the weights into memory.
 void warm_up(Backend& backend, const Bundle& bundle);
 
+// A wish, which is followed where that executor can run the bundle on the device.
+enum class ExecutorKind : uint8_t { kAuto, kBuiltin, kOnnxRuntime };
+
 struct ExecutorOptions {
-  bool prefers_builtin = false;
+  ExecutorKind kind = ExecutorKind::kAuto;
   size_t threads = 1;           // 0 lets a composer choose
   std::string device = "auto";  // or "cpu", "gpu", "npu", or a provider's name in either form
 

@@ -6,8 +6,10 @@
 
 #include "base/error.h"
 #include "base/text/normalise.h"
+#include "engine/model/builtin.h"
 #include "engine/onnx/chain_backend.h"
 #include "engine/onnx/onnx.h"
+#include "engine/onnx/plugins.h"
 #include "engine/onnx/tree_backend.h"
 
 namespace ec {
@@ -18,6 +20,13 @@ std::filesystem::path library_of(const ExecutorOptions& options) {
   const std::filesystem::path name = library_file("onnxruntime"), beside = own_folder() / name;
   std::error_code unreadable;
   return exists(beside, unreadable) ? beside : name;
+}
+
+// Where plug-ins may be. The last is ONNX Runtime's own.
+std::vector<std::filesystem::path> folders_of(const ExecutorOptions& options) {
+  std::vector<std::filesystem::path> folders = options.plugin_folders;
+  folders.push_back(library_of(options).parent_path());
+  return folders;
 }
 
 bool may_mean(const std::string& name, const Provider& provider) {
@@ -82,8 +91,7 @@ const ort::Runtime& runtime_of(const ExecutorOptions& options) {
 }
 
 std::vector<Finding> find_named(const std::string& name, const ExecutorOptions& options) {
-  std::vector<std::filesystem::path> folders = options.plugin_folders;
-  folders.push_back(library_of(options).parent_path());
+  const std::vector<std::filesystem::path> folders = folders_of(options);
   std::vector<Finding> findings;
   for (const Provider& provider : providers()) {
     if (!may_mean(name, provider)) continue;
@@ -95,6 +103,8 @@ std::vector<Finding> find_named(const std::string& name, const ExecutorOptions& 
 
 std::unique_ptr<Backend> open_cpu_backend(const Bundle& bundle, const Kernels& kernels,
                                           const ExecutorOptions& options) {
+  if (is_builtin_for_cpu(bundle, options))
+    return open_builtin(bundle, kernels, options.threads, "");
   const ort::Runtime& runtime = runtime_of(options);
   try {
     std::unique_ptr<Backend> backend;
@@ -106,6 +116,7 @@ std::unique_ptr<Backend> open_cpu_backend(const Bundle& bundle, const Kernels& k
     warm_up(*backend, bundle);
     return backend;
   } catch (const ort::Failure& failure) {
+    ort::throw_if_out_of_memory(failure.what());
     bundle.reject("The graph", std::string("does not run (") + failure.what() + ")");
   }
 }
@@ -134,6 +145,7 @@ Selector make_selector(const Bundle& bundle, const Kernels& kernels, const Execu
       .probe = std::move(probe),
       .cache = TrialCache(options.trial_cache),
       .now = steady_milliseconds,
+      .cpu_provider = is_builtin_for_cpu(bundle, options) ? kBuiltin : ort::kCpuProvider,
   });
 }
 
@@ -141,6 +153,18 @@ bool onnx::is_device_name(const std::string& name) {
   return name == "cpu" || std::ranges::any_of(providers(), [&](const Provider& provider) {
            return may_mean(name, provider);
          });
+}
+
+std::string onnx::why_there_is_only_the_cpu(const ExecutorOptions& options) {
+  const std::vector<std::filesystem::path> folders = folders_of(options);
+  std::string absent, refused;
+  for (const Provider& provider : providers()) {
+    const bool can_run = provider.refusal.empty();
+    if (can_run && !find_file(library_file(provider.library), folders).empty()) return "";
+    std::string& names = can_run ? absent : refused;
+    names.append(names.empty() ? "" : ", ").append(provider.name);
+  }
+  return "there is no other device. Not installed: " + absent + ". Can run no bundle: " + refused;
 }
 
 bool onnx::is_present(const ExecutorOptions& options) {

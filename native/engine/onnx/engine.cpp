@@ -23,14 +23,12 @@ void wipe_if_possible(Backend& backend) {
 
 }  // namespace
 
-Device cpu_device(std::string reason) {
-  return {"cpu", std::string(ort::kCpuProvider), std::move(reason)};
-}
-
-Engine::Engine(std::unique_ptr<Backend> backend, Device device, size_t width, OpenBackend spare)
+Engine::Engine(std::unique_ptr<Backend> backend, Device device, size_t width,
+               std::string_view cpu_provider, OpenBackend spare)
     : backend_(std::move(backend)),
       width_(width),
-      is_on_cpu_(device.provider == ort::kCpuProvider),
+      cpu_provider_(cpu_provider),
+      is_on_cpu_(device.provider == cpu_provider),
       spare_(std::move(spare)),
       device_(std::move(device)) {
   if (spare_) embeddings_.emplace(width);
@@ -61,6 +59,7 @@ bool Engine::run_on_cpu(const Pass& pass, std::span<float> hidden) {
   try {
     return read_lost_slots(pass) && backend_->run(pass, hidden);
   } catch (const ort::Failure& failure) {
+    ort::throw_if_out_of_memory(failure.what());
     // It has run this graph at load, and it sees no text that its message could hold.
     throw Error(ErrorKind::kDevice, std::string("ONNX Runtime could not run the model (") +
                                         failure.what() + "). Free some memory and try again.");
@@ -78,7 +77,7 @@ void Engine::take_over(const std::string& cause) {
   is_on_cpu_ = true;
   is_lost_ = is_filled_;
   const std::scoped_lock lock(mutex_);
-  device_ = cpu_device(failure);
+  device_ = {"cpu", std::string(cpu_provider_), failure};
 }
 
 bool Engine::read_lost_slots(const Pass& pass) {

@@ -6,13 +6,12 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "engine/model/backend.h"
 #include "engine/onnx/slot_embeddings.h"
 
 namespace ec {
-
-Device cpu_device(std::string reason);
 
 using OpenBackend = std::function<std::unique_ptr<Backend>()>;
 
@@ -20,7 +19,9 @@ using OpenBackend = std::function<std::unique_ptr<Backend>()>;
 // and reads the cached tokens again as they are needed.
 class Engine final : public Executor {
  public:
-  Engine(std::unique_ptr<Backend> backend, Device device, size_t width, OpenBackend spare = {});
+  // `cpu_provider` is a static name: that of what runs the model on the CPU, as the spare does.
+  Engine(std::unique_ptr<Backend> backend, Device device, size_t width,
+         std::string_view cpu_provider, OpenBackend spare = {});
 
   bool run(const Pass& pass, std::span<float> hidden) override;
   size_t free_rows() const override { return backend_->free_rows(); }
@@ -36,6 +37,7 @@ class Engine final : public Executor {
 
   std::unique_ptr<Backend> backend_;
   size_t width_;
+  std::string_view cpu_provider_;
   bool is_on_cpu_;
   OpenBackend spare_;
   std::optional<SlotEmbeddings> embeddings_;

@@ -15,6 +15,9 @@ namespace ec::onnx {
 // Names are in lower case.
 bool is_device_name(const std::string& name);
 
+// Empty if some provider's plug-in is installed. It loads nothing.
+std::string why_there_is_only_the_cpu(const ExecutorOptions& options);
+
 // Loads the library. If there is none, that is an Error only where the options name it.
 bool is_present(const ExecutorOptions& options);
 

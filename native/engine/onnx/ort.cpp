@@ -15,6 +15,7 @@ const ApiBase* open_library(const std::filesystem::path& library) {
   try {
     return reinterpret_cast<const ApiBase* (*)()>(load_symbol(library, "OrtGetApiBase"))();
   } catch (const std::runtime_error& error) {
+    throw_if_out_of_memory(error.what());
     throw Error(ErrorKind::kDevice,
                 "Cannot load ONNX Runtime from " + printable(library) + " (" + error.what() +
                     "). Install it again, or give its path: in "
@@ -49,6 +50,14 @@ void append(const Runtime& runtime, OrtSessionOptions* options, const Target& ta
 }
 
 }  // namespace
+
+void throw_if_out_of_memory(std::string_view message) {
+  for (const std::string_view sign :
+       {"bad_alloc", "bad allocation", "Failed to allocate", "Cannot allocate memory",
+        "failed to map segment", "cannot map zero-fill pages", "pthread_create failed"}) {
+    if (message.find(sign) != message.npos) throw std::bad_alloc();
+  }
+}
 
 const Runtime& Runtime::load(const std::filesystem::path& library) {
   static const Runtime runtime(library);

@@ -18,6 +18,9 @@ namespace ec::ort {
 
 constexpr std::string_view kCpuProvider = "CPUExecutionProvider";
 
+// ONNX Runtime and the system's loader tell of a lack of memory only in their messages.
+void throw_if_out_of_memory(std::string_view message);
+
 struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

@@ -50,10 +50,15 @@ void add_reason(std::string& reasons, const Candidate& candidate, const std::str
 
 }  // namespace
 
+Device Selector::cpu_device(std::string reason) const {
+  return {"cpu", std::string(parts_.cpu_provider), std::move(reason)};
+}
+
 std::unique_ptr<Engine> Selector::engine(std::unique_ptr<Backend> backend, Device device,
                                          OpenBackend spare) const {
   return std::make_unique<Engine>(std::move(backend), std::move(device),
-                                  parts_.probe.usual_state.size(), std::move(spare));
+                                  parts_.probe.usual_state.size(), parts_.cpu_provider,
+                                  std::move(spare));
 }
 
 std::unique_ptr<Engine> Selector::open(const std::string& name) const {

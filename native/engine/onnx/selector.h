@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/onnx/engine.h"
+#include "engine/onnx/ort.h"
 #include "engine/onnx/probe.h"
 #include "engine/onnx/trial_cache.h"
 
@@ -50,6 +51,7 @@ class Selector {
     Probe probe;
     TrialCache cache;
     Milliseconds now;
+    std::string_view cpu_provider = ort::kCpuProvider;  // of `open_cpu`
   };
 
   explicit Selector(Parts parts) : parts_(std::move(parts)) {}
@@ -60,6 +62,7 @@ class Selector {
   std::vector<DeviceVerdict> survey(const std::string& name = "auto") const;
 
  private:
+  Device cpu_device(std::string reason) const;
   std::unique_ptr<Engine> open_fastest() const;
   std::unique_ptr<Engine> open_named(const std::string& name) const;
   // None if the device is not sound. Either way `trial` says what was found.
