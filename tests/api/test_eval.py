@@ -8,10 +8,9 @@ import pytest
 from edge_compose._cli import main
 from edge_compose.evaluation.figures import Resampler, typing_figures
 from edge_compose.evaluation.typist import is_right, type_mail
-from support import run_python
+from support import made_up, run_python
 
 BODY = "Hi <b>Quillon</b>, we could meet at the <script> on Friday"
-from support import made_up
 
 
 class Scripted:

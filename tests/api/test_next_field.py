@@ -41,12 +41,12 @@ def test_a_private_field_leaves_no_trace(composer, refuse):
     assert first_word(composer) != word
 
 
-@pytest.mark.parametrize("text", [None, "anything"])
-def test_forgetting_brings_it_back_also_in_open_drafts(composer, text):
+@pytest.mark.parametrize("given", [[], ["anything"]])
+def test_forgetting_brings_it_back_also_in_open_drafts(composer, given):
     word = reject(composer)
     with composer.draft() as draft:
         assert draft.candidates(TYPED, 1)[0].text != word
-        composer.forget(text)
+        composer.forget(*given)
         assert draft.candidates(TYPED, 1)[0].text == first_word(composer) == word
 
 

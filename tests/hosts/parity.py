@@ -59,7 +59,7 @@ def units(before, replaces, encoding):
 def describe(suggestion, before, encoding):
     if not suggestion:
         return ""
-    counts = f"{suggestion.sure}-{units(before, suggestion.replaces, encoding)}"
+    counts = f"{suggestion.source}-{suggestion.sure}-{units(before, suggestion.replaces, encoding)}"
     pieces = zip(suggestion.words, suggestion.confidences, strict=True)
     words = "".join(f"{hexed(word)}{struct.pack('>d', chance).hex()}," for word, chance in pieces)
     return (

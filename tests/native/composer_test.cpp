@@ -3,11 +3,13 @@
 
 #include <doctest/doctest.h>
 
+#include <deque>
 #include <map>
 #include <random>
 #include <string>
 #include <thread>
 
+#include "api/session/session.h"
 #include "base/error.h"
 #include "base/text/normalise.h"
 #include "fixture.h"
@@ -52,6 +54,31 @@ TEST_CASE("any bytes give valid text or silence, in every mode") {
     }
     CHECK(found > 50);
   }
+}
+
+TEST_CASE("the field in use gets its whole phrase before restored ones get a pass") {
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  Composer composer(tiny_options(), {}, false);
+  const SessionOptions options{{.threshold = 0, .min_chars = 1, .style = Style::kPhrase}};
+  std::deque<Session> restored;
+  for (int count = 0; count < 30; ++count) {
+    restored.emplace_back(composer, options).set_context({"Lunch", random_text(random, 30), "Ada"});
+    restored.back().edit("Thanks for the notes, we could ", "");
+  }
+  // Long enough for a call to be overdue.
+  std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  Session in_use(composer, options);
+  in_use.set_context({});
+  in_use.edit("Let me ", "");
+  while (in_use.view().is_pending) composer.step();
+  CHECK(in_use.view().ghost.value_or(Suggestion{}).words.size() > 1);
+  for (const Session& session : restored) CHECK(session.stats().passes == 0);
+
+  // One that a thread waits for is no longer passed over.
+  in_use.edit("Let me see ", "");
+  restored.front().wait({});
+  CHECK(in_use.view().is_pending);
+  for (const Session& session : restored) CHECK_FALSE(session.wait({}).is_pending);
 }
 
 void use_at_random(Composer& composer, Draft& shared, uint32_t seed, std::atomic<uint64_t>& tickets,

@@ -144,7 +144,7 @@ def test_forgetting_reaches_files_keys_and_open_drafts(tiny_bundle, folder, spel
         old_keys = files_of(folder)["memory.keys"]
         draft = composer.draft()
         assert offers_name(draft)
-        composer.forget(spelling)
+        composer.forget() if spelling is None else composer.forget(spelling)
         assert not offers_name(draft) and not offers_name(composer.draft())
         wait_for_hashes(composer)
     everything = b"".join(files_of(folder).values())

@@ -19,6 +19,7 @@ from support import (
     learn_all,
     needs,
     offers_name,
+    output_of,
     run_python,
     wait_for_hashes,
 )
@@ -236,6 +237,74 @@ def test_only_a_writer_waits_for_the_lock_and_ctrl_c_ends_that(folder):
     """
     assert run_python(script, OLD_BUNDLE, folder).split() == ["True"] * 4
     assert [body for _, _, body in mails(folder)[-2:]] == ["C Quorvexin.", "More."]
+
+
+STALLING_DISK = """
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+int fsync(int file) {
+  while (access("stall", F_OK) == 0) mkdir("stalled", 0700), usleep(1000);
+  return 0;
+}
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="preloads a library")
+@pytest.mark.parametrize(
+    "work",
+    [
+        "threading.Thread(target=composer.learn, args=['More.']).start()",
+        "threading.Thread(target=composer.forget, args=['lunch']).start()",
+        "typing.pick(0); typing.close()",
+    ],
+)
+def test_fields_open_and_close_while_the_disk_stalls(folder, tmp_path, work):
+    needs(["cc", "--version"])
+    output_of("cc", "-shared", "-fPIC", "-o", tmp_path / "disk.so", "-xc", "-", input=STALLING_DISK)
+    script = f"""
+        import os, signal, sys, threading, time, edge_compose as ec
+        signal.alarm(60)  # only so that a failure does not hang
+        with ec.Composer(sys.argv[1], profile=sys.argv[2], power="saver") as composer:
+            earlier, typing = composer.draft(), composer.session(candidates=1)
+            typing.edit("Then tell Zbig")
+            typing.wait()
+            open("stall", "w").close()
+            {work}
+            while not os.path.exists("stalled"):
+                time.sleep(0.001)
+            earlier.reject(earlier.candidates("Let me ")[0])
+            earlier.close()
+            with composer.session() as session:
+                session.edit("Let me ")
+            later = composer.draft()
+            os.remove("stall")
+            while threading.active_count() > 1:
+                time.sleep(0.001)
+            print("niewa" in [found.text for found in later.candidates("Then tell Zbig")])
+    """
+    environment = os.environ | {"LD_PRELOAD": str(tmp_path / "disk.so")}
+    assert run_python(script, OLD_BUNDLE, folder, env=environment, cwd=tmp_path) == "True"
+
+
+def test_a_draft_that_catches_up_gets_no_later_mail(tmp_path):
+    for turn in range(20):
+        folder = tmp_path / str(turn)
+        with ec.Composer(OLD_BUNDLE, profile=folder, power="saver") as composer:
+            native.Store(folder).learn_new([(f"{w} Quorvexin.", "", "", "") for w in "ABC"])
+            draft = composer.draft()
+            learn_all(composer, NAMED)
+            assert "exin" in [found.text for found in draft.candidates("Ask Quorv")]
+            assert not offers_name(draft)
+
+
+def test_damage_after_opening_is_told_to_the_first_call(folder):
+    with ec.Composer(OLD_BUNDLE, profile=folder, power="saver") as composer:
+        (folder / "memory.log").write_bytes(b"damaged")
+        draft = composer.draft()
+        with pytest.raises(ec.ProfileError, match="backup"):
+            draft.candidates("Let me ")
+        assert draft.candidates("Let me ")
 
 
 def test_no_key_reads_a_file(folder, tmp_path):

@@ -1,7 +1,6 @@
 #include "api/session/composer.h"
 
 #include <algorithm>
-#include <string>
 #include <system_error>
 
 #include "base/error.h"
@@ -53,9 +52,8 @@ Composer::Composer(const ModelOptions& options, const std::optional<std::filesys
   };
   try {
     scheduler_.reset(new Scheduler(workspace, opened, has_worker), destroy);
-  } catch (const std::system_error& error) {
-    throw Error(ErrorKind::kDevice, std::string("Cannot start the composer's thread (") +
-                                        error.what() + "). Raise the process's limits.");
+  } catch (const std::system_error&) {
+    fail_to_start_thread();
   }
   const auto lock = scheduler_->lock();
   scheduler_->expect_new_mail();
@@ -153,7 +151,6 @@ void Draft::drop_text() {
   if (!state_->context) return;
   state_->context.reset();
   state_->uses_profile = false;
-  state_->memory.reset();
   state_->phrases.reset();
   state_->rejected = Wiped<uint64_t>();
   state_->inherited = Wiped<uint64_t>();
@@ -163,14 +160,15 @@ void Draft::drop_text() {
   state_->bar.reset();
   if (state_->ghost) state_->ghost->corrections() = {};
   scheduler_->release(*state_);
+  scheduler_->give_memory(*state_, {});
 }
 
 // A `forget` meanwhile passes this draft by, and what it erased must not come back here.
-std::shared_ptr<const Memory> Draft::read_memory(Scheduler::Lock& lock, Profile& profile) const {
+FutureMemory Draft::read_memory(Scheduler::Lock& lock, Profile& profile) const {
   while (true) {
     const uint64_t replaced = scheduler_->memories_replaced();
     lock.unlock();
-    std::shared_ptr<const Memory> memory = profile.current();
+    FutureMemory memory = profile.snapshot();
     lock = lock_open();
     if (replaced == scheduler_->memories_replaced()) return memory;
   }
@@ -194,7 +192,7 @@ bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
   const auto context = make_wiped<Context>(
       read_context(model->tokenizer, model->bundle.manifest().context_template, fields));
   lock = lock_open();
-  const std::shared_ptr<const Memory> memory = starts_using ? read_memory(lock, *profile) : nullptr;
+  FutureMemory memory = starts_using ? read_memory(lock, *profile) : FutureMemory();
   const bool has_same_sources = state_->uses_profile == uses_profile &&
                                 state_->phrases == sources.phrases &&
                                 state_->only_phrases == sources.only_phrases;
@@ -204,22 +202,24 @@ bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
   state_->leaves_traces = leaves_traces;
   if (!uses_profile) state_->bar.reset();
   state_->uses_profile = uses_profile;
-  if (starts_using || !uses_profile) state_->memory = memory;
+  if (starts_using || !uses_profile) scheduler_->give_memory(*state_, std::move(memory));
   if (starts_using) scheduler_->expect_new_mail();  // another process may have learned
   state_->phrases = sources.phrases;
   state_->only_phrases = sources.only_phrases;
-  if (state_->context && *state_->context == *context) return !has_same_sources;
-  state_->context = context;
-  scheduler_->read_context(state_);
-  return true;
+  const bool is_new = !state_->context || !(*state_->context == *context);
+  if (is_new) {
+    state_->context = context;
+    scheduler_->read_context(state_);
+  }
+  if (state_->next_memory.valid()) scheduler_->ask_keeper(lock, false);
+  return is_new || !has_same_sources;
 }
 
 void Draft::wipe(Scheduler::Lock& lock) {
-  const std::shared_ptr<Profile> profile = state_->uses_profile ? scheduler_->profile() : nullptr;
+  const bool used_profile = state_->uses_profile;
   drop_text();
-  scheduler_->wait_until_wiped(lock);
-  lock.unlock();
-  if (profile) profile->try_save();
+  if (!scheduler_->is_busy_with_other_than(*state_)) scheduler_->wait_until_wiped(lock);
+  if (used_profile) scheduler_->ask_keeper(lock, true);
 }
 
 void Draft::close() {
@@ -246,6 +246,7 @@ std::shared_ptr<Job> Draft::make_job(Text typed, Text after, const Goal& goal) c
   const auto job = make_wiped<Job>();
   job->draft = state_;
   job->created = Clock::now();
+  job->awaits_memory = state_->next_memory.valid();
   job->query = {.context = state_->context,
                 .typed = std::move(typed),
                 .after = std::move(after),

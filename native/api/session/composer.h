@@ -84,7 +84,8 @@ class Draft {
   ~Draft();
 
   // The draft keeps the profile as it is when the draft first uses it. Becoming secret wipes all
-  // that was typed. Returns whether there is anything new to answer for.
+  // that was typed. It waits for no other thread's work. Returns whether there is anything new to
+  // answer for.
   bool set_context(const ContextFields& fields, const Sources& sources = {});
 
   Suggestions ask(const Call& call);
@@ -99,13 +100,14 @@ class Draft {
   // Throws in a forked child, where any lock may be held for ever.
   void check_process() const { scheduler_->lock(); }
 
-  // When it returns, the draft's text and the nodes that no other draft uses are wiped.
+  // Wipes the draft's text and the nodes that no other draft uses. It waits neither for the disk
+  // nor for a step that serves another draft: the wipe then follows that step.
   void close();
 
  private:
   friend class Session;
   Scheduler::Lock lock_open() const;
-  std::shared_ptr<const Memory> read_memory(Scheduler::Lock& lock, Profile& profile) const;
+  FutureMemory read_memory(Scheduler::Lock& lock, Profile& profile) const;
   void check_memory(Scheduler::Lock& lock);
   // These two need the lock, and the text is normalised.
   std::shared_ptr<Job> make_job(Text typed, Text after, const Goal& goal) const;

@@ -14,6 +14,7 @@
 #include "engine/cache/tree.h"
 #include "judge/query/query.h"
 #include "judge/search/completion.h"
+#include "sources/profile/profile.h"
 
 namespace ec {
 
@@ -43,6 +44,8 @@ struct DraftState {
   std::shared_ptr<const Bar> bar;             // the latest, where a profile may learn from it
   bool uses_profile = false;
   std::shared_ptr<const Memory> memory;
+  FutureMemory next_memory;           // while that is still being read
+  std::exception_ptr memory_failure;  // for the next call; later ones go without a memory
   std::shared_ptr<const PhraseSet> phrases;
   bool only_phrases = false;
   Stats stats;
@@ -52,6 +55,7 @@ struct DraftState {
   std::optional<GhostState> ghost;
   uint64_t listener = 0;       // the ticket that tells of a new view
   std::exception_ptr failure;  // of an answer for the latest text
+  size_t waiters = 0;          // threads that wait for its view
 };
 
 // The end of one call, or the news that a session's view has changed.
@@ -69,11 +73,15 @@ struct Job {
   std::optional<Clock::time_point> deadline;
   Answer answer;
   uint64_t revision = 0;  // of a session's text; its answer goes to the view
+  bool awaits_memory = false;
   bool was_tried = false;
   // Past its deadline a job is answered, but goes on: the next key will need the same nodes.
   bool is_answered = false;
   bool has_shown_start = false;            // a session has its first word, and the tail can wait
   std::shared_ptr<Completion> completion;  // the worker's alone
+
+  // Otherwise it only fills the view of a session.
+  bool is_awaited() const { return revision == 0 || draft->waiters > 0; }
 };
 
 }  // namespace ec

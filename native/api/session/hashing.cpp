@@ -27,7 +27,7 @@ void Scheduler::hash_mail(Lock& lock, Workspace& workspace) {
   const std::shared_ptr<Profile> profile = profile_;
   const uint64_t asked = hashing_asked_;
   bool is_done = false, is_busy = false;
-  is_looking_ahead_ = true;
+  is_looking_ahead_ = is_hashing_ = true;
   lock.unlock();
   try {
     const ForkFence fence;
@@ -47,7 +47,7 @@ void Scheduler::hash_mail(Lock& lock, Workspace& workspace) {
     is_done = true;
   }
   lock.lock();
-  is_looking_ahead_ = false;
+  is_looking_ahead_ = is_hashing_ = false;
   if (is_done) hashing_done_ = asked;
   if (is_busy) postpone_hashing();
 }

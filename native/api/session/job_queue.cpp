@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 #include <utility>
 
 namespace ec {
@@ -81,13 +82,29 @@ void JobQueue::add(const std::shared_ptr<Job>& job) {
 
 std::shared_ptr<Job> JobQueue::most_urgent() const {
   const Clock::time_point overdue = Clock::now() - kLongestWait;
-  std::shared_ptr<Job> newest;
+  const auto urgency = [&](const Job& job) {
+    const bool is_open = !job.is_answered;
+    return std::tuple(is_open && !job.was_tried,
+                      is_open && job.is_awaited() && job.created <= overdue, is_open,
+                      job.draft == jobs_.back()->draft, !job.has_shown_start);
+  };
+  std::shared_ptr<Job> best;
   for (const auto& job : jobs_) {
-    if (job->is_answered || job->has_shown_start) continue;
-    if (!job->was_tried) return job;
-    if (!newest || newest->created > overdue) newest = job;
+    if (job->awaits_memory) continue;
+    const auto own = urgency(*job);
+    // Among the untried or the overdue, the oldest goes first.
+    const bool is_queued = std::get<0>(own) || std::get<1>(own);
+    if (!best || own > urgency(*best) || (own == urgency(*best) && !is_queued)) best = job;
   }
-  return newest || jobs_.empty() ? newest : jobs_.back();
+  return best;
+}
+
+void JobQueue::resume(const DraftState& draft) {
+  for (const auto& job : jobs_) {
+    if (job->draft.get() != &draft || !job->awaits_memory) continue;
+    job->query.memory = draft.memory;
+    job->awaits_memory = false;
+  }
 }
 
 void JobQueue::retry_corrections(const Job& served) {

@@ -18,9 +18,12 @@ class JobQueue {
   // For the answers of all jobs and one more, and for one new view of each of so many drafts.
   void make_room(size_t drafts);
 
-  // The newest call, unless one has waited too long; else a session's tail, or work whose deadline
-  // has passed.
+  // The field that was last asked goes first, with its tail, unless somebody has waited too long
+  // for another. Then come the newest first words, tails, and work whose deadline has passed.
   std::shared_ptr<Job> most_urgent() const;
+
+  // The draft's jobs that awaited its memory get the one that it now has.
+  void resume(const DraftState& draft);
 
   // A pass for this job may have given its session's corrections all that they lack, and the next
   // key may be the space that needs them.

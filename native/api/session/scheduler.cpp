@@ -15,7 +15,14 @@ Scheduler::Scheduler(std::shared_ptr<Workspace> workspace, std::shared_ptr<Profi
       model_(workspace->model),
       workspace_(std::move(workspace)),
       profile_(std::move(profile)),
-      worker_(has_worker ? std::thread(&Scheduler::work, this) : std::thread()) {}
+      worker_(has_worker ? std::thread(&Scheduler::work, this) : std::thread()) {
+  try {
+    if (has_worker_ && profile_) keeper_ = std::thread(&Scheduler::keep, this);
+  } catch (...) {
+    close();
+    throw;
+  }
+}
 
 bool Scheduler::is_inherited() const { return process_id() != process_; }
 
@@ -45,8 +52,10 @@ void Scheduler::close() {
     has_work_.notify_one();
     has_progress_.notify_all();
     has_answers_.notify_all();
+    has_chores_.notify_one();
   }
   std::call_once(joined_, [&] {
+    if (keeper_.joinable()) keeper_.join();
     if (has_worker_) return worker_.join();
     Lock held = lock();
     has_progress_.wait(held, [&] { return !host_is_stepping_; });
@@ -99,6 +108,8 @@ void Scheduler::submit(const std::shared_ptr<Job>& job) {
       (look_ahead_task_->is_for(*job) ||
        (look_ahead_task_->draft == job->draft && job->query.goal.is_correction()));
   if (!is_same_key) stop_looking_ahead();
+  // A field that nobody waits for gives way to the one in use.
+  if (busy_for_ != nullptr && busy_for_ != job->draft.get() && !is_awaited_) stop_ = true;
   postpone_hashing();
   queue_.make_room(drafts_.size());
   queue_.add(job);
@@ -167,11 +178,13 @@ void Scheduler::hide_view(DraftState& draft) {
   if (!was_empty) announce_view(draft);
 }
 
-void Scheduler::wait_for_view(Lock& lock, const GhostState& ghost,
+void Scheduler::wait_for_view(Lock& lock, DraftState& draft,
                               std::optional<Clock::time_point> deadline) {
-  while (ghost.view().is_pending && (!deadline || *deadline > Clock::now())) {
+  ++draft.waiters;
+  while (draft.ghost->view().is_pending && (!deadline || *deadline > Clock::now())) {
     await_progress(lock, deadline);
   }
+  --draft.waiters;
 }
 
 void Scheduler::abandon(const DraftState& draft) { queue_.abandon(&draft); }
@@ -200,6 +213,7 @@ void Scheduler::replace_memory(const std::shared_ptr<const Memory>& memory) {
     if (!draft || !draft->uses_profile) continue;
     hide_view(*draft);
     abandon(*draft);
+    give_memory(*draft, {});
     draft->memory = memory;
     draft->bar.reset();
   }
@@ -214,6 +228,10 @@ void Scheduler::trim() {
   must_trim_ = true;
   ++wipes_asked_;
   has_work_.notify_one();
+}
+
+bool Scheduler::is_busy_with_other_than(const DraftState& draft) const {
+  return is_hashing_ || (busy_for_ != nullptr && busy_for_ != &draft);
 }
 
 void Scheduler::wait_until_wiped(Lock& lock) {

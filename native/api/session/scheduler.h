@@ -25,6 +25,9 @@ namespace ec {
 // In order, the worker wipes what was closed, serves calls, reads contexts, looks ahead, and
 // hashes the profile's mail. It holds the mutex only between steps, and a step is at most one short
 // pass. Where there is no worker, the host's `step` and the calls that wait take its steps.
+//
+// With a profile, a second thread, the keeper, reads and saves it for drafts that open and close.
+// So neither they nor the worker wait for the disk.
 class Scheduler {
  public:
   using Lock = std::unique_lock<std::mutex>;
@@ -66,8 +69,7 @@ class Scheduler {
   void announce_view(const DraftState& draft);
   // A session shows nothing until its next edit.
   void hide_view(DraftState& draft);
-  void wait_for_view(Lock& lock, const GhostState& ghost,
-                     std::optional<Clock::time_point> deadline);
+  void wait_for_view(Lock& lock, DraftState& draft, std::optional<Clock::time_point> deadline);
 
   // Ends the draft's calls.
   void abandon(const DraftState& draft);
@@ -78,6 +80,14 @@ class Scheduler {
   uint64_t memories_replaced() const { return memories_replaced_; }
   void trim();
   void wait_until_wiped(Lock& lock);
+  // If so, a wipe has to wait for the end of that step.
+  bool is_busy_with_other_than(const DraftState& draft) const;
+
+  // The draft's calls wait until the memory is ready. With no valid one, the draft has none.
+  void give_memory(DraftState& draft, FutureMemory memory);
+  // Has the keeper make the drafts' memories ready, and perhaps save the profile. With no worker it
+  // is done here, without the lock.
+  void ask_keeper(Lock& lock, bool saves);
 
   // The profile may have mail that is not hashed yet.
   void expect_new_mail();
@@ -96,6 +106,9 @@ class Scheduler {
   };
 
   void work();
+  void keep();
+  void tend_profile(Lock& lock);
+  void take_memory(DraftState& draft);
   // Takes a step if one is due. Returns when the next is, if there is one.
   std::optional<Clock::time_point> step(Lock& lock);
   void shut_down(Lock& lock);
@@ -123,11 +136,14 @@ class Scheduler {
   std::condition_variable has_work_;
   std::condition_variable has_progress_;
   std::condition_variable has_answers_;
+  std::condition_variable has_chores_;
 
   std::shared_ptr<const Model> model_;
   std::shared_ptr<Workspace> workspace_;  // the worker's, and kept until its last wipe
   std::shared_ptr<Profile> profile_;
   uint64_t memories_replaced_ = 0;
+  bool must_settle_ = false;
+  bool must_save_ = false;
   std::vector<std::weak_ptr<DraftState>> drafts_;
   Refusals refusals_;
   JobQueue queue_;
@@ -153,10 +169,13 @@ class Scheduler {
   bool host_is_stepping_ = false;
   const DraftState* busy_for_ = nullptr;
   bool is_looking_ahead_ = false;
+  bool is_hashing_ = false;
+  bool is_awaited_ = false;
   std::atomic<bool> stop_ = false;
 
   std::once_flag joined_;
   std::thread worker_;
+  std::thread keeper_;
 };
 
 }  // namespace ec

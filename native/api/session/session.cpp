@@ -122,8 +122,8 @@ View Session::view() const {
 View Session::wait(std::optional<double> timeout_ms) const {
   if (timeout_ms && !(*timeout_ms >= 0)) refuse("timeout", "must be a number of 0 or more.");
   auto lock = draft_.scheduler_->lock();
-  const DraftState& state = *draft_.state_;
-  draft_.scheduler_->wait_for_view(lock, *state.ghost, time_after(Clock::now(), timeout_ms));
+  DraftState& state = *draft_.state_;
+  draft_.scheduler_->wait_for_view(lock, state, time_after(Clock::now(), timeout_ms));
   if (state.failure) std::rethrow_exception(state.failure);
   return state.ghost->view();
 }

@@ -47,6 +47,7 @@ void Scheduler::work() {
 std::optional<Clock::time_point> Scheduler::step(Lock& lock) {
   Workspace& workspace = *workspace_;
   stop_ = false;
+  is_awaited_ = false;
   if (wipes_done_ < wipes_asked_) {
     wipe_nodes(lock, workspace);
   } else if (const auto job = queue_.most_urgent()) {
@@ -137,8 +138,11 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
   std::shared_ptr<const Bar> bar;
   const bool keeps_bar =
       job->draft->uses_profile && job->revision == 0 && job->query.goal.candidates > 0;
+  const std::exception_ptr memory_failure = std::exchange(job->draft->memory_failure, nullptr);
+  is_awaited_ = job->is_awaited();
   workspace.tree.begin_use(job->draft->id);
   std::exception_ptr failure = run_step(lock, workspace, *job->draft, [&] {
+    if (memory_failure) std::rethrow_exception(memory_failure);
     if (!job->completion) job->completion = make_wiped<Completion>(workspace, job->query);
     Completion& completion = *job->completion;
     outcome = completion.run();
@@ -207,7 +211,7 @@ void Scheduler::read_next_context(Lock& lock, Workspace& workspace) {
     MissingNodes gap = workspace.tree.walk(Tree::kRoot, context->tokens);
     if (!gap.chain.empty()) missing.push_back(std::move(gap));
   });
-  if (!run_pass(lock, workspace, *draft, missing, failure) && draft->context == context) {
+  if (!run_pass(lock, workspace, *draft, missing, failure) && !stop_ && draft->context == context) {
     std::erase(unread_, draft);
   }
 }

@@ -77,20 +77,57 @@ void Profile::publish() {
   header_ = header;
 }
 
-std::shared_ptr<const Memory> Profile::current() {
-  if (const std::unique_lock busy(busy_, std::try_to_lock); busy) try_save_picks();
-  const std::optional<JournalHeader> on_disk = store_.peek();
-  std::unique_lock held(published_);
-  if (on_disk != header_) {
-    held.unlock();
-    const std::lock_guard busy(busy_);
-    store_.refresh();
-    follow_store();
-    held.lock();
-  }
+void Profile::fulfil(Reader& reader) const {
   const auto memory = make_wiped<Memory>(*memory_);
-  memory->caution = caution_of(Feedback{header_.accepted, header_.rejected}.plus(unsaved_));
+  memory->caution = reader.caution;
+  reader.promise.set_value(memory);
+}
+
+FutureMemory Profile::snapshot() {
+  // While another thread is busy, the log may be ahead of what was published, or half written.
+  const std::unique_lock busy(busy_, std::try_to_lock);
+  const std::optional<JournalHeader> on_disk = busy ? store_.peek() : std::nullopt;
+  const std::lock_guard held(published_);
+  const JournalHeader header = on_disk.value_or(header_);
+  Reader reader{
+      {}, caution_of(Feedback{header.accepted, header.rejected}.plus(unsaved_)), picks_recorded_};
+  FutureMemory memory = reader.promise.get_future();
+  if (on_disk == header_ && unsaved_picks_.empty()) {
+    fulfil(reader);
+  } else {
+    readers_.push_back(std::move(reader));
+  }
   return memory;
+}
+
+void Profile::serve_readers() {
+  std::unique_lock held(published_);
+  std::vector<Reader> readers = std::exchange(readers_, {});
+  held.unlock();
+  for (Reader& reader : readers) {
+    try {
+      try_save_picks(reader.picks);
+      if (store_.peek() != header_) {
+        store_.refresh();
+        follow_store();
+      }
+      const std::lock_guard fulfilling(published_);
+      fulfil(reader);
+    } catch (...) {
+      reader.promise.set_exception(std::current_exception());
+    }
+  }
+}
+
+void Profile::settle() {
+  const std::lock_guard busy(busy_);
+  serve_readers();
+}
+
+std::shared_ptr<const Memory> Profile::current() {
+  FutureMemory memory = snapshot();
+  settle();
+  return memory.get();
 }
 
 std::optional<uint64_t> Profile::forget_id_on_disk() {
@@ -111,6 +148,7 @@ bool Profile::may_use(const Memory& memory) {
 void Profile::learn(const SentMail& sent, const Interruption& interruption) {
   std::optional<Mail> mail = scrub(sent);
   if (!mail) return;
+  settle();  // a draft that is open already must not get this mail
   Store::Turn turn = store_.wait_for_turn(interruption);
   const std::lock_guard busy(busy_);
   store_.learn(turn, {make_wiped<Mail>(std::move(*mail))}, sent.only_new);
@@ -144,12 +182,15 @@ void Profile::record_pick(std::string_view before, std::string_view word) {
   if (!pick || unsaved_picks_.size() == kMostPicks) return;
   if (unsaved_picks_.empty()) picks_forget_id_ = header_.forget_id;
   unsaved_picks_.push_back(std::move(*pick));
+  ++picks_recorded_;
 }
 
 // The next draft sees that the log has grown, and catches up.
-void Profile::try_save_picks() {
+void Profile::try_save_picks(uint64_t count) {
   std::unique_lock held(published_);
-  const Picks picks = unsaved_picks_;
+  const auto later = static_cast<std::ptrdiff_t>(
+      std::min<uint64_t>(picks_recorded_ - count, unsaved_picks_.size()));
+  const Picks picks(unsaved_picks_.begin(), unsaved_picks_.end() - later);
   const uint64_t forget_id = picks_forget_id_;
   held.unlock();
   if (picks.empty() || !store_.try_record(picks, forget_id)) return;
@@ -157,17 +198,38 @@ void Profile::try_save_picks() {
   unsaved_picks_.erase(unsaved_picks_.begin(), unsaved_picks_.begin() + std::ssize(picks));
 }
 
-void Profile::try_save() {
-  const std::unique_lock busy(busy_, std::try_to_lock);
-  if (!busy) return;
-  hashes_.try_save(store_);
-  try_save_picks();
-  const std::lock_guard held(published_);
-  if (unsaved_.accepted + unsaved_.rejected == 0 || !store_.try_record(unsaved_)) return;
-  unsaved_ = {};
+void Profile::try_save_feedback() {
+  std::unique_lock held(published_);
+  const Feedback feedback = unsaved_;
+  held.unlock();
+  if (feedback.accepted + feedback.rejected == 0 || !store_.try_record(feedback)) return;
+  held.lock();
+  unsaved_.accepted -= feedback.accepted;
+  unsaved_.rejected -= feedback.rejected;
   // Where more than the feedback has changed, the next draft catches up.
   const JournalHeader& header = store_.header();
   if (header.rewrite_id == header_.rewrite_id && header.size == header_.size) header_ = header;
+  header_.accepted = header.accepted;
+  header_.rejected = header.rejected;
+}
+
+void Profile::save_all() {
+  std::unique_lock held(published_);
+  const uint64_t picks = picks_recorded_;
+  held.unlock();
+  serve_readers();
+  hashes_.try_save(store_);
+  try_save_picks(picks);
+  try_save_feedback();
+}
+
+void Profile::save() {
+  const std::lock_guard busy(busy_);
+  save_all();
+}
+
+void Profile::try_save() {
+  if (const std::unique_lock busy(busy_, std::try_to_lock); busy) save_all();
 }
 
 Profile::Unhashed Profile::next_unhashed() {

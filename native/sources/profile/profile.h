@@ -1,17 +1,26 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "sources/profile/memory.h"
 #include "sources/profile/simhash_cache.h"
 #include "sources/profile/store.h"
 
 namespace ec {
+
+using FutureMemory = std::future<std::shared_ptr<const Memory>>;
+
+inline bool is_ready(const FutureMemory& memory) {
+  return memory.valid() && memory.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
 
 // A store with its indexes for one bundle. Any thread may use it. The members that the worker
 // calls never wait, so a stalled disk or process cannot hold up a suggestion.
@@ -21,7 +30,12 @@ class Profile {
   Profile(const std::filesystem::path& folder, std::shared_ptr<const Tokenizer> tokenizer,
           uint64_t bundle, size_t width, const Lexicon* lexicon = nullptr);
 
-  // With all that any process has learned so far. It waits for no other process.
+  // The profile as it is now, with all that any process has learned. This waits for nothing and
+  // writes nothing. Where that would be needed, the memory is ready after the next `settle`.
+  FutureMemory snapshot();
+  // Makes every earlier snapshot ready. It may wait for another thread, but for no other process.
+  void settle();
+  // Those two in one.
   std::shared_ptr<const Memory> current();
   // False once any process has forgotten something that it may hold. It reads the log only after
   // that has changed, so it can be asked at every key.
@@ -35,7 +49,9 @@ class Profile {
   // `word` was taken from a bar, and stands right after `before`, which has its space. It counts
   // from the next draft on. This waits for nothing.
   void record_pick(std::string_view before, std::string_view word);
-  // Writes feedback, picks and hashes, unless that would mean waiting for the lock.
+  // Writes feedback, picks and hashes, unless another process has the lock.
+  void save();
+  // The same, unless it would mean waiting for another thread.
   void try_save();
 
   // For the worker. `is_known` is false if another thread is busy with the profile.
@@ -47,11 +63,24 @@ class Profile {
   bool try_add(const std::shared_ptr<const Passage>& passage);
 
  private:
+  // A snapshot that is not ready, and what it must not take from later calls.
+  struct Reader {
+    std::promise<std::shared_ptr<const Memory>> promise;
+    double caution;
+    uint64_t picks;  // how many had been recorded
+  };
+
+  // It needs `published_`.
+  void fulfil(Reader& reader) const;
   // These need `busy_`.
+  void serve_readers();
+  void save_all();
   void follow_store();
   void count_varieties(const Mails& mails);
   void publish();
-  void try_save_picks();
+  // Those among the first `count` that were ever recorded.
+  void try_save_picks(uint64_t count);
+  void try_save_feedback();
   // None if it cannot be read just now.
   std::optional<uint64_t> forget_id_on_disk();
 
@@ -76,6 +105,8 @@ class Profile {
   Feedback unsaved_;
   Picks unsaved_picks_;
   uint64_t picks_forget_id_ = 0;  // the log's, at the first of them
+  uint64_t picks_recorded_ = 0;
+  std::vector<Reader> readers_;  // oldest first
 };
 
 }  // namespace ec
