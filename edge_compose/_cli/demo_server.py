@@ -59,10 +59,11 @@ def as_one_file(bundle: Path) -> bytes:
 
 class DemoServer(ThreadingHTTPServer):
     def __init__(self, package: Mapping[str, bytes], bundle: bytes, port: int) -> None:
-        # The browser keeps a bundle under its address, so another bundle needs another one.
-        edition = hashlib.sha256(bundle).hexdigest()[:16].encode()
-        page = package[_PAGE].replace(b"?edition", b"?" + edition)
-        self.files = {**package, _PAGE: page, _BUNDLE: bundle}
+        self.files = {**package, _BUNDLE: bundle}
+        # With these, a browser that has kept the bundle can ask whether it is still the same.
+        self.tags = {
+            path: f'"{hashlib.sha256(content).hexdigest()}"' for path, content in self.files.items()
+        }
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
@@ -89,13 +90,16 @@ class _Handler(BaseHTTPRequestHandler):
         if (content := self.server.files.get(path)) is None:
             self.send_error(HTTPStatus.NOT_FOUND)
             return
-        self.send_response(HTTPStatus.OK)
+        is_kept = self.headers.get("If-None-Match") == self.server.tags[path]
+        self.send_response(HTTPStatus.NOT_MODIFIED if is_kept else HTTPStatus.OK)
+        self.send_header("ETag", self.server.tags[path])
         self.send_header("Content-Type", _TYPES[Path(path).suffix])
         self.send_header("Content-Length", str(len(content)))
         self.send_header("Content-Security-Policy", _POLICY)
         self.send_header("Cache-Control", "no-cache")
         self.end_headers()
-        self.wfile.write(content)
+        if not is_kept:
+            self.wfile.write(content)
 
     def log_message(self, format: str, *args: Any) -> None:
         """The terminal shows only the address."""

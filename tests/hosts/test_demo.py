@@ -17,7 +17,7 @@ FIXTURES = REPOSITORY / "tests/fixtures"
 def package(tmp_path):
     for name in "demo/index.html", "dist/core.wasm", "dist/demo/main.js", "private.js":
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"{name}?edition")
+        (tmp_path / name).write_text(name)
     return tmp_path
 
 
@@ -51,7 +51,8 @@ def test_it_serves_only_its_own_files_under_its_own_name(package, tiny_bundle):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         assert server.server_address[0] == "127.0.0.1"
         assert get("/bundle.ecb?1") == (200, bundle) and bundle.startswith(b"ECBUNDLE")
-        assert get("/")[1].startswith(b"demo/index.html?") and b"edition" not in get("/")[1]
+        assert get("/") == (200, b"demo/index.html")
+        assert get("/bundle.ecb", **{"If-None-Match": server.tags["/bundle.ecb"]}) == (304, b"")
         assert get("/private.js")[0] == get("/dist/../private.js")[0] == 404
         assert get("/bundle.ecb", Host="mail.example")[0] == 403
         server.shutdown()
@@ -109,8 +110,10 @@ def test_a_reply_is_written_learned_and_forgotten_with_the_keyboard_alone(tmp_pa
             page.locator("#body:focus").wait_for()
         assert len(requests) == loaded
 
+        statuses = {}
+        profile.on("response", lambda response: statuses.update({response.url: response.status}))
         load()
-        assert not any("bundle.ecb" in url for url in requests[loaded:])
+        assert statuses[f"{address}bundle.ecb"] == 304
         write("Then tell Zbig")
         page.locator("#bar button:enabled", has_text="Zbigniewa").wait_for()
         page.press("#forget", "Enter")

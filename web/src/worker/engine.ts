@@ -3,6 +3,7 @@ import type { Core, CoreSession, Runtime } from "../core.js";
 import { checked, explained, type Fault, faultOf } from "../errors.js";
 import { instantiate } from "../instantiate.js";
 import type { Call, Move, Sequence, ToPage, ToWorker } from "../protocol.js";
+import type { Context } from "../types.js";
 
 /** Where a profile is kept. The core works on a copy of its files, in `folder`. */
 export interface Shelf {
@@ -25,7 +26,8 @@ export interface Surroundings {
 interface Field {
   moves: number;
   session?: CoreSession;
-  failure?: Fault; // of its context, without which it cannot answer
+  newContext?: Required<Context>; // which the session has not taken yet
+  failure?: Fault; // of its latest move
 }
 
 export class Engine {
@@ -139,10 +141,14 @@ export class Engine {
     try {
       if (move.move === "open")
         field.session = checked(runtime.session(move.settings, move.ticket));
-      if (field.session) await this.#apply(move, field.session);
-      if (move.move === "update") field.failure = undefined;
+      if ("context" in move) field.newContext = move.context;
+      if (field.session) {
+        if (move.move !== "close") await this.#giveContext(field, field.session);
+        await this.#apply(move, field.session);
+        field.failure = undefined;
+      }
     } catch (error) {
-      field.failure ??= recoverable(error);
+      field.failure = recoverable(error);
     }
     if (move.move === "close") {
       field.session?.delete();
@@ -151,11 +157,18 @@ export class Engine {
     this.#report(move.ticket);
   }
 
+  /** Storage may fail for a moment, so every move tries again until the session has its context. */
+  async #giveContext(field: Field, session: CoreSession): Promise<void> {
+    const context = field.newContext;
+    if (context) await this.#inTurn(() => session.update(context));
+    field.newContext = undefined;
+  }
+
   async #apply(move: Move, session: CoreSession): Promise<unknown> {
     switch (move.move) {
       case "open":
       case "update":
-        return this.#inTurn(() => session.update(move.context));
+        return;
       case "close":
         return this.#inTurn(() => session.close());
       case "edit":
