@@ -33,7 +33,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.correct and arguments.candidates is None:
         raise InputError("Only candidates correct a word. Add --candidates N.")
     limits = options.given(arguments, "after", "max_words")
-    gate = {"style": "phrase"} | options.given(arguments, "style", "threshold", "min_chars")
+    gate = options.given(arguments, "style", "threshold", "min_chars")
+    gate.setdefault("style", "phrase")
     with options.open_composer(arguments) as composer:
         draft = composer.draft(**options.context(arguments))
         if arguments.explain:

@@ -62,9 +62,7 @@ def describe(suggestion, before, encoding):
     counts = f"{suggestion.source}-{suggestion.sure}-{units(before, suggestion.replaces, encoding)}"
     pieces = zip(suggestion.words, suggestion.confidences, strict=True)
     words = "".join(f"{hexed(word)}{struct.pack('>d', chance).hex()}," for word, chance in pieces)
-    return (
-        f"{hexed(suggestion.text)}{hexed(suggestion.fragment)}{words}{suggestion.source}-{counts};"
-    )
+    return f"{hexed(suggestion.text)}{hexed(suggestion.fragment)}{words}{counts};"
 
 
 @functools.cache

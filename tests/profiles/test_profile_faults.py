@@ -1,6 +1,7 @@
 """A profile under crashes, a full disk, other processes, another bundle and damage."""
 
 import itertools
+import os
 import re
 import shutil
 import subprocess

@@ -82,21 +82,18 @@ void JobQueue::add(const std::shared_ptr<Job>& job) {
 
 std::shared_ptr<Job> JobQueue::most_urgent() const {
   const Clock::time_point overdue = Clock::now() - kLongestWait;
-  const auto urgency = [&](const Job& job) {
-    const bool is_open = !job.is_answered;
-    return std::tuple(is_open && !job.was_tried,
-                      is_open && job.is_awaited() && job.created <= overdue, is_open,
-                      job.draft == jobs_.back()->draft, !job.has_shown_start);
+  const auto rank = [&](const Job& job) {
+    return std::tuple(!job.is_answered, job.draft == jobs_.back()->draft, !job.has_shown_start);
   };
-  std::shared_ptr<Job> best;
+  std::shared_ptr<Job> oldest_overdue, best;
   for (const auto& job : jobs_) {
     if (job->awaits_memory) continue;
-    const auto own = urgency(*job);
-    // Among the untried or the overdue, the oldest goes first.
-    const bool is_queued = std::get<0>(own) || std::get<1>(own);
-    if (!best || own > urgency(*best) || (own == urgency(*best) && !is_queued)) best = job;
+    if (!best || rank(*job) >= rank(*best)) best = job;
+    if (job->is_answered) continue;
+    if (!job->was_tried) return job;
+    if (!oldest_overdue && job->is_awaited() && job->created <= overdue) oldest_overdue = job;
   }
-  return best;
+  return oldest_overdue ? oldest_overdue : best;
 }
 
 void JobQueue::resume(const DraftState& draft) {

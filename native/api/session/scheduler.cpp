@@ -108,8 +108,9 @@ void Scheduler::submit(const std::shared_ptr<Job>& job) {
       (look_ahead_task_->is_for(*job) ||
        (look_ahead_task_->draft == job->draft && job->query.goal.is_correction()));
   if (!is_same_key) stop_looking_ahead();
-  // A field that nobody waits for gives way to the one in use.
-  if (busy_for_ != nullptr && busy_for_ != job->draft.get() && !is_awaited_) stop_ = true;
+  // A pass that nobody waits for gives way to a key in another session.
+  const bool is_busy_elsewhere = busy_for_ != nullptr && busy_for_ != job->draft.get();
+  if (job->revision != 0 && is_busy_elsewhere && !is_awaited_) stop_ = true;
   postpone_hashing();
   queue_.make_room(drafts_.size());
   queue_.add(job);
