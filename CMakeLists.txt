@@ -39,15 +39,18 @@ find_path(EC_JSON_INCLUDE nlohmann/json.hpp HINTS "${json_package}/include"
 file(COPY "${EC_JSON_INCLUDE}/nlohmann" DESTINATION json)
 
 include(native/embed_words.cmake)
-embed_words("${PROJECT_SOURCE_DIR}/native/language/words" "${PROJECT_BINARY_DIR}/words/word_files.inc")
+embed_words("${PROJECT_SOURCE_DIR}/native/language/words" "${PROJECT_BINARY_DIR}/generated/word_files.inc")
+
+include(native/list_proposers.cmake)
+list_proposers("${PROJECT_SOURCE_DIR}/native/sources/proposers" "${PROJECT_BINARY_DIR}/generated/proposers.inc")
 
 include(native/unified_sources.cmake)
 unified_sources(core_sources
   base base/text base/trie
   engine/bundle engine/cache engine/executors engine/model
   language/mail language/people language/pii language/words
-  sources/lexicon sources/phrases sources/profile
-  judge/policy judge/query judge/search
+  sources sources/lexicon sources/mail sources/phrases sources/profile sources/proposers
+  judge judge/policy judge/presenters judge/query judge/ranking judge/search
   api/session)
 if(EC_ONNXRUNTIME)
   unified_sources(onnx_sources engine/onnx)
@@ -60,7 +63,7 @@ add_library(ec_core STATIC ${core_sources} ${onnx_sources}
             native/base/platform_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp
             native/base/platform_cpu.cpp native/engine/kernels/dispatch.cpp)
 target_compile_definitions(ec_core PRIVATE _FILE_OFFSET_BITS=64)
-target_include_directories(ec_core PUBLIC native PRIVATE "${PROJECT_BINARY_DIR}/words")
+target_include_directories(ec_core PUBLIC native PRIVATE "${PROJECT_BINARY_DIR}/generated")
 target_include_directories(ec_core SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/json")
 target_link_libraries(ec_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 add_kernels(ec_core)
@@ -73,7 +76,7 @@ endif()
 
 if(EC_PYTHON)
   find_package(pybind11 CONFIG REQUIRED)
-  unified_sources(module_sources api/python)
+  unified_sources(module_sources api/python judge/calibration)
   pybind11_add_module(native NO_EXTRAS ${module_sources})
   target_link_libraries(native PRIVATE ec_core)
   install(TARGETS native DESTINATION edge_compose/shared)

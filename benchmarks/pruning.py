@@ -14,6 +14,7 @@ from pathlib import Path
 from accelerate import Accelerator
 
 from edge_compose.mail import Mail, read_mail
+from edge_compose.shared import native
 from edge_compose.shared.paths import MODEL, REVISION
 from edge_compose.shared.progress import Progress
 from edge_compose.shared.runtime import open_model
@@ -23,10 +24,10 @@ from edge_compose_export.models.llama import Llama
 from edge_compose_export.models.source import find_model
 from edge_compose_export.pruning import Amounts, figures, surgery
 from edge_compose_export.pruning.choosing import Survey
+from edge_compose_export.ranker.limits import Typist, fit_limits
+from edge_compose_export.ranker.typist import Task, log_proposals
 from edge_compose_export.training import corpus, loop, recovery, storage
 from edge_compose_export.training.settings import Settings
-from edge_compose_export.trigger.network import Trigger
-from edge_compose_export.trigger.stops import find_stops
 from edge_compose_export.writing import publishing
 
 LEVERS = {"vocabulary": 0.5, "channels": 0.18, "groups": 0.53, "layers": 0.13, "rank": 0.135}
@@ -56,7 +57,9 @@ def write_row(folder: Path, pruned: recovery.Pruned, mails: list[Mail]) -> None:
     )
     with publishing.staged(folder) as staging:
         build(staging, model, QUIET, certified=False)
-    saved = find_stops(open_model(folder), mails, QUIET).saved_at(Trigger(), 0.8)
+    log = log_proposals(open_model(folder), [Task(mail) for mail in mails], QUIET)
+    typist = Typist(native.Replay(log, log.confidences()), range(len(mails)), "cautious")
+    saved = typist.figures(fit_limits(typist, 0.8)).saved
     folder.with_suffix(".json").write_text(json.dumps(saved))
 
 

@@ -104,7 +104,10 @@ def common_setup(arguments: argparse.Namespace) -> Setup:
     else:
         manifest = json.loads((bundle / "manifest.json").read_bytes())
         template = manifest["context_template"]
-        threshold = manifest["trigger"]["threshold"] if threshold is None else threshold
+        if threshold is None and "trigger" in manifest:  # a bundle of an earlier release
+            threshold = manifest["trigger"]["threshold"]
+        elif threshold is None:
+            threshold = manifest["fitted"]["cautious.threshold"][0]
     peers = str(arguments.peers.resolve())
     return Setup(EDGE_COMPOSE, arguments.threads, str(bundle), peers, template, threshold)
 

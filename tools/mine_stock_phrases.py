@@ -3,7 +3,7 @@
     python tools/mine_stock_phrases.py MAIL > export/edge_compose_export/data/en/stock_phrases.tsv
 
 A stock phrase is a run of ordinary words in one sentence that many writers use. The writers that
-`adapt` holds out are left out, since the trigger is fitted on them.
+`adapt` holds out are left out, since the ranker is fitted on them.
 """
 
 import argparse

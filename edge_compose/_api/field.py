@@ -11,8 +11,10 @@ from .phrases import PhraseSet
 
 Field = Literal["text", "private", "secret"]
 
-# More than the runtime reads of any string, so that a long one is never encoded whole.
+# More than the runtime reads around the cursor, so that a long text is never encoded whole.
 _NEAR_CURSOR = 20_000
+# Of a context field. The runtime reads both ends of the mail being answered.
+_LONGEST_FIELD = 1_000_000
 
 
 class ContextOptions(TypedDict, total=False):
@@ -117,7 +119,7 @@ class TextField:
             kind = replace(self._kind, **others)
             merged = self._context | changes
             subject, previous, to, sender = (
-                checks.utf8(value[:_NEAR_CURSOR]) for value in merged.values()
+                checks.utf8(value[:_LONGEST_FIELD]) for value in merged.values()
             )
             field = native.FieldKind.__members__[kind.field]
             phrases = None if kind.phrases is None else kind.phrases._native

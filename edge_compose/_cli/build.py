@@ -60,7 +60,7 @@ def add_parser(commands: options.Commands) -> None:
     smaller.add_argument(
         "--recovery", metavar="DIR", help="prune and mend as `adapt --recover` worked out"
     )
-    parser.add_argument("--calibrate", metavar="MAIL", help="fit the trigger on this mailbox")
+    parser.add_argument("--calibrate", metavar="MAIL", help="fit the ranker on this mailbox")
     options.add_encoding_option(parser)
     parser.add_argument("--precision", type=float, metavar="P", help="to reach on it; default: 0.8")
     parser.add_argument(
@@ -82,9 +82,9 @@ def run_export(arguments: argparse.Namespace) -> None:
     write = export_single_file if arguments.single_file else export
     manifest = write(_recipe(arguments), output, Progress())
     size = sum(file.stat().st_size for file in (output.iterdir() if output.is_dir() else [output]))
-    fidelity, fit = manifest["fidelity"], manifest.get("trigger_fit")
+    fidelity, fit = manifest["fidelity"], manifest.get("ranker_fit")
     if arguments.json:
-        figures = {"fidelity": fidelity, "trigger_fit": fit, "pruning": manifest.get("pruning")}
+        figures = {"fidelity": fidelity, "ranker_fit": fit, "pruning": manifest.get("pruning")}
         say(json.dumps({"bundle": str(output), "bytes": size} | figures))
         return
     say(
@@ -99,12 +99,15 @@ def run_export(arguments: argparse.Namespace) -> None:
             f"{row['pass_ms']:5.1f} ms a pass, {row['bits_per_character']:.3f} bits a character"
         )
     if fit and arguments.calibrate:
-        say(
-            f"On the {fit['characters']:,} characters that the trigger was fitted on, a "
-            f"threshold of {manifest['trigger']['threshold']} saves "
-            f"{fit['saved']:.1%} of keys at "
-            f"{fit['precision']:.1%} precision."
-        )
+        say(f"On {fit['characters']:,} characters, each judged by a ranker that had not seen it:")
+        for style in "cautious", "phrase":
+            say(
+                f"{style + ':':<9} {fit[style]['saved']:.1%} of keys saved, with "
+                f"{fit[style]['first_word']:.1%} of first words and "
+                f"{fit[style]['precision']:.1%} of whole suggestions right"
+            )
+    if "ranker_fit" not in manifest and "trigger" not in manifest:
+        say("Its confidences are the model's own. --calibrate MAIL fits them, and saves more keys.")
 
 
 def _model_recipe(arguments: argparse.Namespace) -> "Recipe":
@@ -145,7 +148,7 @@ def _recipe(arguments: argparse.Namespace) -> "Recipe":
     tuning = options.given(arguments, "precision", "calibration_characters")
     if arguments.calibrate is None:
         if tuning:
-            raise InputError("The trigger is fitted on mail. Add --calibrate MAIL.")
+            raise InputError("The ranker is fitted on mail. Add --calibrate MAIL.")
         return recipe
     mail = checks.path("--calibrate", arguments.calibrate)
     recipe = replace(

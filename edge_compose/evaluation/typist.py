@@ -29,6 +29,7 @@ class Shown:
     first_confidence: float
     is_first_right: bool
     keys_saved: int
+    source: str
 
     @property
     def words(self) -> int:
@@ -63,7 +64,16 @@ def type_mail(draft: Draft, body: str, pace_ms: float = 0, **options: Any) -> Ty
                 written, keys = len(starts[right - 1]), 1 if is_whole else right
             whole, first = suggestion.confidence, suggestion.confidences[0]
             typed.shown.append(
-                Shown(at, suggestion.text, whole, is_whole, first, right > 0, written - keys)
+                Shown(
+                    at,
+                    suggestion.text,
+                    whole,
+                    is_whole,
+                    first,
+                    right > 0,
+                    written - keys,
+                    suggestion.source,
+                )
             )
         at += written
         wait_for_next_key(pace_ms, taken_ms)

@@ -18,9 +18,9 @@ class Preset:
 
 
 PRESETS = {
-    "default": Preset(MODEL, REVISION, 5),
-    "quality": Preset("HuggingFaceTB/SmolLM2-360M", "f8027fd0eaeea54caa13c31d31b9fdc459c38b49", 1),
-    "mobile": Preset(MODEL, REVISION, 1),
+    "default": Preset(MODEL, REVISION, 6),
+    "quality": Preset("HuggingFaceTB/SmolLM2-360M", "f8027fd0eaeea54caa13c31d31b9fdc459c38b49", 2),
+    "mobile": Preset(MODEL, REVISION, 2),
 }
 
 

@@ -12,7 +12,6 @@ import ml_dtypes  # noqa: F401  (teaches numpy bfloat16)
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from edge_compose.shared import native
 from edge_compose.shared.errors import BundleError
 
 from .arrays import Floats
@@ -20,7 +19,6 @@ from .models.source import HUB_NAME, Source
 
 CONFIG = "adapter_config.json"
 WEIGHTS = "adapter_model.safetensors"
-TRIGGER = "trigger.json"
 DEFAULT = Path(__file__).with_name("default_adapter")
 QUALITY = Path(__file__).with_name("quality_adapter")
 
@@ -95,18 +93,6 @@ def description(folder: Path) -> dict[str, Any]:
     except OSError as error:
         raise _damaged(folder, f"{WEIGHTS} cannot be read") from error
     return {"name": folder.resolve().name, "rank": rank, "sha256": digest}
-
-
-def own_trigger(folder: Path) -> dict[str, Any]:
-    """The manifest's entries for what was fitted to this adapter, if it brings a trigger."""
-    try:
-        saved = json.loads((folder / TRIGGER).read_text(encoding="utf-8-sig"))
-        fitted = native.default_fitted() | saved.get("fitted", {})
-        return {"trigger": saved["trigger"], "trigger_fit": saved["trigger_fit"], "fitted": fitted}
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise _damaged(folder, f"{TRIGGER} cannot be read") from error
 
 
 def _read_config(folder: Path) -> _Config:

@@ -26,7 +26,7 @@ from .quantising.conditioning import (
     random_rotation,
 )
 from .quantising.mixing import Rounded, mixed_layers
-from .trigger.network import Trigger
+from .ranker.network import UNFITTED
 from .writing import fused
 from .writing.fidelity import compare
 from .writing.manifest import write_manifest
@@ -109,7 +109,7 @@ def build(
     lexicon: bool | None = False,
     language: Language = ENGLISH,
 ) -> dict[str, Any]:
-    """The folder becomes a bundle with no fitted trigger. Returns its manifest."""
+    """The folder becomes a bundle with no fitted ranker. Returns its manifest."""
     tokens, hidden = model.head.shape
     rotation = random_rotation(hidden)
     manifest = model.write_graphs(folder, rotation, progress)
@@ -127,10 +127,10 @@ def build(
     sizes = {"tokens": tokens, "hidden": hidden, "layers": layers, "head_size": head_size}
     manifest |= {
         "shape": sizes | manifest["shape"] | {"positions": POSITIONS},
-        "requires": ["language"] if of_language else [],
+        "requires": ["ranker", *(["language"] if of_language else [])],
         **model.vocabulary.description(),
         "context_template": language.context_template(),
-        "trigger": asdict(Trigger()),
+        "ranker": UNFITTED,
         "fitted": native.default_fitted(),
         "bounds": head.BOUNDS,
         "tables": places,

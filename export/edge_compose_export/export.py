@@ -1,11 +1,11 @@
 """The export, from a model's name to a published bundle."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from edge_compose.shared import native, runtime
-from edge_compose.shared.errors import BundleError, needing_extra
+from edge_compose.shared.errors import BundleError, InputError, needing_extra
 from edge_compose.shared.progress import Progress
 
 from . import adapter, sample_mail
@@ -17,8 +17,9 @@ from .models.source import Source, find_model
 from .models.vocabulary import Vocabulary, read_vocabulary
 from .pruning import Amounts, build_pruned
 from .quantising.calibration import calibrate
-from .trigger.fitting import fit_trigger, read_sample
-from .trigger.stops import find_stops
+from .ranker.fitting import fit_judge
+from .ranker.saved import find_fit, read_fit
+from .ranker.typist import log_proposals, read_sample
 from .writing import publishing, single_file
 from .writing.manifest import write_manifest
 
@@ -32,6 +33,7 @@ class Recipe:
     calibration_encoding: str | None = None
     calibration_characters: int = 150_000
     precision: float = 0.8
+    fit: Path | None = None  # a saved one, in place of the adapter's
     layout: str | None = None  # fused where the architecture allows
     pruning: Amounts | Path | None = None  # what to remove, or a recovery with its plan
     weights: str = "int8"  # or "int4", which the fused layout alone has
@@ -68,6 +70,7 @@ def export_locked(recipe: Recipe, output: Path, progress: Progress) -> dict[str,
             unseen_by_adapter=recipe.adapter is not None,
             encoding=recipe.calibration_encoding,
         )
+    fit = {} if sample else saved_fit(recipe)
     source = find_model(recipe.model, recipe.revision, progress)
     with publishing.staged(output) as folder:
         manifest = language.described(source.description())
@@ -76,18 +79,28 @@ def export_locked(recipe: Recipe, output: Path, progress: Progress) -> dict[str,
             manifest["slots"] = recipe.slots
         if sample:
             model = runtime.open_model(folder)
-            fit = asdict(fit_trigger(find_stops(model, sample, progress), recipe.precision))
+            log = log_proposals(model, sample, progress)
             del model  # Windows cannot rename a folder whose files are mapped
+            fit = fit_judge(log, sample, recipe.precision, progress)
         if recipe.adapter:
             manifest["adapter"] = adapter.description(recipe.adapter)
-            manifest |= adapter.own_trigger(recipe.adapter)
-        if isinstance(recipe.pruning, Path):
-            manifest |= adapter.own_trigger(recipe.pruning)
-        if sample:
-            manifest |= {"trigger": fit.pop("trigger"), "trigger_fit": fit}
+        manifest |= fit
         write_manifest(folder, manifest)
         native.check_bundle(folder)
     return manifest
+
+
+def saved_fit(recipe: Recipe) -> dict[str, Any]:
+    """What was fitted to this very model before. Empty if nothing was."""
+    recovery = recipe.pruning if isinstance(recipe.pruning, Path) else None
+    own, of_adapter = recipe.fit or find_fit(recovery), find_fit(recipe.adapter)
+    if recipe.pruning and of_adapter and not own:
+        raise InputError(
+            "The adapter's ranker was fitted to the whole model, and would be too sure of a "
+            "pruned one. Add --calibrate MAIL, with a mailbox of sent mail."
+        )
+    file = own or of_adapter
+    return read_fit(file) if file else {}
 
 
 def load(source: Source, lora: Path | None, progress: Progress) -> tuple[Llama, Vocabulary]:

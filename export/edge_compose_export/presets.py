@@ -14,6 +14,12 @@ QUALITY = Recipe(
 )
 # It keeps as much of the vocabulary as fits in 85 MB. The K/V cache is most of a process's private
 # memory, and this many slots hold two full drafts.
-MOBILE = replace(DEFAULT, weights="int4", pruning=Amounts(vocabulary=0.39), slots=1280)
+MOBILE = replace(
+    DEFAULT,
+    weights="int4",
+    pruning=Amounts(vocabulary=0.39),
+    slots=1280,
+    fit=adapter.DEFAULT / "mobile_ranker.json",
+)
 
 RECIPES = {"default": DEFAULT, "quality": QUALITY, "mobile": MOBILE}

@@ -8,8 +8,8 @@ import pytest
 import edge_compose as ec
 from edge_compose._cli import _parser, main
 from edge_compose.shared import paths
-from edge_compose_export import adapter, presets
-from edge_compose_export.export import Recipe
+from edge_compose_export import presets
+from edge_compose_export.export import Recipe, saved_fit
 from edge_compose_export.writing.manifest import read_manifest
 from tiny_model import write_tiny_model
 
@@ -62,8 +62,8 @@ def test_every_command_that_takes_a_bundle_takes_a_preset():
     assert all("--preset" in names for names in with_bundle)
 
 
-def test_an_adapter_brings_its_own_fitted_numbers(tmp_path):
-    saved = json.loads((adapter.DEFAULT / adapter.TRIGGER).read_text())
-    (tmp_path / adapter.TRIGGER).write_text(json.dumps(saved | {"fitted": {"phrase.word": [0.5]}}))
-    usual = adapter.own_trigger(adapter.DEFAULT)["fitted"]
-    assert adapter.own_trigger(tmp_path)["fitted"] == usual | {"phrase.word": [0.5]} != usual
+def test_each_preset_has_a_fit_of_its_own():
+    fits = [saved_fit(recipe) for recipe in presets.RECIPES.values()]
+    assert all(fit["ranker"]["kinds"] for fit in fits)
+    for name in "ranker", "fitted":
+        assert len({json.dumps(fit[name]) for fit in fits}) == len(fits) == 3

@@ -10,9 +10,9 @@
 #include "engine/kernels/dispatch.h"
 #include "engine/model/head.h"
 #include "fuzzing.h"
-#include "judge/query/context.h"
 #include "judge/query/prompt.h"
 #include "scratch.h"
+#include "sources/mail/context.h"
 
 namespace ec {
 namespace {

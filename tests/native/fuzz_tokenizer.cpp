@@ -4,9 +4,9 @@
 #include "base/text/normalise.h"
 #include "engine/bundle/bundle.h"
 #include "fuzzing.h"
-#include "judge/query/context.h"
 #include "judge/query/limits.h"
 #include "judge/query/prompt.h"
+#include "sources/mail/context.h"
 
 namespace ec {
 namespace {

@@ -138,3 +138,32 @@ def test_it_never_names_the_wrong_person(real_composer, text, context, never, wh
 )
 def test_what_is_right_in_those_places_is_still_offered(real_composer, text, context, start):
     assert [one for one in offered(real_composer, text, **context)[:4] if one.startswith(start)]
+
+
+@real
+@pytest.mark.parametrize(
+    ("to", "previous", "text", "greeting"),
+    [
+        ("Mrs. Agnes Thorne", "Hello,\n\nIt broke.\n\nAgnes Thorne", "", "Dear Mrs. Thorne,"),
+        ("Mrs. Agnes Thorne", "", "Dear ", "Mrs. Thorne,"),
+        ("Dr. Ilse Vogel", "", "Hi ", "Ilse,"),
+        ("Dr. Ilse Vogel", "", "Dear ", "Dr. Vogel,"),
+        ("Ilse Vogel", "", "Dear Prof. ", "Vogel,"),
+        ("ILSE VOGEL", "", "Hi ", "Ilse,"),
+        ("William Ames", "Hi Lee,\n\nAny news?\n\nThanks,\nBill", "", "Hi Bill,"),
+        ("Ilse Vogel", "Hi Lee,\n\nAny news?", "> Hi Lee,\n>\n> Any news?\n\n", "Hi Ilse,"),
+        ("Ilse Vogel", "", "On Monday, Ilse wrote:\n> Any news?\n\nHi ", "Ilse,"),
+        ("Customer Care <care@example.com>", "Hi Lee,\n\nAny news?", "", ""),
+        ("Ilse Vogel", "Bonjour Lee,\n\nDes nouvelles ?", "", ""),
+    ],
+)
+def test_a_greeting_has_the_form_that_suits_its_person(real_composer, to, previous, text, greeting):
+    assert phrase(real_composer, text, to=to, previous=previous) == greeting
+
+
+@real
+def test_a_title_is_not_dropped_for_the_given_name(real_composer):
+    assert "gnes" in offered(real_composer, "Dear A", to="Agnes Thorne")
+    assert not [
+        one for one in offered(real_composer, "Dear A", to="Mrs. Agnes Thorne") if "gnes" in one
+    ]

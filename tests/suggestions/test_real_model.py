@@ -45,7 +45,7 @@ def test_it_joins_what_is_typed(real_composer, text, context, start):
     [
         ("My uncle rang, and I thanked", {}, r"\b(he|him|his|she|her)\b"),
         ("What a load of bulls", {}, "^hit"),
-        ("So the total is ", {"previous": "The total is 815 euros."}, r"\d"),
+        ("So the total is ", {"previous": "The total is 815 euros."}, r"^(?!815\b).*\d"),
         ("no no no no no no no", {}, "^ no"),
         ("Tom &amp; Ann &am", {}, r"^\w"),
         ("Hi\n\nSubj", {"subject": "Plans"}, "ect:"),

@@ -71,8 +71,9 @@ def finishes(tmp_path_factory):
 
 def test_the_manifest_names_the_language_and_requires_its_lists(chinese, tiny_bundle):
     manifest, plain = read_manifest(chinese), read_manifest(tiny_bundle)
-    assert (manifest["languages"], manifest["requires"]) == (["zh"], ["language"])
-    assert manifest["source"]["languages"] == plain["languages"] == plain["requires"] == []
+    assert (manifest["languages"], manifest["requires"]) == (["zh"], ["ranker", "language"])
+    assert manifest["source"]["languages"] == plain["languages"] == []
+    assert plain["requires"] == ["ranker"]
     assert manifest["context_template"]["parts"][-1]["before"] == "主题: "
     assert not {"lexicon", "stock_phrases"} & manifest["tables"].keys()
     assert not [name for name in plain["tables"] if name.startswith("language")]
@@ -82,7 +83,7 @@ def test_english_is_the_default_with_its_lexicon(tiny_source, tiny_bundle, tmp_p
     manifest, plain = (
         read_manifest(one) for one in (exported(tiny_source, tmp_path / "en", "en"), tiny_bundle)
     )
-    assert (manifest["languages"], manifest["requires"]) == (["en"], [])
+    assert (manifest["languages"], manifest["requires"]) == (["en"], ["ranker"])
     assert manifest["tables"].keys() - plain["tables"].keys() == {"lexicon"}
     assert manifest["files"]["weights.bin"] == plain["files"]["weights.bin"]
 

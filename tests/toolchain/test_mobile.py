@@ -5,8 +5,9 @@ import pytest
 import edge_compose as ec
 from edge_compose._cli import main
 from edge_compose.shared.progress import Progress
-from edge_compose_export import adapter, presets
+from edge_compose_export import presets
 from edge_compose_export.export import export_single_file
+from edge_compose_export.ranker.saved import read_fit
 
 
 @pytest.mark.parametrize("arguments", [["distilbert/distilgpt2"], ["--adapter", "other"]])
@@ -25,7 +26,7 @@ def test_export_needs_a_model_or_the_preset(tmp_path, capsys):
 def test_it_fits_a_phone_and_suggests(tmp_path):
     manifest = export_single_file(presets.MOBILE, tmp_path / "b", Progress(False))
     assert (tmp_path / "b").stat().st_size <= 85_000_000
-    assert manifest["trigger"] == adapter.own_trigger(adapter.DEFAULT)["trigger"]
+    assert manifest["ranker"] == read_fit(presets.MOBILE.fit)["ranker"]
     with ec.Composer(tmp_path / "b") as composer:
         draft = composer.draft()
         assert draft.suggest("Please let me know if you have any qu").text.startswith("estions")

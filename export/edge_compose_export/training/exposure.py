@@ -20,7 +20,7 @@ from .corpus import Corpus
 from .examples import Encoder
 from .model import Student
 
-SUGGESTIBLE = 0.5  # no trigger that aims at useful precision speaks below this chance
+SUGGESTIBLE = 0.5  # no gate that aims at useful precision speaks below this chance
 MIN_RISE = 0.25  # what the base model nearly knew is not the adapter's doing
 MAX_SIGMAS = 5.0
 NAMES = 20

@@ -18,6 +18,7 @@ void bind_text(py::module_& module);
 void bind_mail(py::module_& module);
 void bind_stores(py::module_& module);
 void bind_model(py::module_& module);
+void bind_calibration(py::module_& module);
 void bind_composer(py::module_& module);
 
 inline py::tuple device_tuple(const Device& device) {

@@ -5,16 +5,13 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
-#include <deque>
 #include <numeric>
 
 #include "api/python/bindings.h"
 #include "api/python/devices.h"
 #include "base/error.h"
-#include "base/text/normalise.h"
 #include "engine/kernels/dispatch.h"
-#include "judge/query/limits.h"
-#include "judge/search/search.h"
+#include "sources/mail/context.h"
 
 namespace ec::python {
 namespace {
@@ -82,58 +79,6 @@ Context context_of(const Workspace& workspace, const ContextFields& fields) {
                       fields);
 }
 
-// The searches share their passes, which makes them several times cheaper.
-void run_together(Workspace& workspace, std::deque<Search>& searches) {
-  constexpr size_t kRows = 64;
-  std::vector<Search*> running;
-  running.reserve(searches.size());
-  for (Search& search : searches) running.push_back(&search);
-  workspace.tree.begin_use(1);
-  while (!running.empty()) {
-    std::vector<MissingNodes> missing;
-    std::erase_if(running, [&](Search* search) {
-      const std::vector<MissingNodes> lacking = search->run().missing;
-      missing.insert(missing.end(), lacking.begin(), lacking.end());
-      return lacking.empty();
-    });
-    workspace.tree.grow(missing, kRows);
-  }
-}
-
-// For each (typed text, threshold), every stop of its search as (text, probability, features,
-// memory features, whether the stock phrases expect it).
-// It uses the tree's slots, so hidden_states() must start again from no past.
-py::list stops(Workspace& workspace, std::string_view subject, std::string_view previous,
-               std::string_view to, std::string_view sender,
-               const std::vector<std::pair<std::string, double>>& calls,
-               const std::optional<std::filesystem::path>& profile) {
-  constexpr size_t kTogether = 32;
-  const auto context = make_wiped<Context>(context_of(workspace, {subject, previous, to, sender}));
-  std::shared_ptr<const Memory> memory;
-  if (profile) memory = open_profile(workspace.model, *profile)->current();
-  py::list results;
-  workspace.tree.clear();
-  for (size_t first = 0; first < calls.size(); first += kTogether) {
-    std::deque<Search> searches;
-    for (size_t i = first; i < std::min(first + kTogether, calls.size()); ++i) {
-      const Goal goal{.threshold = calls[i].second, .min_chars = 1};
-      searches.emplace_back(
-          workspace,
-          Query{context, normalise_tail(calls[i].first, kTypedBytes), {}, goal, {}, memory});
-    }
-    run_together(workspace, searches);
-    for (const Search& search : searches) {
-      py::list found;
-      for (const Search::Stop& stop : search.stops()) {
-        found.append(py::make_tuple(stop.suggestion.text, stop.probability, stop.features,
-                                    stop.memory_features, stop.is_expected));
-      }
-      results.append(found);
-    }
-  }
-  return results;
-}
-
 ModelOptions make_options(std::filesystem::path bundle,
                           std::optional<std::filesystem::path> library, size_t threads,
                           bool standard_operators, std::string_view vocabulary, std::string kernels,
@@ -194,7 +139,6 @@ void bind_model(py::module_& module) {
       .def("device",
            [](const Workspace& workspace) { return device_tuple(workspace.executor->device()); })
       .def("logits", logits)
-      .def("stops", stops)
       .def("scores", scores, py::arg("hidden"), py::arg("prefix") = "");
 }
 

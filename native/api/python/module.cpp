@@ -43,4 +43,5 @@ PYBIND11_MODULE(native, module) {
   ec::python::bind_stores(module);
   ec::python::bind_model(module);
   ec::python::bind_composer(module);
+  ec::python::bind_calibration(module);
 }

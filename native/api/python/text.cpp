@@ -12,11 +12,11 @@
 #include "base/text/normalise.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
-#include "judge/query/context.h"
 #include "language/pii/secrets.h"
 #include "language/pii/withheld.h"
 #include "language/words/word_list.h"
 #include "sources/lexicon/lexicon.h"
+#include "sources/mail/context.h"
 
 namespace ec::python {
 namespace {

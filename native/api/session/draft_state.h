@@ -12,8 +12,8 @@
 #include "api/session/ghost.h"
 #include "api/session/stats.h"
 #include "engine/cache/tree.h"
+#include "judge/presenters/completion.h"
 #include "judge/query/query.h"
-#include "judge/search/completion.h"
 #include "sources/profile/profile.h"
 
 namespace ec {

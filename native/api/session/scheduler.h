@@ -13,7 +13,7 @@
 #include "api/session/job_queue.h"
 #include "api/session/pass_budget.h"
 #include "api/session/refusals.h"
-#include "judge/search/look_ahead.h"
+#include "judge/presenters/look_ahead.h"
 #include "judge/search/mail_hasher.h"
 #include "judge/search/workspace.h"
 #include "sources/profile/profile.h"

@@ -158,7 +158,7 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
     outcome.best = std::move(best);
     // Nobody types along an explanation.
     if (completion.is_done() && !job->query.goal.explains) {
-      next = make_wiped<LookAhead>(workspace, completion.search(), found);
+      next = make_wiped<LookAhead>(workspace, completion.judge(), found);
     }
     is_done = completion.is_done();
   });

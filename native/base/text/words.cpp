@@ -29,6 +29,11 @@ size_t step_in_word(char32_t last, std::string_view text, size_t at) {
 
 bool is_gap(char32_t code) { return code == ' ' || code == '\n'; }
 
+// The marks of "4,950" and "Node.js" close nothing.
+bool closes(char32_t code, char32_t next) {
+  return is_closing_punctuation(code) && !(is_one_of(code, U".,") && is_spaced(next));
+}
+
 // Between two characters of which neither is closing punctuation.
 bool starts_word_piece(char32_t previous, char32_t code) {
   if (is_gap(previous) || is_gap(code)) return !is_gap(previous);
@@ -101,8 +106,8 @@ Wiped<std::string_view> pieces_of(std::string_view text) {
   char32_t previous = 0;
   for (size_t at = 0; at < text.size();) {
     const auto [code, size] = character_at(text, at);
-    if (at > 0 && (is_closing_punctuation(previous) || is_closing_punctuation(code) ||
-                   starts_word_piece(previous, code))) {
+    const bool is_mark = closes(code, character_at(text, at + size).code);
+    if (at > 0 && (closes(previous, code) || is_mark || starts_word_piece(previous, code))) {
       pieces.push_back(text.substr(start, at - start));
       start = at;
     }

@@ -1,9 +1,10 @@
-// Numbers that were fitted to a model, besides its trigger. A bundle may bring its own. The values
-// here are those of the default model, and are what a bundle without them gets.
+// Numbers that were fitted to a model, besides its ranker. A bundle may bring its own. The values
+// here are what a bundle without them gets.
 #pragma once
 
 #include <array>
 #include <span>
+#include <string>
 
 namespace ec {
 
@@ -27,22 +28,23 @@ struct MemoryWeights {
   std::array<double, 4> repeat = {0.175, 2.2, 2.8, 1.6};
 };
 
-// Of the logistic regression that corrects a confidence under a profile.
-using MemoryCorrection = std::array<double, 10>;
-
-// How sure the pieces of a phrase must be.
-struct PhraseLimits {
-  // In log odds. It takes the place of the trigger's `last_chance`, for a first word of up to
-  // `min_chars` characters.
-  double last_chance = 0.5;
-  // The least chance of a piece of the tail, once all before it is right. A mark saves only one
-  // key. A formula is a stock phrase or a habit.
-  double word = 0.44;
-  double mark = 0.8;
-  double word_of_formula = 0.2;
-  double mark_of_formula = 0.4;
-  // The least chance of the whole phrase, unless it ends with a formula.
-  double whole = 0.2;
+// How sure a suggestion must be in one style. `export --calibrate` fits all of them.
+struct GateLimits {
+  double threshold;  // for a first word
+  // These three move the threshold, in log odds: down for a word of up to `min_chars` characters,
+  // up for each character by which `min_chars` exceeds 3, and up for a word whose space is not
+  // typed yet.
+  double last_chance;
+  double longer = 0;
+  double early = 0;
+  // The least chance of a later piece, once all before it is right. A mark saves only one key.
+  double word;
+  double mark;
+  // These lower it, in log odds: by the logarithm of a word's length over 4, and where the text
+  // would otherwise be too short to show.
+  double per_length = 0;
+  double rescue = 0;
+  double whole = 0;  // the least chance of a whole phrase, unless it ends with a formula
 };
 
 // Each is the negative logarithm of a chance. docs/internals/corrections.md has the method.
@@ -65,22 +67,23 @@ struct SlipCosts {
   double unknown = 1;
   double unknown_name = -1.5;
   double unknown_letter = 2.6;
-  // A correction's confidence is its share, in log odds, times `slope` less `doubt`.
-  double slope = 0.8;
-  double doubt = 0.3;
-  double threshold = 0.6;
 };
 
 struct Fitted {
   MemoryWeights memory;
-  MemoryCorrection correction = {-0.23, -0.07, -0.37, 0.29, 0.28, -0.15, 0.26, -0.15, 0.29, -0.39};
-  PhraseLimits phrase;
+  GateLimits cautious = {
+      .threshold = 0.82, .last_chance = 0.8, .word = 0.8, .mark = 0.95, .rescue = 2};
+  GateLimits phrase = {
+      .threshold = 0.82, .last_chance = 0.5, .word = 0.44, .mark = 0.8, .whole = 0.2};
+  double correction_threshold = 0.7;
   SlipCosts slips;
 
   // Calls `visit` with each entry's name in the manifest, and its numbers.
   template <class Visit>
   void for_each(const Visit& visit) {
-    const auto one = [&](const char* name, double& value) { visit(name, std::span(&value, 1)); };
+    const auto one = [&](const std::string& name, double& value) {
+      visit(name.c_str(), std::span(&value, 1));
+    };
     visit("memory.orders", memory.orders);
     one("memory.words", memory.words);
     one("memory.neighbours", memory.neighbours);
@@ -94,13 +97,20 @@ struct Fitted {
     one("memory.at_mail_start", memory.at_mail_start);
     one("memory.neighbour_falloff", memory.neighbour_falloff);
     visit("memory.repeat", memory.repeat);
-    visit("memory.correction", correction);
-    one("phrase.last_chance", phrase.last_chance);
-    one("phrase.word", phrase.word);
-    one("phrase.mark", phrase.mark);
-    one("phrase.word_of_formula", phrase.word_of_formula);
-    one("phrase.mark_of_formula", phrase.mark_of_formula);
-    one("phrase.whole", phrase.whole);
+    const auto gate = [&](const std::string& style, GateLimits& limits) {
+      one(style + ".threshold", limits.threshold);
+      one(style + ".last_chance", limits.last_chance);
+      one(style + ".longer", limits.longer);
+      one(style + ".early", limits.early);
+      one(style + ".word", limits.word);
+      one(style + ".mark", limits.mark);
+      one(style + ".per_length", limits.per_length);
+      one(style + ".rescue", limits.rescue);
+      one(style + ".whole", limits.whole);
+    };
+    gate("cautious", cautious);
+    gate("phrase", phrase);
+    one("correction.threshold", correction_threshold);
     one("slips.neighbour", slips.neighbour);
     one("slips.alike", slips.alike);
     one("slips.other", slips.other);
@@ -118,9 +128,6 @@ struct Fitted {
     one("slips.unknown", slips.unknown);
     one("slips.unknown_name", slips.unknown_name);
     one("slips.unknown_letter", slips.unknown_letter);
-    one("slips.slope", slips.slope);
-    one("slips.doubt", slips.doubt);
-    one("slips.threshold", slips.threshold);
   }
 };
 

@@ -94,7 +94,8 @@ Layout read_layout(const Json& root) {
 // A later version may add keys, which this one ignores, and other values for these.
 void check_known(const Json& root) {
   for (const Json& feature : member(root, "requires", &Json::is_array)) {
-    if (feature != "language") throw NewerFormat("requires a feature that this version lacks");
+    if (feature != "language" && feature != "ranker")
+      throw NewerFormat("requires a feature that this version lacks");
   }
 }
 
@@ -169,32 +170,63 @@ ContextTemplate read_template(const Json& json) {
   return result;
 }
 
-double weight(const Json& json) {
-  if (!json.is_number() || !(std::abs(json.get<double>()) < 1e6)) reject("trigger");
+double weight(const Json& json, const char* key) {
+  if (!json.is_number() || !(std::abs(json.get<double>()) < 1e6)) reject(key);
   return json.get<double>();
 }
 
-std::vector<double> weights(const Json& parent, const char* key) {
+std::vector<double> weights(const Json& parent, const char* key, size_t most) {
   const Json& list = member(parent, key, &Json::is_array);
-  if (list.size() > kTriggerFeatures) throw NewerFormat("has a trigger that this version lacks");
+  if (list.size() > most) throw NewerFormat("has a ranker that this version lacks");
   std::vector<double> values;
-  for (const Json& value : list) values.push_back(weight(value));
+  for (const Json& value : list) values.push_back(weight(value, key));
   return values;
 }
 
-Trigger read_trigger(const Json& json) {
-  Trigger trigger{.threshold = number(json, "threshold", 1),
-                  .last_chance = number(json, "last_chance", 10),
-                  .per_min_char = json.contains("longer") ? number(json, "longer", 10) : 0,
-                  .search_margin = number(json, "reach", 10),
-                  .wrong_cost = number(json, "wrong_cost", 1000),
-                  .direct = weights(json, "direct"),
-                  .neurons = {}};
+Ranker read_network(const Json& json, size_t features) {
+  Ranker ranker{
+      .direct = weights(json, "direct", features), .neurons = {}, .kinds = {}, .lines = {}};
   for (const Json& unit : member(json, "units", &Json::is_array)) {
-    trigger.neurons.push_back(
-        {weights(unit, "weights"), weight(member(unit, "gain", &Json::is_number))});
+    ranker.neurons.push_back({weights(unit, "weights", features),
+                              weight(member(unit, "gain", &Json::is_number), "gain")});
   }
-  return trigger;
+  return ranker;
+}
+
+Ranker read_ranker(const Json& json) {
+  if (count(json, "features", 1, SIZE_MAX) > kFeatureVersion)
+    throw NewerFormat("has a ranker that this version lacks");
+  Ranker ranker = read_network(json, kRankerFeatures);
+  const auto by_kind = [&](const char* key, size_t size, auto& into) {
+    const Json& kinds = object(json, key);
+    for (const auto& [name, values] : kinds.items()) {
+      if (values.size() != size) reject(key);
+      into[name] = weights(kinds, name.c_str(), size);
+    }
+  };
+  by_kind("kinds", ranker.neurons.size() + 1, ranker.kinds);
+  by_kind("lines", 2, ranker.lines);
+  return ranker;
+}
+
+// Bundles with features of version 1 have a `trigger`. Its network has seen only the words of the
+// model's search, and one threshold serves both styles.
+void migrate_trigger(const Json& root, Manifest& manifest) {
+  const Json& json = object(root, "trigger");
+  for (GateLimits* limits : {&manifest.fitted.cautious, &manifest.fitted.phrase}) {
+    limits->threshold = number(json, "threshold", 1);
+    limits->longer = json.contains("longer") ? number(json, "longer", 10) : 0;
+  }
+  manifest.fitted.cautious.last_chance = number(json, "last_chance", 10);
+  Ranker& ranker = manifest.ranker = read_network(json, kFirstFeatures);
+  if (ranker.direct.empty()) return;
+  ranker.kinds["model"].resize(ranker.neurons.size() + 1);
+  std::vector<double> of_profile = {-0.23, -0.07, -0.37, 0.29, 0.28,
+                                    -0.15, 0.26,  -0.15, 0.29, -0.39};
+  if (root.contains("fitted") && object(root, "fitted").contains("memory.correction"))
+    of_profile = weights(object(root, "fitted"), "memory.correction", of_profile.size());
+  ranker.direct.resize(kFirstFeatures);
+  ranker.direct.insert(ranker.direct.end(), of_profile.begin(), of_profile.end());
 }
 
 // Small enough that no sum of them overflows in exp().
@@ -266,8 +298,12 @@ Manifest parse_manifest(std::string_view json) {
   if (!is_fused) manifest.rows = count(root, "rows", 1, 256);
   if (root.contains("slots")) manifest.slots = count(root, "slots", 2, kSlots);
   manifest.context_template = read_template(object(root, "context_template"));
-  manifest.trigger = read_trigger(object(root, "trigger"));
   if (root.contains("fitted")) manifest.fitted = read_fitted(object(root, "fitted"));
+  if (root.contains("trigger")) {
+    migrate_trigger(root, manifest);
+  } else {
+    manifest.ranker = read_ranker(object(root, "ranker"));
+  }
   manifest.bounds = {static_cast<float>(number(object(root, "bounds"), "sigmas", 100)),
                      static_cast<float>(number(object(root, "bounds"), "margin", 100))};
   return manifest;

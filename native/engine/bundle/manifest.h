@@ -12,6 +12,7 @@
 
 #include "base/text/tokenizer_kind.h"
 #include "engine/bundle/fitted.h"
+#include "engine/bundle/ranker.h"
 
 namespace ec {
 
@@ -73,24 +74,6 @@ struct ContextTemplate {
   std::string end;
 };
 
-constexpr size_t kTriggerFeatures = 24;
-
-// When to speak. With no weights, a suggestion's confidence is its probability.
-struct Trigger {
-  struct Neuron {
-    std::vector<double> weights;
-    double gain;
-  };
-  double threshold = 0;
-  // These three are in log odds.
-  double last_chance = 0;    // lowers the threshold for a suggestion of exactly `min_chars`
-  double per_min_char = 0;   // raises it for each character by which `min_chars` exceeds 3
-  double search_margin = 0;  // how far below the threshold the search still follows a path
-  double wrong_cost = 0;     // of a wrong suggestion, in keystrokes
-  std::vector<double> direct;
-  std::vector<Neuron> neurons;
-};
-
 struct Manifest {
   struct File {
     size_t size;
@@ -120,7 +103,7 @@ struct Manifest {
   size_t slots = kSlots;
   TokenizerKind tokenizer;
   ContextTemplate context_template;
-  Trigger trigger;
+  Ranker ranker;
   Fitted fitted;
   Bounds bounds;
   std::map<std::string, File, std::less<>> files;

@@ -6,6 +6,7 @@
 #include "base/text/unicode.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
+#include "language/people/salutations.h"
 
 namespace ec {
 namespace {
@@ -35,6 +36,12 @@ bool may_follow(char32_t previous, char32_t code) {
   if (is_mark(code) || is_apostrophe(code) || code == '-')
     return is_letter(previous) || is_mark(previous);
   return false;
+}
+
+// As in "Dear Mrs. Park".
+bool follows_title(std::string_view text, size_t at) {
+  const std::string_view before = text.substr(0, at - 1);
+  return text[at - 1] == '.' && is_title(before.substr(last_word_start(before)));
 }
 
 // The same words twice, or the same letters three times, up to the end of the text.
@@ -73,7 +80,7 @@ bool Fit::can_start_with(std::string_view bytes) const {
   for (size_t at = 0; at < text.size();) {
     const auto [code, size] = character_at(text, at);
     const bool alters_typed_letter = at == 0 && combining_class(code) != 0;
-    const bool follows_sentence = at > 0 && ends_sentence(previous);
+    const bool follows_sentence = at > 0 && ends_sentence(previous) && !follows_title(text, at);
     if (!may_follow(previous, code) || alters_typed_letter || follows_sentence) return false;
     previous = code;
     at += size;
@@ -85,6 +92,17 @@ bool Fit::can_end_after(std::string_view text) const {
   const char32_t last = character_before(text, text.size()).code;
   if (is_word_character(last)) return true;
   return is_closing_punctuation(last) && can_punctuate() && !find_words(text).empty();
+}
+
+bool Fit::fits(std::string_view text, bool follows_word) const {
+  const size_t breaks = std::min(text.find_first_not_of('\n'), text.size());
+  if (breaks > 0) {
+    return can_punctuate() && Fit(layout_, "\n", after_).fits(text.substr(breaks), false);
+  }
+  if (follows_word && ends_sentence(character_before(typed_, typed_.size()).code)) return false;
+  const Character first = character_at(text, 0);
+  const bool is_one_mark = first.size == text.size() && is_closing_punctuation(first.code);
+  return can_start_with(text) && (is_one_mark ? can_punctuate() : can_end_after(text));
 }
 
 bool Fit::repeats_after(std::string_view text) const {

@@ -24,6 +24,14 @@ class Fit {
   // For text that passes can_start_with().
   bool can_end_after(std::string_view text) const;
 
+  // Both of those. A text may also be one mark, or start on a new line, as a signature does. With
+  // `follows_word`, it is a piece of a tail, which ends with its sentence.
+  bool fits(std::string_view text, bool follows_word) const;
+  // False if it would double a space.
+  bool can_space(std::string_view text) const {
+    return !typed_.ends_with(' ') || !text.starts_with(' ');
+  }
+
   // Where the line goes on, its punctuation is the writer's.
   bool can_punctuate() const { return rest_of_line_.empty(); }
 

@@ -1,4 +1,4 @@
-// The caps that bound a call's memory, tokens and passes. None depends on what is cached.
+// The caps on a call's text, tokens and results. None depends on what is cached.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,6 @@ namespace ec {
 
 constexpr size_t kLargestInput = size_t{16} << 20U;  // bytes in any one string
 
-constexpr size_t kFieldBytes = 4096;  // of a context field; the template's budget cuts further
 constexpr size_t kAfterBytes = 128;
 
 // Under 1,000, so that a host may pass only that many characters.
@@ -19,6 +18,7 @@ constexpr size_t kFragmentBytes = 48;
 constexpr size_t kMostCuts = 6;    // ways to split the fragment into tokens
 constexpr size_t kMostSteps = 20;  // tokens in a suggestion
 constexpr size_t kMostCandidates = 12;
+constexpr size_t kMostExplained = 6;
 constexpr size_t kCautiousWords = 8, kPhraseWords = 12;  // unless the host asks otherwise
 
 // The tokens that may follow the context on one path of the tree, with two to spare.

@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
-#include "judge/query/context.h"
 #include "judge/query/limits.h"
+#include "sources/mail/context.h"
 #include "sources/phrases/phrase_set.h"
 #include "sources/profile/memory.h"
 
@@ -48,10 +48,12 @@ struct Query {
   Text typed;  // normalised: the last kTypedBytes
   Text after;
   Goal goal;
-  Wiped<uint64_t> rejected;  // keys of suggestions
+  Wiped<uint64_t> rejected;  // ids of suggestions
   std::shared_ptr<const Memory> memory = nullptr;
   std::shared_ptr<const PhraseSet> phrases = nullptr;
   bool only_phrases = false;
+  // For one more piece of a tail. The typed text then ends with the pieces so far.
+  bool follows_word = false;
 
   bool recalls() const { return memory && memory->forget_id != 0; }
 };

@@ -97,8 +97,7 @@ uint64_t first_word_id(std::string_view typed, std::string_view text,
                        const Dictionary& dictionary) {
   const Text whole = Text(typed).append(text);
   const Wiped<Word> words = dictionary.find_words(whole, typed.size());
-  if (words.empty()) return 0;
-  const auto [begin, end] = words.front();
+  const auto [begin, end] = words.empty() ? Word{typed.size(), whole.size()} : words.front();
   return hash_bytes(tail_of(std::string_view(whole).substr(0, end), kPlaceBytes + end - begin));
 }
 

@@ -47,8 +47,8 @@ Suggestion first_pieces(Suggestion whole, size_t count);
 // What is left once `typed` is typed; none if that differs or uses it up, or if it replaces text.
 std::optional<Suggestion> remainder_of(const Suggestion& whole, std::string_view typed);
 
-// Names the first word that `text` adds to, and its place. It stays the same while more letters
-// of that word are typed.
+// Names the first word that `text` adds to, or all of it if it has none, and its place. It stays
+// the same while more letters of that word are typed.
 uint64_t first_word_id(std::string_view typed, std::string_view text,
                        const Dictionary& dictionary = {});
 

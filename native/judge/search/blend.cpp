@@ -10,7 +10,8 @@
 #include "base/text/units.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
-#include "judge/policy/names.h"
+#include "sources/mail/contradictions.h"
+#include "sources/mail/names.h"
 
 namespace ec {
 namespace {
@@ -21,11 +22,23 @@ constexpr double kWorthRespelling = 0.02;  // a share of the flow
 
 bool is_emoji_offer(const Offers::Offer& offer) { return is_emoji(bare(offer.unit)); }
 
+// A habit gives way to the one fact that this mail has in its place. With several, it stops.
+std::optional<Offers::Offer> in_this_mail(const Place& place, std::string_view before,
+                                          std::string_view begun, const Offers::Offer& offer) {
+  const std::string_view word = bare(offer.unit), letters = trimmed(begun);
+  const Text lead = offer.unit.substr(0, offer.unit.size() - word.size());
+  const Wiped<Text> facts = facts_against(place, Text(before) + lead, letters, word);
+  if (facts.empty()) return offer;
+  if (facts.size() > 1) return std::nullopt;
+  const Text unit = lead + Text(letters) + rest_as_typed(facts[0], letters);
+  return Offers::Offer{unit, offer.mass, {}, Source::kMail};
+}
+
 }  // namespace
 
 void Blend::add_memory(Offers& offers, NodeId node, std::string_view before,
                        std::string_view begun) {
-  if (!query_.recalls() || awaits_recipient(query_, before, begun)) return;
+  if (!query_.recalls() || awaits_recipient(scene_.place, before, begun)) return;
   Distribution& distribution = workspace_.tree.distribution(node);
   const Scores& scores = workspace_.head.scores(distribution);
   const double uncertainty = 1 - scores.share_of(scores.top.front().logit);
@@ -33,8 +46,9 @@ void Blend::add_memory(Offers& offers, NodeId node, std::string_view before,
       *query_.memory, {before, begun, simhash_of(distribution.state.values), uncertainty});
   Offers usable{recalled->keep, recalled->mass, {}};
   for (const Offers::Offer& offer : recalled->best) {
-    if (known_.may_recall(offer.unit)) {
-      usable.best.push_back(offer);
+    if (auto own = in_this_mail(scene_.place, before, begun, offer);
+        own && known_.may_recall(own->unit)) {
+      usable.best.push_back(std::move(*own));
     } else {
       usable.mass = std::max(usable.mass - offer.mass, 0.0);
     }
@@ -64,7 +78,10 @@ Wiped<Offers::Offer> Blend::respell(Inflow& flow, std::string_view before) {
     Text rest = Text(piece.starts_with(' ') ? " " : "") + other.substr(start.size());
     if (rest.empty() || !rest.starts_with(piece.substr(0, flow.typed_size))) continue;
     flow.respelled.push_back(token);
-    offers.push_back({std::move(rest), share * (is_new ? flow.after_word : flow.masses.model)});
+    offers.push_back({std::move(rest),
+                      share * (is_new ? flow.after_word : flow.masses.model),
+                      {},
+                      Source::kModel});
   }
   return offers;
 }
@@ -81,7 +98,7 @@ void Blend::respell_first_word(Opening& opening) {
 }
 
 Offers Blend::offers_at(NodeId node, std::string_view before, std::string_view begun) {
-  Offers offers = name_offers(query_, before, begun);
+  Offers offers = name_offers(scene_.place, before, begun);
   add_memory(offers, node, before, begun);
   const auto prefix = workspace_.head.prefixes().find(begun);
   if (!prefix) return offers;
@@ -95,8 +112,8 @@ Offers Blend::offers_at(NodeId node, std::string_view before, std::string_view b
 }
 
 Blend::Opening Blend::open() {
-  Healing healing = heal(workspace_, query_.context->tokens, prompt_);
-  Opening opening{{}, healing.probability, std::move(healing.missing)};
+  const Healing& healing = scene_.healing();
+  Opening opening{{}, healing.probability, healing.missing};
   if (!opening.missing.empty()) return opening;
   for (const auto& [node, cut, share] : healing.branches) {
     opening.flows.push_back({node, cut->rest, cut->rest_size, {share, {}, share}, share});
@@ -120,7 +137,7 @@ void Blend::recall_first_word(Opening& opening) {
   const std::string_view typed = this->typed();
   const std::string_view begun = typed.substr(open_unit_start(typed));
   const std::string_view before = typed.substr(0, typed.size() - begun.size());
-  Offers found = name_offers(query_, before, begun);
+  Offers found = name_offers(scene_.place, before, begun);
   if (found.best.empty() && !query_.recalls()) return;
   const std::optional<Span> span =
       weigh_span(workspace_, query_.context->tokens, prompt_, begun.size());
@@ -133,8 +150,8 @@ void Blend::recall_first_word(Opening& opening) {
   if (!(total > 0)) return;
   for (Inflow& flow : opening.flows) flow.after_word = flow.masses.model *= by_model / total;
   opening.fragment = std::min(total / std::max(span->settled, 1e-30), 1.0);
-  for (const auto& [unit, mass, form] : found.best) {
-    add_recalled(opening, span->start, span->size, {span->lead + unit, mass / total});
+  for (const auto& [unit, mass, form, source] : found.best) {
+    add_recalled(opening, span->start, span->size, {span->lead + unit, mass / total, {}, source});
   }
 }
 
@@ -157,7 +174,7 @@ void Blend::add_recalled(Opening& opening, NodeId start, size_t typed_size,
     const auto prefix = workspace_.head.prefixes().find(pieces[*token].substr(0, typed_size));
     flow = opening.flows.insert(flow, {way.parent, *prefix, typed_size, {}, 0});
   }
-  flow->masses.recalled.push_back({Tokens(token, tokens.end()), offer.mass});
+  flow->masses.recalled.push_back({Tokens(token, tokens.end()), offer.mass, offer.source});
 }
 
 Wiped<Blend::Step> Blend::steps(const Inflow& flow, double least) {
@@ -188,10 +205,10 @@ Wiped<Blend::Step> Blend::steps(const Inflow& flow, double least) {
     step->probability += mass;
     step->masses.ended += mass;
   }
-  for (const auto& [rest, mass] : flow.masses.recalled) {
+  for (const auto& [rest, mass, source] : flow.masses.recalled) {
     const auto step = step_of(rest.front());
     step->probability += mass;
-    step->masses.recalled.push_back({Tokens(rest.begin() + 1, rest.end()), mass});
+    step->masses.recalled.push_back({Tokens(rest.begin() + 1, rest.end()), mass, source});
   }
   std::ranges::sort(steps, std::greater(),
                     [](const Step& step) { return std::pair(step.probability, step.token); });
@@ -211,7 +228,7 @@ Blend::AtNode Blend::arrive(NodeId node, const SourceMasses& masses, std::string
   AtNode at_node = mix(node, masses, whole);
   for (const Offers::Offer& offer : respell(at_node.flow, whole)) {
     at_node.flow.masses.recalled.push_back(
-        {workspace_.model->tokenizer.encode(offer.unit), offer.mass});
+        {workspace_.model->tokenizer.encode(offer.unit), offer.mass, offer.source});
   }
   return at_node;
 }
@@ -239,19 +256,19 @@ Blend::AtNode Blend::mix(NodeId node, const SourceMasses& masses, std::string_vi
   }
   const bool may_end_unit = last != ' ' && last != kReplacement && !is_apostrophe(last);
   if (!may_end_unit) return at_node;
-  Offers found = name_offers(query_, whole, {});
+  Offers found = name_offers(scene_.place, whole, {});
   if (found.best.empty() && !query_.recalls()) return at_node;
 
   add_memory(found, node, whole, {});
   std::erase_if(found.best, is_emoji_offer);
   flow.after_word = at_node.ended * found.keep / std::max(at_node.word_ends, 1e-6);
   if (!is_in_word) flow.masses.model = flow.after_word;
-  for (const auto& [unit, mass, form] : found.best) {
+  for (const auto& [unit, mass, form, source] : found.best) {
     Tokens tokens = workspace_.model->tokenizer.encode(unit);
     // A nearest neighbour may offer a word from a line's start, which has no space before it. Here
     // it would run into the last word.
     if (tokens.empty() || (is_in_word && continues_word(unit))) continue;
-    flow.masses.recalled.push_back({std::move(tokens), at_node.ended * mass});
+    flow.masses.recalled.push_back({std::move(tokens), at_node.ended * mass, source});
   }
   return at_node;
 }

@@ -9,10 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "judge/policy/known_words.h"
-#include "judge/query/query.h"
-#include "judge/search/healing.h"
-#include "judge/search/workspace.h"
+#include "judge/search/scene.h"
 
 namespace ec {
 
@@ -22,6 +19,7 @@ struct SourceMasses {
   struct Recalled {
     Tokens rest;
     double mass;
+    Source source;
   };
   double model = 0;
   Wiped<Recalled> recalled;
@@ -61,9 +59,13 @@ class Blend {
     double ended = 0;      // the probability of the path, and of its last word ending there
   };
 
-  // The arguments must outlive it.
-  Blend(Workspace& workspace, const Query& query, const Prompt& prompt, const KnownWords& known)
-      : workspace_(workspace), query_(query), prompt_(prompt), known_(known) {}
+  // The scene must outlive it.
+  explicit Blend(Scene& scene)
+      : scene_(scene),
+        workspace_(scene.workspace),
+        query_(scene.query),
+        prompt_(scene.prompt),
+        known_(scene.admission.known_words()) {}
 
   Opening open();
   // Where the typed text's last word is known to have ended. The fragment is a mark at most.
@@ -89,6 +91,7 @@ class Blend {
   void recall_first_word(Opening& opening);
   void add_recalled(Opening& opening, NodeId start, size_t typed_size, const Offers::Offer& offer);
 
+  Scene& scene_;
   Workspace& workspace_;
   const Query& query_;
   const Prompt& prompt_;

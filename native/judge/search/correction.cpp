@@ -6,8 +6,8 @@
 #include "base/text/casing.h"
 #include "base/text/units.h"
 #include "base/text/words.h"
-#include "judge/search/bar.h"
-#include "judge/search/chooser.h"
+#include "judge/search/word_pool.h"
+#include "judge/search/word_proposals.h"
 
 namespace ec {
 namespace {
@@ -38,25 +38,21 @@ bool swaps_name(const Lexicon& lexicon, const KnownWords& known, const WordPlace
 
 }  // namespace
 
-Outcome find_correction(Workspace& workspace, Search& search) {
-  const Query& query = search.query();
-  const KnownWords& known = search.known_words();
-  if (!known.applies() || !search.has_room() || is_no_plain_word(query.typed)) return {};
+Found propose_correction(Scene& scene) {
+  const Query& query = scene.query;
+  const KnownWords& known = scene.admission.known_words();
+  if (!known.applies() || !scene.has_room() || is_no_plain_word(query.typed)) return {};
   const std::string_view word = std::string_view(query.typed).substr(last_word_start(query.typed));
-  const auto entry = workspace.model->lexicon.find(word);
-  // Once undone, it is not made again at any place.
-  const uint64_t id = hash_bytes(word);
+  const auto entry = scene.workspace.model->lexicon.find(word);
   const bool is_possessive = entry && key_of(entry->form) != key_of(word);
   if (is_possessive || (is_in_capitals(word) && word.size() <= kLongestKeptAcronym) ||
-      (!entry && known.is_own(word)) || is_in_phrase_set(query) ||
-      std::ranges::find(query.rejected, id) != query.rejected.end() ||
-      search.guard().is_in_span()) {
+      (!entry && known.is_own(word)) || is_in_phrase_set(query) || scene.admission.is_in_span()) {
     return {};
   }
-  Outcome outcome;
-  const auto place = find_place(workspace, search, open_unit_start(query.typed), outcome.missing);
-  if (!place) return outcome;
-  WordPool pool(workspace, search, *place);
+  Found found;
+  const auto place = find_place(scene, open_unit_start(query.typed), found.missing);
+  if (!place) return found;
+  WordPool pool(scene, *place);
   pool.add_completions(true);
   const double unknown = pool.unknown_mass(true);
   double likeliest = unknown;
@@ -68,16 +64,13 @@ Outcome find_correction(Workspace& workspace, Search& search) {
     broken_off += kBreaksOff * std::exchange(one.mass, one.whole_mass);
   share_out(words, unknown + broken_off);
   const auto best = std::ranges::max_element(words, {}, &WordPool::Word::mass);
-  if (best == words.end() || swaps_name(workspace.model->lexicon, known, *place, bare(best->unit)))
+  if (best == words.end() ||
+      swaps_name(scene.workspace.model->lexicon, known, *place, bare(best->unit)))
     return {};
-  const SlipCosts& fitted = workspace.model->manifest().fitted.slips;
-  // The costs know nothing of slips of other kinds, so the share alone is too sure.
-  best->mass = 1 / (1 + std::exp(fitted.doubt) * std::pow(1 / best->mass - 1, fitted.slope));
-  if (best->mass >= query.goal.threshold.value_or(fitted.threshold)) {
-    outcome.best = choose_words(workspace, search, {*best}, 1);
-  }
-  for (Suggestion& correction : outcome.best) std::ranges::fill(correction.word_ids, id);
-  return outcome;
+  Proposal& proposal = found.proposals.emplace_back(proposal_of_word(scene, *best, true));
+  proposal.kind = "correction";
+  proposal.id = hash_bytes(word);  // once undone, it is not made again at any place
+  return found;
 }
 
 }  // namespace ec

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "judge/query/context.h"
 #include "judge/query/limits.h"
 #include "judge/search/healing.h"
+#include "sources/mail/context.h"
 
 namespace ec {
 

@@ -155,11 +155,18 @@ Wiped<Ranking::Entry> PhraseSearch::ranked(std::string_view begun,
 
 }  // namespace
 
-Ranking rank_entries(Workspace& workspace, Search& call, std::string_view begun,
-                     const ByteTrie::Node& node, double least) {
-  const Query& query = call.query();
-  const Prompt& prompt = call.prompt();
-  PhraseSearch search(workspace, *query.phrases, call.weighed(), call.wanted(), least);
+Ranking rank_entries(Scene& scene, std::string_view begun, const ByteTrie::Node& node,
+                     double least) {
+  const Query& query = scene.query;
+  Workspace& workspace = scene.workspace;
+  // Entries have their own case, so the model must read the text as it is typed.
+  const bool is_recased =
+      scene.prompt.capitals != Capitals::kNone ||
+      std::ranges::any_of(scene.prompt.cuts, [](const Cut& cut) { return cut.weight != 1; });
+  const Prompt prompt =
+      is_recased ? read_prompt(scene.model().tokenizer, workspace.head.prefixes(), query.typed)
+                 : scene.prompt;
+  PhraseSearch search(workspace, *query.phrases, scene.weighed, scene.wanted(), least);
   if (query.phrases->trie().entries(node).size() == 1 || prompt.cuts.empty()) {
     search.share_evenly(node, 1);
     return {search.ranked(begun, node), {}};

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "judge/search/search.h"
+#include "judge/search/scene.h"
 
 namespace ec {
 
@@ -25,7 +25,7 @@ struct Ranking {
 
 // `begun` is the typed start of the entries, and leads to `node`. Entries less likely than `least`
 // may be left out. With a `least` of 0, there are as many as the search wants if the set has them.
-Ranking rank_entries(Workspace& workspace, Search& call, std::string_view begun,
-                     const ByteTrie::Node& node, double least);
+Ranking rank_entries(Scene& scene, std::string_view begun, const ByteTrie::Node& node,
+                     double least);
 
 }  // namespace ec

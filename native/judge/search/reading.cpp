@@ -89,9 +89,9 @@ struct Run {
   }
 };
 
-// A phrase set's entries have their own case.
+// The entries of a closed list have their own case.
 bool may_recase(const Lexicon& lexicon, const Query& query) {
-  return !lexicon.is_empty() && !query.phrases;
+  return !lexicon.is_empty() && !query.only_phrases;
 }
 
 }  // namespace

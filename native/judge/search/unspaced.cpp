@@ -44,17 +44,10 @@ size_t open_size(const Workspace& workspace, std::string_view typed) {
   return open;
 }
 
-size_t size_within(const Dictionary& dictionary, std::string_view typed, std::string_view text,
-                   size_t most_words, bool may_have_mark) {
-  size_t size = 0, words = 0;
-  for (const auto piece : dictionary.pieces_of(typed, whole_characters(text), Ending::kOpen)) {
-    const char32_t first = character_at(piece, 0).code;
-    const bool closes_word = size > 0 && is_closing_punctuation(first);
-    if (closes_word ? !may_have_mark : ++words > most_words) return size;
-    size += piece.size();
-    if (closes_word && ends_clause(first)) return size;
-  }
-  return text.size();
+size_t size_of_first_word(const Dictionary& dictionary, std::string_view typed,
+                          std::string_view text) {
+  const auto pieces = dictionary.pieces_of(typed, whole_characters(text), Ending::kOpen);
+  return pieces.size() > 1 ? pieces.front().size() : text.size();
 }
 
 double chance_of_word_end(Workspace& workspace, NodeId node, std::string_view text) {

@@ -21,10 +21,9 @@ bool may_end_inside_token(const Model& model, std::string_view text);
 // a bundle with no dictionary.
 size_t open_size(const Workspace& workspace, std::string_view typed);
 
-// How many bytes of `text` make at most `most_words` words of one clause, with its mark if
-// `may_have_mark`. The text may end inside a character.
-size_t size_within(const Dictionary& dictionary, std::string_view typed, std::string_view text,
-                   size_t most_words, bool may_have_mark);
+// How many bytes of `text` make one word, or one mark. The text may end inside a character.
+size_t size_of_first_word(const Dictionary& dictionary, std::string_view typed,
+                          std::string_view text);
 
 // That the token after `node` does not go on with the last word of `text`, which the node ends.
 double chance_of_word_end(Workspace& workspace, NodeId node, std::string_view text);

@@ -9,30 +9,29 @@
 
 namespace ec {
 
-std::optional<Tokens> tokens_of(const Model& model, const Search& search, size_t cut,
-                                std::string_view text) {
-  const auto pieces = model.tokenizer.pieces();
-  const Cut& first = search.prompt().cuts.front();
+std::optional<Tokens> tokens_of(const Scene& scene, size_t cut, std::string_view text) {
+  const auto pieces = scene.model().tokenizer.pieces();
+  const Cut& first = scene.prompt.cuts.front();
   size_t open = first.rest_size;
   for (const Token token : first.path) open += pieces[token].size();
-  Tokens tokens = search.prompt().settled;
+  Tokens tokens = scene.prompt.settled;
   for (; open < cut && !tokens.empty(); tokens.pop_back()) open += pieces[tokens.back()].size();
   if (open < cut) return std::nullopt;
-  const bool is_recased = search.prompt().capitals == Capitals::kAll;
-  const std::string_view typed = is_recased ? search.prompt().read : search.query().typed;
+  const bool is_recased = scene.prompt.capitals == Capitals::kAll;
+  const std::string_view typed = is_recased ? scene.prompt.read : scene.query.typed;
   const Tokens rest =
-      model.tokenizer.encode(Text(typed.substr(typed.size() - open, open - cut))
-                                 .append(is_recased ? in_lower_case(text) : Text(text)));
+      scene.model().tokenizer.encode(Text(typed.substr(typed.size() - open, open - cut))
+                                         .append(is_recased ? in_lower_case(text) : Text(text)));
   tokens.insert(tokens.end(), rest.begin(), rest.end());
   return tokens;
 }
 
-std::optional<WordPlace> find_place(Workspace& workspace, const Search& search, size_t begin,
+std::optional<WordPlace> find_place(const Scene& scene, size_t begin,
                                     std::vector<MissingNodes>& missing) {
-  const std::string_view typed = search.query().typed;
-  const auto tokens = tokens_of(*workspace.model, search, typed.size() - begin);
+  const std::string_view typed = scene.query.typed;
+  const auto tokens = tokens_of(scene, typed.size() - begin);
   if (!tokens) return std::nullopt;
-  MissingNodes way = find_settled(workspace.tree, search.query().context->tokens, *tokens);
+  MissingNodes way = find_settled(scene.workspace.tree, scene.query.context->tokens, *tokens);
   if (way.chain.empty() && way.parent != Tree::kRoot)
     return WordPlace{typed.substr(0, begin), typed.substr(begin), way.parent};
   if (!way.chain.empty()) missing.push_back(std::move(way));

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "judge/search/search.h"
+#include "judge/search/scene.h"
 
 namespace ec {
 
@@ -17,11 +17,10 @@ struct WordPlace {
 
 // The window's tokens with `text` at the cursor, less the last `cut` bytes of the typed text.
 // None if the window does not reach back so far.
-std::optional<Tokens> tokens_of(const Model& model, const Search& search, size_t cut,
-                                std::string_view text = {});
+std::optional<Tokens> tokens_of(const Scene& scene, size_t cut, std::string_view text = {});
 
 // None if the model has yet to read up to `begin`; `missing` then says what.
-std::optional<WordPlace> find_place(Workspace& workspace, const Search& search, size_t begin,
+std::optional<WordPlace> find_place(const Scene& scene, size_t begin,
                                     std::vector<MissingNodes>& missing);
 
 // Whether it ends in a number, a code, a possessive, or a part of a path, an address or a compound.

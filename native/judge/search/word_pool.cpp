@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "base/text/casing.h"
+#include "base/text/emoji.h"
 #include "base/text/normalise.h"
 #include "base/text/unicode.h"
 #include "base/text/units.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
+#include "judge/search/blend.h"
 
 namespace ec {
 namespace {
@@ -49,31 +51,31 @@ double most_cost(size_t letters) {
 
 }  // namespace
 
-WordPool::WordPool(Workspace& workspace, Search& search, const WordPlace& place)
-    : workspace_(workspace),
-      search_(search),
-      lexicon_(workspace.model->lexicon),
-      costs_(workspace.model->manifest().fitted.slips),
+WordPool::WordPool(Scene& scene, const WordPlace& place)
+    : workspace_(scene.workspace),
+      scene_(scene),
+      lexicon_(scene.workspace.model->lexicon),
+      costs_(scene.workspace.model->manifest().fitted.slips),
       place_(place),
       lead_(place.begun.substr(0, place.begun.starts_with(' ') ? 1 : 0)),
       typed_(place.begun.substr(lead_.size())),
       key_(key_of(typed_)),
-      offers_(search.blend().offers_at(place.node, place.before, place.begun)),
+      offers_(Blend(scene).offers_at(place.node, place.before, place.begun)),
       starts_sentence_(last_sentence(place.before).empty()),
-      is_in_capitals_(search.prompt().capitals == Capitals::kAll || is_in_capitals(typed_)),
-      apostrophe_(last_apostrophe(search.query().typed)) {}
+      is_in_capitals_(scene.prompt.capitals == Capitals::kAll || is_in_capitals(typed_)),
+      apostrophe_(last_apostrophe(scene.query.typed)) {}
 
 // A slip in the first letter is rare, and the context may have a thousand words.
-Wiped<WordPool::Source> WordPool::context_words() const {
-  Wiped<Source> sources;
+Wiped<WordPool::Form> WordPool::context_words() const {
+  Wiped<Form> sources;
   for (const std::string_view text :
-       {std::string_view(search_.query().context->spelled), place_.before}) {
+       {std::string_view(scene_.query.context->spelled), place_.before}) {
     for (const ec::Word& place : find_words(text)) {
       const std::string_view word = place.in(text);
       const bool may_match =
           key_.empty() ? starts_with_capital(word) : first_of_key(word) == key_[0];
       if (!may_match || word.size() < 3 || word.size() > kLongestWord ||
-          std::ranges::find(sources, word, &Source::form) != sources.end()) {
+          std::ranges::find(sources, word, &Form::form) != sources.end()) {
         continue;
       }
       const auto entry = lexicon_.find(word);
@@ -92,8 +94,7 @@ double WordPool::chance_of_token(Token token) const {
                   1.0);
 }
 
-double WordPool::chance_of(std::string_view lead, std::string_view word,
-                           const Source& source) const {
+double WordPool::chance_of(std::string_view lead, std::string_view word, const Form& source) const {
   const Text written = Text(lead).append(word);
   const Tokens tokens = workspace_.model->tokenizer.encode(written);
   if (tokens.empty()) return 0;  // the lexicon is damaged
@@ -128,11 +129,11 @@ void WordPool::add_unit(Text unit, double mass, bool is_whole) {
   if (is_whole) same->whole_mass = std::max(same->whole_mass, mass);
 }
 
-void WordPool::add(std::string_view lead, const Source& source, double slip_cost, bool is_whole) {
+void WordPool::add(std::string_view lead, const Form& source, double slip_cost, bool is_whole) {
   Text word = cased(source.form);
   double chance = chance_of(lead, word, source);
   if (is_in_capitals_) {
-    const bool is_recased = search_.prompt().capitals == Capitals::kAll;
+    const bool is_recased = scene_.prompt.capitals == Capitals::kAll;
     const Text usual = starts_sentence_ ? capitalised(source.form) : source.form;
     chance += (is_recased ? 1 : kOtherCase) * chance_of(lead, usual, source);
   } else if (starts_sentence_ && !typed_.empty() && !starts_with_capital(word)) {
@@ -162,7 +163,7 @@ void WordPool::add_entry(std::string_view lead, uint32_t index, double slip_cost
     completions_.push_back(index);
   }
   Lexicon::Entry entry = lexicon_.entry(index);
-  if (search_.known_words().suits(entry) || fold_case(entry.form) == fold_case(typed_)) {
+  if (scene_.admission.known_words().suits(entry) || fold_case(entry.form) == fold_case(typed_)) {
     add(lead, {std::move(entry.form), entry.count, false}, slip_cost, is_whole);
   }
 }
@@ -195,7 +196,7 @@ void WordPool::add_likely_tokens(size_t most) {
       const Text word = is_in_capitals(start)        ? in_capitals(entry.form)
                         : starts_with_capital(start) ? capitalised(entry.form)
                                                      : entry.form;
-      if (word.starts_with(start) && search_.known_words().suits(entry)) {
+      if (word.starts_with(start) && scene_.admission.known_words().suits(entry)) {
         add_unit(Text(lead).append(cased(word)),
                  chance_of(lead, word, {std::move(entry.form), entry.count, false}), false);
       }
@@ -209,7 +210,7 @@ void WordPool::add_offers() {
     const auto same = std::ranges::find(words_, unit, &Word::unit);
     add_unit(unit, offer.mass + (same == words_.end() ? 0 : same->mass),
              offer.unit == place_.begun);
-    std::ranges::find(words_, unit, &Word::unit)->is_offered = true;
+    std::ranges::find(words_, unit, &Word::unit)->source = offer.source;
   }
 }
 
@@ -227,7 +228,7 @@ void WordPool::add_completions(bool corrects) {
   }
   const bool needs_space =
       place_.begun.empty() && !place_.before.empty() && !place_.before.ends_with('\n');
-  for (const Source& source : context_words_) {
+  for (const Form& source : context_words_) {
     const Text key = key_of(source.form);
     if (key.starts_with(key_)) add(needs_space ? " " : lead_, source, 0, key == key_);
   }
@@ -277,7 +278,7 @@ void WordPool::add_mended(double least, bool may_go_on) {
   std::ranges::stable_sort(found, std::greater(), &Mended::rank);
   found.resize(std::min(found.size(), kMostMended));
   for (const Mended& one : found) add_entry(lead_, one.index, one.cost, one.is_whole);
-  for (const Source& source : context_words_) {
+  for (const Form& source : context_words_) {
     const auto [whole, begun] = slips.costs_of(key_of(source.form));
     if (whole > 0 && whole <= most) add(lead_, source, whole, true);
     if (may_go_on && begun > 0 && begun < whole && begun <= most) add(lead_, source, begun, false);
@@ -302,6 +303,34 @@ double WordPool::unknown_mass(bool is_whole) const {
   // After " the", the model expects that word and no unknown one.
   const double unlisted = lexicon_.share_of_token(place_.begun, typed_, 1, first);
   return offers_.keep * chance_of_token(first) * std::sqrt(unlisted) * std::exp(-cost);
+}
+
+void share_out(Wiped<WordPool::Word>& words, double other) {
+  double total = other;
+  for (const WordPool::Word& word : words) total += word.mass;
+  for (WordPool::Word& word : words) word.mass /= total;
+}
+
+Proposal proposal_of_word(const Scene& scene, const WordPool::Word& word, bool replaces) {
+  const std::string_view typed = scene.query.typed, unit = word.unit;
+  const std::string_view begun = typed.substr(open_unit_start(typed));
+  replaces = replaces || !unit.starts_with(begun) || unit == begun;
+  // No pass says whether a line break follows, so any name may be meant as a signature.
+  const auto entry = scene.model().lexicon.find(unit.substr(last_word_start(unit)));
+  const bool is_name =
+      entry && starts_with_capital(entry->form) && entry->count < kCommonerThanNames;
+  return {.text = Text(replaces ? bare(unit) : unit.substr(begun.size())),
+          .source = word.source,
+          .kind = replaces                        ? "slip"
+                  : is_emoji(bare(unit))          ? "emoji"
+                  : word.source == Source::kModel ? "word"
+                                                  : "offered word",
+          .chance = std::min(word.mass, 1.0),
+          .replaced = Text(replaces ? typed.substr(last_word_start(typed)) : ""),
+          .is_recalled = word.source == Source::kProfile,
+          .ends_phrase = true,
+          .is_searched = true,
+          .odds = {.line_ends = is_name ? 1.0 : 0}};
 }
 
 }  // namespace ec

@@ -17,12 +17,12 @@ class WordPool {
   struct Word {
     Text unit;  // with its space
     double mass;
-    double whole_mass;        // if the writer has typed it to its end
-    bool is_offered = false;  // by the profile, or as the name of somebody in the mail
+    double whole_mass;               // if the writer has typed it to its end
+    Source source = Source::kModel;  // the profile or the mail, where one has offered it
   };
 
-  // The search must outlive it.
-  WordPool(Workspace& workspace, Search& search, const WordPlace& place);
+  // The scene must outlive it.
+  WordPool(Scene& scene, const WordPlace& place);
 
   // Those that start with the typed letters. With `corrects`, they may differ in capitals, accents
   // and apostrophes.
@@ -38,24 +38,24 @@ class WordPool {
   double unknown_mass(bool is_whole) const;
 
  private:
-  struct Source {
+  struct Form {
     Text form;
     double count;  // 0 if the lexicon lacks it
     bool is_in_context;
   };
 
   double chance_of_token(Token token) const;
-  double chance_of(std::string_view lead, std::string_view word, const Source& source) const;
+  double chance_of(std::string_view lead, std::string_view word, const Form& source) const;
   Text cased(std::string_view form) const;
-  void add(std::string_view lead, const Source& source, double slip_cost, bool is_whole);
+  void add(std::string_view lead, const Form& source, double slip_cost, bool is_whole);
   void add_entry(std::string_view lead, uint32_t index, double slip_cost, bool is_whole);
   void add_unit(Text unit, double mass, bool is_whole);
   void add_offers();
   void add_split_words();
-  Wiped<Source> context_words() const;
+  Wiped<Form> context_words() const;
 
   Workspace& workspace_;
-  Search& search_;
+  Scene& scene_;
   const Lexicon& lexicon_;
   const SlipCosts& costs_;
   const WordPlace place_;
@@ -67,9 +67,16 @@ class WordPool {
   const bool is_in_capitals_;
   const std::string_view apostrophe_;
   bool corrects_ = false;
-  Wiped<Source> context_words_;
+  Wiped<Form> context_words_;
   Wiped<uint32_t> completions_;  // the entries that were added with no slip
   Wiped<Word> words_;
 };
+
+// Turns each mass into its share of them all and of `other`.
+void share_out(Wiped<WordPool::Word>& words, double other);
+
+// With its mass as its chance. With `replaces`, it takes the place of the typed word even where it
+// starts with it.
+Proposal proposal_of_word(const Scene& scene, const WordPool::Word& word, bool replaces);
 
 }  // namespace ec

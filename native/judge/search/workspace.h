@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "engine/cache/tree.h"
-#include "judge/search/model.h"
+#include "judge/model.h"
 #include "sources/profile/recall.h"
 
 namespace ec {

@@ -4,6 +4,7 @@
 
 #include "base/text/normalise.h"
 #include "base/text/words.h"
+#include "language/mail/own_text.h"
 #include "language/words/word_list.h"
 
 namespace ec {
@@ -62,6 +63,16 @@ bool ends_in_closing(std::string_view text) {
   return sentence.size() <= kLongestSalutation && lists().closings.contains(fold_case(sentence));
 }
 
+std::string_view later_line(std::string_view typed) {
+  const std::string_view line = last_line(typed);
+  return trimmed(typed).size() > trimmed(line).size() ? line : std::string_view();
+}
+
+bool awaits_signature(std::string_view typed) {
+  const std::string_view line = later_line(typed);
+  return line.ends_with(',') && ends_in_closing(line);
+}
+
 bool starts_a_closing(std::string_view word) {
   const ByteTrie& closings = lists().closings;
   const auto node = closings.find(fold_case(word));
@@ -79,6 +90,7 @@ bool is_title(std::string_view word) {
 bool is_group(std::string_view word) { return lists().groups.contains(fold_case(word)); }
 
 NamePlace name_place_after(std::string_view before) {
+  before.remove_prefix(own_text_start(before));  // a reply below a quote opens as any other
   const std::string_view line = trimmed(last_line(before));
   const std::string_view above =
       trimmed(before.substr(0, before.size() - last_line(before).size()));

@@ -28,6 +28,10 @@ size_t foreign_greeting_size(std::string_view text);
 // Whether the text's last sentence is a closing such as "Kind regards,".
 bool ends_in_closing(std::string_view text);
 bool starts_a_closing(std::string_view word);
+// The last line, or nothing if that is the first, where "Thanks," opens the mail.
+std::string_view later_line(std::string_view typed);
+// Whether a later line ends in a closing and its comma.
+bool awaits_signature(std::string_view typed);
 
 bool is_title(std::string_view word);
 bool is_gendered_title(std::string_view word);

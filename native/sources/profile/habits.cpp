@@ -99,6 +99,15 @@ std::optional<Habit> usual_continuation(const Ngrams& ngrams, std::string_view t
   return Habit{step->rest, chance_of(step->places.count(), whole.count())};
 }
 
+double chance_of_any(const Ngrams& ngrams, std::string_view typed, const Wiped<Text>& words) {
+  const Places all = places_of(ngrams, last_sentence(typed));
+  Wiped<Places> each;
+  size_t count = 0;
+  for (const Text& word : words)
+    count += each.emplace_back(all.then(" " + word + Ngrams::kUnitEnd)).count();
+  return count_mails(each, kSeveralMails) == kSeveralMails ? chance_of(count, all.count()) : 0;
+}
+
 std::optional<Habit> usual_signature(const Ngrams& ngrams, std::string_view typed) {
   const size_t last = typed.size() - character_before(typed, typed.size()).size;
   const auto start =
@@ -141,6 +150,9 @@ Openings read_openings(const Mails& mails) {
     const People people = read_people(mail->to, {}, {});
     if (people.recipients.empty()) continue;
     ++openings.mails;
+    const std::string_view name = people.recipients.front().given_name();
+    if (!name.empty() && std::ranges::count(openings.names, name) == 0)
+      openings.names.emplace_back(name);
     const std::string_view body = mail->body;
     const size_t greeting = greeting_size(body);
     const size_t start = std::min(greeting > 0 ? greeting + 1 : 0, body.size());

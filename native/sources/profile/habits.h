@@ -18,6 +18,9 @@ struct Habit {
 // mark of punctuation. None unless several mails agree.
 std::optional<Habit> usual_continuation(const Ngrams& ngrams, std::string_view typed);
 
+// That this sentence goes on with a space and one of the words, if several mails have it so.
+double chance_of_any(const Ngrams& ngrams, std::string_view typed, const Wiped<Text>& words);
+
 // The line breaks and the name that have mostly followed the text's last line.
 std::optional<Habit> usual_signature(const Ngrams& ngrams, std::string_view typed);
 
@@ -30,6 +33,7 @@ struct Openings {
   size_t greeted = 0;  // those that open with the recipient's name, after a greeting or alone
   Text lead;           // what most often stands before the name, such as "Hello "
   Text mark;           // and after it
+  Wiped<Text> names;   // of their recipients, each once
   double lead_chance = 0;
   double mark_chance = 0;  // once the name is there
 

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "base/wiped.h"
+#include "sources/offers.h"
 #include "sources/profile/mail.h"
-#include "sources/profile/offers.h"
 
 namespace ec {
 

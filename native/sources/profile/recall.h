@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "engine/bundle/fitted.h"
+#include "sources/offers.h"
 #include "sources/profile/memory.h"
-#include "sources/profile/offers.h"
 
 namespace ec {
 

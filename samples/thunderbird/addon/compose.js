@@ -2,6 +2,7 @@
 "use strict";
 
 const NEAR_CARET = 1000;
+const LONGEST_QUOTE = 100_000;
 
 const ghost = new Ghost();
 const port = browser.runtime.connect({ name: "compose" });
@@ -65,7 +66,7 @@ function actionFor({ key, shiftKey, ctrlKey, altKey, metaKey }) {
 
 // Thunderbird has no event for a new subject or recipient, but changing them takes the focus away.
 function enter() {
-  port.postMessage({ type: "context", previous: quotedText(document).slice(0, 4 * NEAR_CARET) });
+  port.postMessage({ type: "context", previous: quotedText(document).slice(0, LONGEST_QUOTE) });
   // An empty draft gets a greeting.
   if (document.hasFocus() && aroundCaret(document)?.before === "") look(true);
 }

@@ -4,7 +4,8 @@ import * as check from "./checks.js";
 
 /** More than the core reads on either side of the cursor, in UTF-16 units. */
 export const NEAR_CURSOR = 2000;
-const CONTEXT_UNITS = 20_000;
+/** Of a context field. The core reads both ends of the mail being answered. */
+const CONTEXT_UNITS = 1_000_000;
 
 export function contextOf(given: Context): Required<Context> {
   const { field, subject, previous, to, sender, ...others } = given;

@@ -1,0 +1,129 @@
+"""Types a sample of mail into the real runtime, and logs what it proposes at every key."""
+
+import itertools
+import logging
+import random
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from edge_compose.evaluation.slips import make_slip
+from edge_compose.mail import Mail, read_mail
+from edge_compose.shared import checks, native
+from edge_compose.shared.errors import InputError
+from edge_compose.shared.progress import Progress
+
+from ..holdout import split
+from ..sample_mail import FIELDS
+
+MIN_HELD_OUT = 100
+MAX_BODY = 1500  # characters, so that one long mail cannot be the whole sample
+# The ranker must meet all that it will judge. Each mail in turn gets a profile of this many of its
+# writer's earlier mails, or a glossary of their terms, or neither.
+HISTORIES = (0, 20, 0, 150, 0, 0, 400, 0, 0, 0)
+GLOSSARY_TURN = 4
+# The share of words that are also typed on a keyboard with a bar, and of those, with a slip.
+TRIED, SLIPPED = 0.1, 1 / 3
+
+_WORD = re.compile(r"(?<!\S)[#$]?\w+(?:['’]\w+|[.,:/-]\d\w*)*")
+_PLAIN_WORD = re.compile("[a-z]{3,}")
+_TERM = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+(?: [A-Z0-9][\w-]*){0,3}")
+_log = logging.getLogger("edge_compose")
+
+
+@dataclass(frozen=True)
+class Task:
+    mail: Mail
+    learned: Sequence[Mail] = ()
+    glossary: Sequence[str] = ()
+
+
+def read_sample(
+    path: Path, characters: int, *, unseen_by_adapter: bool, encoding: str | None = None
+) -> list[Task]:
+    """About that many characters, from each writer in turn."""
+    read = list(
+        read_mail(path, lambda fault: _log.warning("Skipped: %s", fault), encoding=encoding)
+    )
+    # A model is too sure of the mail that it was trained on, so use what `adapt` holds out.
+    if unseen_by_adapter and len(held_out := split(read)[1]) >= MIN_HELD_OUT:
+        read = held_out
+    writers = defaultdict(list)
+    for mail in sorted(read, key=lambda mail: mail.date):
+        if mail.body and not mail.automatic:
+            writers[mail.writer].append(mail)
+    chance = random.Random(0)
+    turns = [
+        [(sent, at) for at in chance.sample(range(len(sent)), len(sent))]
+        for sent in writers.values()
+    ]
+    sample: list[Task] = []
+    for sent, at in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*turns))):
+        if characters > 0:
+            sample.append(_task(sent, at, chance.randrange(len(HISTORIES))))
+            characters -= len(sample[-1].mail.body)
+    if not sample:
+        raise InputError(f"{path} holds no mail that a person wrote. Give a folder of sent mail.")
+    return sample
+
+
+def _task(sent: list[Mail], at: int, turn: int) -> Task:
+    mail = replace(sent[at], body=sent[at].body[:MAX_BODY])
+    if turn != GLOSSARY_TURN:
+        return Task(mail, learned=sent[max(at - HISTORIES[turn], 0) : at])
+    return Task(mail, glossary=terms_of(sent[max(at - max(HISTORIES), 0) : at]))
+
+
+def terms_of(mails: Sequence[Mail]) -> list[str]:
+    """The runs of words with a capital inside sentences, as a stand-in for a host's glossary."""
+    return sorted({term[:100] for mail in mails for term in _TERM.findall(mail.body)})
+
+
+def log_proposals(
+    model: native.Model, tasks: Sequence[Task], progress: Progress
+) -> native.ProposalLog:
+    log, chance = native.ProposalLog(), random.Random(0)
+    for task in progress.track("Typing the mail", tasks):
+        body = checks.normalised(task.mail.body)
+        context = [checks.utf8(getattr(task.mail, name)) for name in FIELDS]
+        with tempfile.TemporaryDirectory() as folder:
+            log.type_mail(
+                model,
+                context,
+                checks.utf8(body),
+                _trials(body, chance),
+                _profile(task.learned, Path(folder, "profile")),
+                _glossary(task.glossary, Path(folder, "glossary")),
+            )
+    return log
+
+
+def _trials(body: str, chance: random.Random) -> list[tuple[int, str]]:
+    """Where a word starts, in bytes, and what is typed for it."""
+    trials = []
+    for word in _WORD.finditer(body):
+        if chance.random() < TRIED:
+            slips = _PLAIN_WORD.fullmatch(word[0]) and chance.random() < SLIPPED
+            typed = make_slip(word[0], chance)[1] if slips else word[0]
+            trials.append((len(checks.utf8(body[: word.start()])), typed))
+    return trials
+
+
+def _profile(mails: Sequence[Mail], folder: Path) -> Path | None:
+    if not mails:
+        return None
+    fields = [(mail.body, mail.subject, mail.previous, mail.to) for mail in mails]
+    native.Store(folder).learn_new([tuple(map(checks.utf8, one)) for one in fields])
+    return folder
+
+
+def _glossary(terms: Sequence[str], path: Path) -> native.PhraseSet | None:
+    if not terms:
+        return None
+    writer = native.PhraseWriter(path)
+    writer.add([checks.utf8(term) for term in terms])
+    writer.finish()
+    return native.PhraseSet(path)

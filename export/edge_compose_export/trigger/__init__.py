@@ -1,1 +1,0 @@
-"""Fitting the trigger: the network that gives `confidence`, and the threshold on it."""

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "judge/judge.h"
+#include "judge/presenters/phrase.h"
+
+namespace ec {
+
+// One call's whole answer: ghost text, a bar, a correction or an explanation. It is run again and
+// again, as a judge is.
+class Completion {
+ public:
+  Completion(Workspace& workspace, Query query);
+
+  // It returns after a phrase's first word too, so that this need not wait for the tail. From then
+  // on, `best` only grows.
+  Outcome run();
+  bool has_started_tail() const { return !phrases_.empty(); }
+  bool is_done() const { return is_done_; }
+  const std::shared_ptr<Judge>& judge() const { return judge_; }
+
+ private:
+  Outcome ghost_text();
+  Outcome bar();
+  Outcome correction();
+  Outcome presentable(const std::optional<Suggestion>& suggestion);
+
+  const std::shared_ptr<Judge> judge_;
+  const std::shared_ptr<Judge> explainer_;  // if an explanation is asked for
+  Wiped<std::shared_ptr<Phrase>> phrases_;
+  Suggestions shown_;
+  bool is_done_ = false;
+};
+
+}  // namespace ec
