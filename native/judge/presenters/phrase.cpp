@@ -52,7 +52,7 @@ void Phrase::withdraw_private(const Judge& next) {
 std::optional<Suggestion> Phrase::shown() const {
   const auto steps = std::span(phrasing_.steps()).first(phrasing_.shown());
   if (steps.empty()) return std::nullopt;
-  const Suggestion start = first_.suggestion_of(first_.admitted()[from_ + steps[0].choice]);
+  Suggestion start = first_.suggestion_of(first_.admitted()[from_ + steps[0].choice]);
   Wiped<Milestone> milestones;
   for (const Phrasing::Step& step : steps)
     milestones.push_back({text_of(milestones.size() + 1).size(), step.whole.confidence});

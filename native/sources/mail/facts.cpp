@@ -33,7 +33,8 @@ bool are_of_one_clause(std::string_view text, const Word& first, const Word& sec
 
 bool is_ruled_out(std::string_view text, std::span<const Word> words, size_t at) {
   const FactWords& lists = fact_words();
-  for (size_t other = at; other-- > 0 && at - other <= kReachAhead;) {
+  for (size_t back = 1; back <= std::min(at, kReachAhead); ++back) {
+    const size_t other = at - back;
     if (!are_of_one_clause(text, words[other], words[other + 1])) break;
     const std::string_view word = words[other].in(text);
     if (is_negation(word) || lists.exclusions.contains(fold_case(word))) return true;

@@ -38,7 +38,7 @@ Text greeted_name(const People& people, std::string_view lead, std::string_view 
 // What stands before the name, with the chance of both.
 std::optional<Habit> expected_lead(const Place& place, const Openings& usual) {
   const People& people = place.context.people;
-  const Habit own{usual.lead, usual.lead_chance};
+  Habit own{usual.lead, usual.lead_chance};
   if (usual.is_habit()) return own;
   if (usual.mails >= kTellingMails && kTellingMails * usual.greeted <= usual.mails) return {};
   double any = 0;

@@ -25,8 +25,7 @@ void propose_mail_word(const Place& place, Proposals& proposals) {
   const size_t first = proposals.size();
   const bool starts_sentence = last_sentence(place.typed.substr(0, start)).empty();
   const auto add = [&](std::string_view word) {
-    const bool may_start = (word[0] | 0x20) == (letters[0] | 0x20) || (word[0] & 0x80) != 0;
-    if (!may_start || !starts_in_any_case(word, letters) || is_literal(word)) return;
+    if (!starts_in_any_case(word, letters) || is_literal(word)) return;
     const Text rest = with_apostrophes_of(place.typed, rest_as_typed(word, letters));
     const auto own = std::span(proposals).subspan(first);
     // Where only an ending is left, the writer is as likely to mean another form of the word.
