@@ -24,6 +24,8 @@ constexpr size_t kSpareRanked = 2;
 constexpr size_t kSparePositions = kMostSteps + 8;
 // A piece is part of a stock phrase if this share of mail goes on with it.
 constexpr double kFormulaShare = 0.25;
+// A phrase promises a habit, or a word or number of this mail, once its source is this sure.
+constexpr double kFirmCopy = 0.7;
 
 void add(Found& all, Found more) {
   for (Proposal& proposal : more.proposals) merge(all.proposals, std::move(proposal));
@@ -116,7 +118,7 @@ void Judge::rank(Ranked& ranked) const {
       .words = static_cast<uint32_t>(is_mark ? 0 : place.dictionary.count_words(place.typed, text)),
       .starts_with_space = text.starts_with(' '),
       .is_customary = proposal.is_customary,
-      .is_copy = proposal.is_copy && 2 * proposal.offered > 1,
+      .is_copy = proposal.is_copy && proposal.offered >= kFirmCopy,
       .is_formula = proposal.is_formula || is_stock,
       .ends_formula =
           proposal.is_formula || proposal.is_customary || (is_stock && stock.ends_phrase),

@@ -20,7 +20,7 @@ MIN_PROPOSALS = 500
 # The network would judge a rare kind of proposal by what it knows of others, so that gets only a
 # line through its source's log odds. A still rarer one keeps its source's chance. Each needs this
 # many proposals, in this many mails or in half of all, since the keys of one word are much alike.
-FOR_NETWORK, FOR_LINE = (1000, 400), (100, 80)
+FOR_NETWORK, FOR_LINE = (1000, 400), (30, 20)
 # The network would learn the rules by which the slips are made. And it would side with the model
 # against a word of the mail, where the model's training mail favours another.
 ALWAYS_LINES = {"correction", "mail word"}
@@ -75,7 +75,7 @@ def examples_of(log: native.ProposalLog, mails: int) -> Examples:
             "needed. Give more mail, in the model's language."
         )
     replay = native.Replay(log, log.confidences())
-    Typist(replay, range(mails), "cautious").figures({})
+    Typist(replay, range(mails), "phrase").figures({})
     is_pressed = np.append(replay.pressed(), 1)[log.keys()]
     return Examples(
         log.features(),

@@ -12,9 +12,6 @@ constexpr double kLeastShortWord = 0.45, kLeastLongWord = 0.6, kLeastPiece = 0.3
 constexpr double kSearchMargin = 0.35, kMostPromoted = 1.5;
 // Half a formula is of little use, so a phrase promises to follow one while it is this plausible.
 constexpr double kPlausibleWord = 0.2, kPlausibleMark = 0.4;
-// It also promises a firm habit, and a rare word or a number of this
-// mail that the writer has begun.
-constexpr double kLikelyHabit = 0.6, kLikelyCopy = 0.45;
 
 double raised(double chance, double log_odds) {
   return log_odds == 0 ? chance : chance / (chance + (1 - chance) * std::exp(-log_odds));
@@ -43,9 +40,7 @@ bool Gate::passes(const Option& option) const {
 bool Gate::opens(const Option& first) const {
   if (first.words > most_words() && first.is_customary) return false;
   // A phrase promises these: what people expect, and what they would else have to look up.
-  const bool is_promised =
-      first.is_customary ||
-      (first.is_copy && first.confidence >= (first.is_formula ? kLikelyHabit : kLikelyCopy));
+  const bool is_promised = first.is_customary || first.is_copy;
   return (is_promised && is_phrase() && !goal_.threshold) || passes(first);
 }
 

@@ -9,8 +9,8 @@
 namespace ec {
 namespace {
 
-// A phrase follows a habit that most mails share, and starts with one that three of three do.
-constexpr double kSettledHabit = 0.6, kFirmHabit = 0.75;
+// A phrase follows a habit that most mails share.
+constexpr double kSettledHabit = 0.6;
 
 // A sentence that has named each mail's recipient names this one's.
 std::optional<Habit> addressed_recipient(const Place& place) {
@@ -39,7 +39,7 @@ void propose_habit(const Place& place, Proposals& proposals) {
                          .chance = habit.chance,
                          .is_recalled = true,
                          .is_formula = habit.chance >= kSettledHabit,
-                         .is_copy = habit.chance >= kFirmHabit,
+                         .is_copy = true,
                          .keeps_kind = has_fact});
   };
   if (auto name = addressed_recipient(place)) return add(std::move(*name), Source::kMail);

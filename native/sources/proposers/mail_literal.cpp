@@ -1,6 +1,7 @@
 // The numbers, amounts, dates, times and identifiers of the subject and the mail being answered.
 #include <cmath>
 
+#include "base/text/unicode.h"
 #include "base/text/utf8.h"
 #include "sources/proposers.h"
 
@@ -21,6 +22,16 @@ double chance_of_number(size_t begun, size_t numbers) {
   return kSurestNumber * own / (own + (1 - kNumberIsCopied) * std::pow(kSameCharacter, begun));
 }
 
+std::string_view kind_of(std::string_view text, bool is_number, size_t begun, const Place& place) {
+  if (begun == 0) return place.is_for_bar ? "listed number" : "next number";
+  // Writers put an amount or a time in a form of their own, but they copy a reference.
+  constexpr size_t kShortestReference = 5;
+  const bool is_reference = text.size() >= kShortestReference &&
+                            text.find_first_of("$:,% ") == text.npos &&
+                            (text.front() == '#' || is_word_character(character_at(text, 0).code));
+  return !is_number ? "identifier" : is_reference ? "reference" : "number";
+}
+
 }  // namespace
 
 void propose_mail_literal(const Place& place, Proposals& proposals) {
@@ -33,10 +44,7 @@ void propose_mail_literal(const Place& place, Proposals& proposals) {
     proposals.push_back(
         {.text = lead + Text(rest),
          .source = Source::kMail,
-         .kind = is_number          ? "number"
-                 : begun > 0        ? "identifier"
-                 : place.is_for_bar ? "listed number"
-                                    : "next number",
+         .kind = kind_of(literal->text, is_number, begun, place),
          .chance = is_number ? chance_of_number(begun, all.size()) : kLiteralRepeats,
          .begun = is_number ? 0 : begun,
          .is_copy = true,
