@@ -76,6 +76,8 @@ Proposal proposal_of(const WordPath& path, const Odds& odds) {
     proposal.is_recalled |= one.source == Source::kProfile;
     if (2 * mass > odds.probability) proposal.source = one.source;
   }
+  // Whether the mail's name is the one that the writer uses is not for the model to know.
+  if (proposal.source == Source::kMail) proposal.kind = "name";
   return proposal;
 }
 
