@@ -15,7 +15,7 @@ constexpr double kLeastRival = 0.02;
 
 // Whether both can be right.
 bool agree(const Proposal& first, const Proposal& second) {
-  const auto [shorter, longer] = std::minmax<std::string_view>(first.text, second.text);
+  const auto [shorter, longer] = std::minmax(first.text, second.text);
   return first.replaced == second.replaced && longer.starts_with(shorter) &&
          !splits_word(longer, shorter.size());
 }
