@@ -6,6 +6,8 @@ import pytest
 
 from chromium import PACKAGE, browser_profile, needs_package
 from edge_compose._cli.demo_server import DemoServer, as_one_file, read_package
+from edge_compose_export.ranker.network import UNFITTED
+from edge_compose_export.writing.manifest import read_manifest, write_manifest
 from support import REPOSITORY
 
 pytestmark = [pytest.mark.slow, pytest.mark.web]
@@ -32,7 +34,7 @@ def page(server, tmp_path):
         yield opened
 
 
-def test_a_bundle_is_downloaded_again_only_when_it_has_changed(server, page, tiny_bundle):
+def test_a_bundle_is_downloaded_again_only_when_it_has_changed(server, page, bundle_copy):
     def start():
         """The bytes that were downloaded, and what is suggested."""
         return page.evaluate("""async () => {
@@ -48,7 +50,9 @@ def test_a_bundle_is_downloaded_again_only_when_it_has_changed(server, page, tin
     loaded, first = start()
     assert loaded == len(TINY) and start() == [0, first]
 
-    server.files[BUNDLE], server.tags[BUNDLE] = as_one_file(tiny_bundle), '"second"'
+    surer = UNFITTED | {"lines": {"model": [1, 1]}}
+    write_manifest(bundle_copy, read_manifest(bundle_copy) | {"ranker": surer})
+    server.files[BUNDLE], server.tags[BUNDLE] = as_one_file(bundle_copy), '"second"'
     loaded, second = start()
     assert loaded == len(server.files[BUNDLE]) and second != first
     assert start() == [0, second]
