@@ -73,6 +73,8 @@ def test_where_two_numbers_fit_only_a_bar_has_them(composer):
         ("Your verification code is 771204.", "I typed 771"),
         ("The door PIN is 4471.", "I tried 44"),
         ("The card ending in 8812 was charged.", "I see 88"),
+        ("Try blue_heron_42 next.", "I tried blue_h"),
+        ("Try red-kite-7 next.", "I tried red-k"),
         ("Write to ana77@example.com.", "I wrote to ana7"),
     ],
 )

@@ -106,7 +106,21 @@ bool may_be_private(std::string_view before, std::string_view text) {
   });
 }
 
+// A word with a digit, as in "blue-heron-42", is how people make passwords.
+bool may_be_password(std::string_view text) {
+  constexpr size_t kShortestWord = 4;
+  text = text.substr(0, text.find(' '));
+  size_t letters = 0;
+  for (size_t at = 0; at < text.size() && letters < kShortestWord;
+       at += character_at(text, at).size) {
+    const char32_t code = character_at(text, at).code;
+    letters = is_letter(code) && !is_upper(code) ? letters + 1 : 0;
+  }
+  return letters == kShortestWord && has_digit(text);
+}
+
 bool is_worth_copying(std::string_view text) {
+  if (may_be_password(text)) return false;
   // A part of an address, or of what is left of one.
   if (text.size() > kLongestLiteral || text.find_first_of("@\\&=") != text.npos) return false;
   const Wiped<Word> words = find_words(text);
