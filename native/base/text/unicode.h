@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace ec {
 
@@ -29,6 +30,11 @@ inline bool is_chinese_or_japanese(char32_t code) {
 inline bool is_unspaced(char32_t code) {
   return is_chinese_or_japanese(code) || (code >= 0x0E00 && code <= 0x0EFF) ||
          (code >= 0x1000 && code <= 0x109F) || (code >= 0x1780 && code <= 0x17FF);
+}
+// A word character of any other script.
+inline bool is_spaced(char32_t code) { return is_word_character(code) && !is_unspaced(code); }
+inline bool is_one_of(char32_t code, std::u32string_view codes) {
+  return codes.find(code) != std::u32string_view::npos;
 }
 // Byte order marks, zero-width spaces and soft hyphens.
 inline bool is_invisible(char32_t code) {

@@ -6,11 +6,6 @@
 namespace ec {
 namespace {
 
-bool is_one_of(char32_t code, std::u32string_view codes) {
-  return codes.find(code) != std::u32string_view::npos;
-}
-
-bool is_spaced(char32_t code) { return is_word_character(code) && !is_unspaced(code); }
 // It is part of a word only between two of the word's characters.
 bool is_bridge(char32_t code) { return is_apostrophe(code) || code == 0x200C || code == 0x200D; }
 

@@ -13,10 +13,6 @@ namespace {
 
 constexpr size_t kLongestLoop = 80;
 
-bool is_one_of(char32_t code, std::u32string_view codes) {
-  return codes.find(code) != std::u32string_view::npos;
-}
-
 // 0 is the start of the text.
 bool may_stand_before_word(char32_t code) {
   return code == 0 || is_space(code) || is_unspaced(code) || is_apostrophe(code) ||

@@ -18,14 +18,10 @@ namespace {
 constexpr size_t kPrivateDigits = 7;
 constexpr size_t kReferenceReach = 24;  // bytes, enough for "invoice number is"
 
-bool is_among(char32_t code, std::u32string_view codes) { return codes.find(code) != codes.npos; }
-bool is_currency(char32_t code) { return is_among(code, U"$€£¥₹"); }
+bool is_currency(char32_t code) { return is_one_of(code, U"$€£¥₹"); }
 bool is_sign(char32_t code) { return code == '#' || is_currency(code); }
-bool is_spaced_word_character(char32_t code) {
-  return is_word_character(code) && !is_unspaced(code);
-}
 bool may_be_inside(char32_t code) {
-  return is_spaced_word_character(code) || is_sign(code) || is_among(code, U"_-–./:,%+'’@\\&=");
+  return is_spaced(code) || is_sign(code) || is_one_of(code, U"_-–./:,%+'’@\\&=");
 }
 
 size_t count_digits(std::string_view text) {
@@ -40,9 +36,9 @@ size_t literal_start(std::string_view text, size_t at, size_t end) {
   for (Character next; at < end; at += next.size) {
     next = character_at(text, at);
     const char32_t beyond = character_at(text, at + next.size).code;
-    const bool leads_number = is_among(next.code, U"-+.") &&
+    const bool leads_number = is_one_of(next.code, U"-+.") &&
                               (is_digit(beyond) || is_sign(beyond)) &&
-                              !is_among(character_before(text, at).code, U"-.");
+                              !is_one_of(character_before(text, at).code, U"-.");
     if (is_word_character(next.code) || is_sign(next.code) || next.code == '_' || leads_number)
       break;
   }
@@ -52,7 +48,8 @@ size_t literal_start(std::string_view text, size_t at, size_t end) {
 size_t literal_end(std::string_view text, size_t begin, size_t at) {
   for (Character last; at > begin; at -= last.size) {
     last = character_before(text, at);
-    if (is_word_character(last.code) || is_currency(last.code) || is_among(last.code, U"%_")) break;
+    if (is_word_character(last.code) || is_currency(last.code) || is_one_of(last.code, U"%_"))
+      break;
   }
   return at;
 }
