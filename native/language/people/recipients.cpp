@@ -116,8 +116,8 @@ Entries rejoined(const Entries& entries, const Test& belongs) {
 
 }  // namespace
 
-Wiped<Text> names_in(std::string_view recipients) {
-  Wiped<Text> names;
+Wiped<Mailbox> mailboxes_in(std::string_view recipients) {
+  Wiped<Mailbox> mailboxes;
   const Entries groups = split_entries(recipients, ';');
   for (const std::string_view group : groups) {
     // A group's label, as in "Board: ann@example.com, bo@example.com;", is nobody.
@@ -127,8 +127,17 @@ Wiped<Text> names_in(std::string_view recipients) {
     const bool is_one = groups.size() > 1 && parts.size() == 2;
     const auto belongs = [&](auto name, auto next) { return is_one || is_same_person(name, next); };
     for (const std::string_view person : rejoined(parts, belongs)) {
-      if (Text name = name_of(person); !name.empty()) names.push_back(std::move(name));
+      Mailbox mailbox{name_of(person), Text(trimmed(read_entry(person).address))};
+      if (mailbox.name.size() + mailbox.address.size() > 0) mailboxes.push_back(std::move(mailbox));
     }
+  }
+  return mailboxes;
+}
+
+Wiped<Text> names_in(std::string_view recipients) {
+  Wiped<Text> names;
+  for (Mailbox& mailbox : mailboxes_in(recipients)) {
+    if (!mailbox.name.empty()) names.push_back(std::move(mailbox.name));
   }
   return names;
 }

@@ -7,7 +7,14 @@
 
 namespace ec {
 
-// The display_name() of each entry in a list that has one.
+// One entry of a list. It has a name, an address or both.
+struct Mailbox {
+  Text name;  // its display_name()
+  Text address;
+};
+Wiped<Mailbox> mailboxes_in(std::string_view recipients);
+
+// The names of those that have one.
 Wiped<Text> names_in(std::string_view recipients);
 // Those, joined by commas.
 Text names_of(std::string_view recipients);

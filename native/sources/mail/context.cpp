@@ -111,6 +111,7 @@ Context read_context(const Tokenizer& tokenizer, const ContextTemplate& layout,
   }
   context.people =
       read_people(own(ContextField::kTo), own(ContextField::kSender), own(ContextField::kPrevious));
+  context.addressees = addressees_of(fields.to);
   context.facts.add(own(ContextField::kSubject), true);
   context.facts.add(own(ContextField::kPrevious));
   Text text;

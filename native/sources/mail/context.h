@@ -4,6 +4,7 @@
 
 #include "base/text/tokenizer.h"
 #include "engine/bundle/manifest.h"
+#include "language/people/addressee.h"
 #include "language/people/people.h"
 #include "language/pii/secrets.h"
 #include "sources/mail/facts.h"
@@ -28,6 +29,7 @@ struct Context {
   Text folded;   // that in lower case
   Secrets secrets;
   People people;
+  Addressees addressees;
   Facts facts;  // of the subject and the mail being answered
   bool is_reply = false;
   bool operator==(const Context&) const = default;

@@ -10,7 +10,8 @@ namespace ec {
 std::optional<Mail> scrub(const SentMail& sent) {
   Text body = scrub_body(sent.text, sent.subject, sent.previous);
   if (body.empty()) return std::nullopt;
-  return Mail{scrub_recipients(sent.to), scrub_subject(sent.subject), std::move(body)};
+  return Mail{scrub_recipients(sent.to), scrub_subject(sent.subject), std::move(body),
+              addressees_of(sent.to)};
 }
 
 Text to_record(const Mail& mail) { return mail.to + '\n' + mail.subject + '\n' + mail.body; }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/wiped.h"
+#include "language/people/addressee.h"
 
 namespace ec {
 
@@ -14,6 +15,7 @@ struct Mail {
   Text to;
   Text subject;
   Text body;
+  Addressees addressees = {};  // none if it went to somebody unknown
   auto operator<=>(const Mail&) const = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "sources/profile/entry.h"
 #include "sources/profile/habits.h"
 #include "sources/profile/ngrams.h"
 #include "sources/profile/picks.h"
@@ -20,6 +21,7 @@ struct Memory {
   Openings openings = {};
   std::shared_ptr<const Picks> picks = nullptr;
   VarietyCounts varieties = {};  // of the newest mail
+  std::shared_ptr<const OwnEntries> entries = nullptr;
 };
 
 }  // namespace ec

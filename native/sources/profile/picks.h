@@ -17,6 +17,7 @@ constexpr size_t kMostPicks = 1000;
 struct Pick {
   Text lead;  // the last units of its sentence before it, in lower case
   Text word;
+  Addressees addressees = {};  // of the draft in which it was picked
 };
 using Picks = Wiped<Pick>;  // oldest first
 
