@@ -35,7 +35,7 @@ def make_report(model: str, threads: int, results: list[Result]) -> dict[str, An
 def _versions() -> dict[str, str]:
     installed = {
         name: distribution.version
-        for distribution in metadata.distributions()
+        for distribution in reversed([*metadata.distributions()])  # the first is the one in use
         if _PACKAGES.fullmatch(name := distribution.name or "")
     }
     return {
