@@ -29,7 +29,7 @@ std::optional<Mail> from_record(std::string_view record) {
 
 std::shared_ptr<const Mail> screened(const std::shared_ptr<const Mail>& stored) {
   // Every version has blanked the detected spans.
-  const auto& [to, subject, body] = *stored;
+  const Text &to = stored->to, &subject = stored->subject, &body = stored->body;
   const std::vector<Withheld> in_subject = find_withheld(subject, {});
   const std::vector<Withheld> in_body = find_withheld(body, {}, asks_for_secret(subject));
   if (in_subject.empty() && in_body.empty()) return stored;
