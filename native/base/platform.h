@@ -64,20 +64,15 @@ class File {
   void resize(uint64_t size);
   // Returns when the device has the bytes.
   void sync();
-  // It excludes other holders, in this process too, until the file is closed. False if there is
-  // one.
-  bool try_lock();
+
+  // Opens a file as kUpdate, and excludes other holders, in this process too, until it is closed.
+  // None if there is one.
+  static std::unique_ptr<File> try_lock(const std::filesystem::path& path);
 
  private:
   intptr_t handle_;
   bool is_locked_ = false;
 };
-
-#ifdef __EMSCRIPTEN__
-// The files are a copy of those that the host keeps, so locking is the host's. No file can be
-// locked while it has not set this.
-inline bool host_holds_lock = false;
-#endif
 
 // Tells cheaply, without reading it, whether a file was written, replaced or deleted.
 class FileWatch {

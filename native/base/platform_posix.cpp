@@ -143,15 +143,13 @@ void File::sync() {
   checked([&] { return sync_to_device(native(handle_)); });
 }
 
-bool File::try_lock() {
-#ifdef __EMSCRIPTEN__
-  return host_holds_lock;
-#endif
+std::unique_ptr<File> File::try_lock(const std::filesystem::path& path) {
+  auto file = std::make_unique<File>(path, Mode::kUpdate);
   checked([&] {
-    is_locked_ = flock(native(handle_), LOCK_EX | LOCK_NB) == 0;
-    return is_locked_ || errno == EWOULDBLOCK ? 0 : -1;
+    file->is_locked_ = flock(native(file->handle_), LOCK_EX | LOCK_NB) == 0;
+    return file->is_locked_ || errno == EWOULDBLOCK ? 0 : -1;
   });
-  return is_locked_;
+  return file->is_locked_ ? std::move(file) : nullptr;
 }
 
 FileWatch::FileWatch(const std::filesystem::path& path)
@@ -164,9 +162,6 @@ FileWatch::~FileWatch() {
 // A file that was replaced or deleted has no link left. NFS renames it instead, which sets its
 // time.
 FileWatch::Stamp FileWatch::stamp() const {
-#ifdef __EMSCRIPTEN__
-  return std::nullopt;  // its files count no links
-#endif
   struct stat status{};
   if (fstat(descriptor_, &status) != 0 || status.st_nlink == 0) return std::nullopt;
   return {{static_cast<int64_t>(status.st_nlink), status.st_size, status.st_ctime}};

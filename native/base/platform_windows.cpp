@@ -134,12 +134,20 @@ void File::sync() {
   if (!FlushFileBuffers(native(handle_))) fail();
 }
 
-bool File::try_lock() {
+std::unique_ptr<File> File::try_lock(const std::filesystem::path& path) {
+  std::unique_ptr<File> file;
+  try {
+    file = std::make_unique<File>(path, Mode::kUpdate);
+  } catch (const std::system_error& error) {
+    // Node has no other lock than to open the file for itself alone.
+    if (error.code().value() == ERROR_SHARING_VIOLATION) return nullptr;
+    throw;
+  }
   OVERLAPPED start = at_offset(0);
   const DWORD flags = LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY;
-  is_locked_ = LockFileEx(native(handle_), flags, 0, 1, 0, &start) != 0;
-  if (!is_locked_ && GetLastError() != ERROR_LOCK_VIOLATION) fail();
-  return is_locked_;
+  file->is_locked_ = LockFileEx(native(file->handle_), flags, 0, 1, 0, &start) != 0;
+  if (!file->is_locked_ && GetLastError() != ERROR_LOCK_VIOLATION) fail();
+  return file->is_locked_ ? std::move(file) : nullptr;
 }
 
 FileWatch::FileWatch(const std::filesystem::path& path) : path_(path), first_(stamp()) {}

@@ -36,9 +36,9 @@ Model::Model(const ModelOptions& options)
 }
 
 std::shared_ptr<Profile> open_profile(const std::shared_ptr<const Model>& model,
-                                      const std::filesystem::path& folder) {
+                                      std::shared_ptr<Storage> storage) {
   return std::make_shared<Profile>(
-      folder, std::shared_ptr<const Tokenizer>(model, &model->tokenizer),
+      std::move(storage), std::shared_ptr<const Tokenizer>(model, &model->tokenizer),
       hash_bytes(model->bundle.manifest().checksum), model->bundle.shape().hidden, &model->lexicon);
 }
 

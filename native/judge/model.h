@@ -47,6 +47,6 @@ struct Model {
 
 // Its indexes are for this model, which it keeps alive.
 std::shared_ptr<Profile> open_profile(const std::shared_ptr<const Model>& model,
-                                      const std::filesystem::path& folder);
+                                      std::shared_ptr<Storage> storage);
 
 }  // namespace ec

@@ -45,15 +45,16 @@ TEST_CASE("counts are those of a plain search, however the mail was added") {
 struct Picking {
   Scratch scratch;
   std::shared_ptr<const Model> model = std::make_shared<const Model>(tiny_options());
-  std::shared_ptr<Profile> profile = open_profile(model, scratch.folder);
+  std::shared_ptr<Profile> profile = open_profile(model, folder_storage(scratch.folder));
 
   // As a new process finds it.
   double mass_of(std::string_view before, std::string_view begun, std::string_view unit) const {
     profile->try_save();
     const size_t width = model->bundle.shape().hidden;
     Recall recall(model->kernels, width, model->manifest().fitted.memory);
-    const auto offers = recall.offers(*open_profile(model, scratch.folder)->current(),
-                                      {before, begun, SimHash(simhash_words(width)), 0.5});
+    const auto offers =
+        recall.offers(*open_profile(model, folder_storage(scratch.folder))->current(),
+                      {before, begun, SimHash(simhash_words(width)), 0.5});
     const auto found = std::ranges::find(offers->best, unit, &Offers::Offer::unit);
     return found == offers->best.end() ? 0 : found->mass;
   }
@@ -88,7 +89,9 @@ TEST_CASE_FIXTURE(Picking, "a pick that is not saved yet is forgotten too") {
   profile->learn({"Ask them about it.", "", "", ""});
   profile->record_pick("we will ", "settle");
   SUBCASE("here") { profile->forget("settle"); }
-  SUBCASE("by another process") { open_profile(model, scratch.folder)->forget("settle"); }
+  SUBCASE("by another process") {
+    open_profile(model, folder_storage(scratch.folder))->forget("settle");
+  }
   CHECK(mass_of("Let us", " se", " settle") == 0);
 }
 

@@ -25,7 +25,7 @@ void type_mail(ProposalLog& log, Workspace& workspace, const std::array<std::str
   query.context =
       make_wiped<Context>(read_context(model.tokenizer, model.manifest().context_template, fields));
   query.phrases = phrases;
-  if (profile) query.memory = open_profile(workspace.model, *profile)->current();
+  if (profile) query.memory = open_profile(workspace.model, folder_storage(*profile))->current();
   std::vector<TypedWord> trials;
   for (const auto& [begin, typed] : words) {
     if (begin > body.size()) refuse("A trial", "must start inside the mail.");

@@ -41,11 +41,11 @@ void check_sizes(std::initializer_list<std::string_view> texts) {
   }
 }
 
-Composer::Composer(const ModelOptions& options, const std::optional<std::filesystem::path>& profile,
+Composer::Composer(const std::shared_ptr<Storage>& profile, const ModelOptions& options,
                    bool has_worker) {
   const std::shared_ptr<Workspace> workspace = load(options, has_worker);
   const std::shared_ptr<Profile> opened =
-      profile ? open_profile(workspace->model, *profile) : nullptr;
+      profile ? open_profile(workspace->model, profile) : nullptr;
   // A forked child cannot join the worker, so there the scheduler is left as it is.
   const auto destroy = [](const Scheduler* scheduler) {
     if (!scheduler->is_inherited()) delete scheduler;

@@ -41,7 +41,9 @@ class Composer {
   // With no worker thread, work is done only in `step` and in the calls that wait for it.
   explicit Composer(const ModelOptions& options,
                     const std::optional<std::filesystem::path>& profile = {},
-                    bool has_worker = true);
+                    bool has_worker = true)
+      : Composer(profile ? folder_storage(*profile) : nullptr, options, has_worker) {}
+  Composer(const std::shared_ptr<Storage>& profile, const ModelOptions& options, bool has_worker);
 
   // Runs at most one pass. Returns when the next step is due, if there is one.
   std::optional<Clock::time_point> step();

@@ -1,11 +1,11 @@
 #include "sources/profile/journal.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <system_error>
 
 #include "base/bytes.h"
-#include "base/platform.h"
 
 namespace ec {
 namespace {
@@ -13,6 +13,10 @@ namespace {
 // A record is its size, its checksum and its bytes.
 using RecordSize = uint32_t;
 using Checksum = uint64_t;
+
+// A new edition of a file has the first ending until it is whole. A crash may have left text under
+// either: Node used the second in profiles of format 1.
+constexpr std::array kPartialEndings = {".new", ".partial"};
 
 Text framed(const Wiped<Text>& records) {
   Text bytes;
@@ -23,9 +27,8 @@ Text framed(const Wiped<Text>& records) {
   return bytes;
 }
 
-JournalHeader write_header(File& file, JournalHeader header) {
+JournalHeader sealed(JournalHeader header) {
   header.checksum = seal_of(header);
-  file.write(0, bytes_of(header));
   return header;
 }
 
@@ -36,17 +39,12 @@ uint64_t Journal::size_of(std::string_view record) {
 }
 
 std::optional<JournalHeader> Journal::header() const {
-  JournalHeader header;
-  uint64_t size = 0;
-  try {
-    const File file(path_, File::Mode::kRead);
-    const size_t read = file.read(0, reinterpret_cast<char*>(&header), sizeof header);
-    if (read != sizeof header) throw JournalFault("is cut short");
-    size = file.size();
-  } catch (const std::system_error& error) {
-    if (error.code() == std::errc::no_such_file_or_directory) return std::nullopt;
-    throw;
-  }
+  const std::optional<Storage::Piece> piece = storage_->read(file_, 0, sizeof(JournalHeader));
+  if (!piece) return std::nullopt;
+  std::string_view bytes = piece->bytes;
+  const std::optional<JournalHeader> taken = take<JournalHeader>(bytes);
+  if (!taken) throw JournalFault("is cut short");
+  const JournalHeader& header = *taken;
   if (header.magic != JournalHeader::kMagic || header.checksum != seal_of(header)) {
     throw JournalFault("has a damaged header");
   }
@@ -55,16 +53,15 @@ std::optional<JournalHeader> Journal::header() const {
                        ", which is newer than this version reads");
   }
   if (header.size < sizeof header || header.size > kLargest) throw JournalFault("is damaged");
-  if (header.size > size) throw JournalFault("is cut short");
+  if (header.size > piece->file_size) throw JournalFault("is cut short");
   return header;
 }
 
 Wiped<Text> Journal::records(uint64_t from, const JournalHeader& header) const {
   from = std::clamp<uint64_t>(from, sizeof header, header.size);
-  Text bytes(header.size - from, 0);
-  if (File(path_, File::Mode::kRead).read(from, bytes.data(), bytes.size()) != bytes.size()) {
-    throw JournalFault("is cut short");
-  }
+  const auto wanted = static_cast<size_t>(header.size - from);
+  const Text bytes = storage_->read(file_, from, wanted).value_or(Storage::Piece{}).bytes;
+  if (bytes.size() != wanted) throw JournalFault("is cut short");
   Wiped<Text> records;
   for (std::string_view rest = bytes; !rest.empty(); rest.remove_prefix(records.back().size())) {
     const auto size = take<RecordSize>(rest);
@@ -80,54 +77,49 @@ Wiped<Text> Journal::records(uint64_t from, const JournalHeader& header) const {
 
 JournalHeader Journal::append(JournalHeader header, const Wiped<Text>& records) const {
   const Text bytes = framed(records);
-  File file(path_, File::Mode::kUpdate);
-  file.resize(header.size);
   try {
-    file.write(header.size, bytes);
-    file.sync();
+    storage_->append(file_, header.size, bytes);
   } catch (const std::system_error&) {
-    file.resize(header.size);
+    storage_->append(file_, header.size, {});
     throw;
   }
   header.size += bytes.size();
-  header = write_header(file, header);
-  file.sync();
+  header = sealed(header);
+  storage_->overwrite(file_, bytes_of(header), Storage::Writing::kLasting);
   return header;
 }
 
 JournalHeader Journal::rewrite(JournalHeader header, const Wiped<Text>& records) const {
-  const Text bytes = framed(records);
+  Text bytes = framed(records);
   header.rewrite_id = random_id();
   header.size = sizeof header + bytes.size();
-  std::filesystem::remove(partial_path());
+  header = sealed(header);
+  bytes.insert(0, bytes_of(header));
+  const std::string partial = file_ + kPartialEndings.front();
+  remove_partial_files();
   try {
-    {
-      File file(partial_path(), File::Mode::kNew);
-      header = write_header(file, header);
-      file.write(sizeof header, bytes);
-      file.sync();
-    }
-    replace_file(partial_path(), path_);
+    storage_->append(partial, 0, bytes);
+    storage_->replace(file_, partial);
   } catch (const std::system_error&) {
-    std::filesystem::remove(partial_path());
+    storage_->remove(partial);
     throw;
   }
   return header;
 }
 
 JournalHeader Journal::overwrite_header(JournalHeader header) const {
-  File file(path_, File::Mode::kUpdate);
-  return write_header(file, header);
+  header = sealed(header);
+  storage_->overwrite(file_, bytes_of(header), Storage::Writing::kMayBeLost);
+  return header;
 }
 
 void Journal::remove() const {
-  std::filesystem::remove(partial_path());
-  std::filesystem::remove(path_);
-  sync_folder(path_.parent_path());
+  remove_partial_files();
+  storage_->remove(file_);
 }
 
-std::filesystem::path Journal::partial_path() const {
-  return std::filesystem::path(path_) += ".new";
+void Journal::remove_partial_files() const {
+  for (const char* ending : kPartialEndings) storage_->remove(file_ + ending);
 }
 
 }  // namespace ec

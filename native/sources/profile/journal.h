@@ -8,12 +8,15 @@
 
 #include <array>
 #include <cstdint>
-#include <filesystem>
+#include <memory>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include "base/wiped.h"
+#include "sources/profile/storage.h"
 
 namespace ec {
 
@@ -50,8 +53,10 @@ class Journal {
   // No sound file comes near it.
   static constexpr uint64_t kLargest = uint64_t{64} << 20U;
 
-  explicit Journal(std::filesystem::path path) : path_(std::move(path)) {}
-  const std::filesystem::path& path() const { return path_; }
+  Journal(std::shared_ptr<Storage> storage, std::string file)
+      : storage_(std::move(storage)), file_(std::move(file)) {}
+  const std::string& file() const { return file_; }
+  std::unique_ptr<Storage::Watch> watch() const { return storage_->watch(file_); }
 
   // None if there is no file.
   std::optional<JournalHeader> header() const;
@@ -70,9 +75,10 @@ class Journal {
   static uint64_t size_of(std::string_view record);
 
  private:
-  std::filesystem::path partial_path() const;
+  void remove_partial_files() const;
 
-  std::filesystem::path path_;
+  std::shared_ptr<Storage> storage_;
+  std::string file_;
 };
 
 }  // namespace ec

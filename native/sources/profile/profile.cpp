@@ -27,11 +27,11 @@ uint64_t next_serial() {
 
 }  // namespace
 
-Profile::Profile(const std::filesystem::path& folder, std::shared_ptr<const Tokenizer> tokenizer,
+Profile::Profile(std::shared_ptr<Storage> storage, std::shared_ptr<const Tokenizer> tokenizer,
                  uint64_t bundle, size_t width, const Lexicon* lexicon)
     : tokenizer_(std::move(tokenizer)),
       lexicon_(lexicon),
-      store_(folder),
+      store_(std::move(storage)),
       hashes_(*tokenizer_, bundle, width) {
   store_.refresh();
   follow_store();
@@ -133,7 +133,7 @@ std::shared_ptr<const Memory> Profile::current() {
 std::optional<uint64_t> Profile::forget_id_on_disk() {
   const std::lock_guard held(watched_);
   if (log_watch_ && !log_watch_->has_changed()) return watched_forget_id_;
-  log_watch_.emplace(store_.log().path());
+  log_watch_ = store_.log().watch();
   std::optional<JournalHeader> header = store_.peek();
   if (!header) header = store_.peek();  // it may have been read while it was written
   if (header) return watched_forget_id_ = header->forget_id;

@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <cstdint>
-#include <filesystem>
 #include <future>
 #include <memory>
 #include <mutex>
@@ -27,7 +26,7 @@ inline bool is_ready(const FutureMemory& memory) {
 class Profile {
  public:
   // `tokenizer` keeps the model that owns it alive, and with it the lexicon.
-  Profile(const std::filesystem::path& folder, std::shared_ptr<const Tokenizer> tokenizer,
+  Profile(std::shared_ptr<Storage> storage, std::shared_ptr<const Tokenizer> tokenizer,
           uint64_t bundle, size_t width, const Lexicon* lexicon = nullptr);
 
   // The profile as it is now, with all that any process has learned. This waits for nothing and
@@ -96,7 +95,7 @@ class Profile {
   size_t indexed_mails_ = 0;
 
   std::mutex watched_;
-  std::optional<FileWatch> log_watch_;
+  std::unique_ptr<Storage::Watch> log_watch_;
   uint64_t watched_forget_id_ = 0;
 
   std::mutex published_;  // never held for long

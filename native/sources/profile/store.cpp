@@ -1,11 +1,9 @@
 #include "sources/profile/store.h"
 
 #include <algorithm>
-#include <chrono>
 #include <iterator>
 #include <string>
 #include <system_error>
-#include <thread>
 #include <utility>
 
 #include "base/bytes.h"
@@ -16,7 +14,6 @@ namespace ec {
 namespace {
 
 constexpr uint64_t kFeedbackKept = 256;
-constexpr auto kLockPause = std::chrono::milliseconds(2);
 // Raise it when the rule for secrets withholds more, so that older logs are screened again.
 constexpr uint64_t kSecretsRule = 1;
 constexpr int kReadingTries = 5;
@@ -25,9 +22,9 @@ constexpr size_t kWordsTypedTwice = 7;
 constexpr const char* kForgottenFile = "memory.forgotten";
 
 template <class Step>
-void with_profile_errors(const std::filesystem::path& folder, const Step& step,
+void with_profile_errors(const Storage& storage, const Step& step,
                          const std::string& file = "memory.log") {
-  const std::string log = file + " in the profile " + printable(folder) + " ";
+  const std::string log = file + " in the profile " + storage.name() + " ";
   try {
     step();
   } catch (const NewerJournal& fault) {
@@ -36,20 +33,10 @@ void with_profile_errors(const std::filesystem::path& folder, const Step& step,
     throw Error(ErrorKind::kProfile,
                 log + fault.what() + ". Restore it from a backup, or delete it to start again.");
   } catch (const std::system_error& error) {
-    throw Error(ErrorKind::kProfile, "Cannot use the profile " + printable(folder) + " (" +
+    throw Error(ErrorKind::kProfile, "Cannot use the profile " + storage.name() + " (" +
                                          error.code().message() +
                                          "). It must be a writable folder, with free space.");
   }
-}
-
-// The host may change its working folder later.
-std::filesystem::path open_folder(const std::filesystem::path& folder) {
-  std::filesystem::path absolute;
-  with_profile_errors(folder, [&] {
-    absolute = std::filesystem::absolute(folder);
-    make_private_folder(absolute);
-  });
-  return absolute;
 }
 
 Wiped<Text> records_of(const Mails& mails, const Picks& picks = {}) {
@@ -105,23 +92,21 @@ Feedback Feedback::plus(Feedback more) const {
   return {static_cast<uint32_t>(taken), static_cast<uint32_t>(dismissed)};
 }
 
-Store::Store(const std::filesystem::path& folder, uint64_t largest)
-    : folder_(open_folder(folder)),
+Store::Store(std::shared_ptr<Storage> storage, uint64_t largest)
+    : storage_(std::move(storage)),
       largest_(largest),
-      log_(folder_ / "memory.log"),
-      hashes_(folder_ / "memory.keys"),
-      forgotten_(folder_ / kForgottenFile) {}
-
-Store::Turn Store::try_turn() const {
-  auto file = std::make_unique<File>(folder_ / "memory.lock", File::Mode::kUpdate);
-  return file->try_lock() ? std::move(file) : nullptr;
+      log_(storage_, "memory.log"),
+      hashes_(storage_, "memory.keys"),
+      forgotten_(storage_, kForgottenFile) {
+  with_profile_errors(*storage_, [&] { storage_->create(); });
 }
 
-// The system's own wait could not be interrupted everywhere.
+Store::Turn Store::try_turn() const { return storage_->try_turn(); }
+
 Store::Turn Store::wait_for_turn(const Interruption& interruption) const {
-  for (Turn turn;; std::this_thread::sleep_for(kLockPause)) {
-    with_profile_errors(folder_, [&] {
-      make_private_folder(folder_);  // deleting the folder is a way to forget all
+  for (Turn turn;; storage_->pause()) {
+    with_profile_errors(*storage_, [&] {
+      storage_->create();  // deleting the folder is a way to forget all
       turn = try_turn();
     });
     if (turn) return turn;
@@ -183,16 +168,16 @@ void Store::add(const Picks& picks) {
   picks_.erase(picks_.begin(), picks_.end() - kept);
 }
 
-// A writer never leaves the log unsound, so a fault that it causes is gone on the next try.
+// A writer never leaves the log unsound, so a fault is damage only if it lasts while nobody writes.
 void Store::refresh() {
-  with_profile_errors(folder_, [&] {
-    make_private_folder(folder_);
-    for (int tries = 1;; ++tries) {
-      const Turn turn = try_turn();
+  with_profile_errors(*storage_, [&] {
+    storage_->create();
+    for (int tries = 1;;) {
+      const std::optional<JournalHeader> before = peek();
       try {
         return catch_up();
       } catch (const std::runtime_error&) {
-        if (turn || tries == kReadingTries) throw;
+        if (peek() == before && tries++ == kReadingTries) throw;
       }
     }
   });
@@ -218,7 +203,7 @@ Forgotten Store::read_forgotten() const {
     if (const auto header = forgotten_.header())
       forgotten = Forgotten(forgotten_.records(0, *header));
   };
-  with_profile_errors(folder_, read, kForgottenFile);
+  with_profile_errors(*storage_, read, kForgottenFile);
   return forgotten;
 }
 
@@ -236,7 +221,7 @@ void Store::drop_forgotten(Mails& mails, const Forgotten& forgotten, bool are_ol
 }
 
 size_t Store::learn(const Turn&, Mails mails, bool only_new) {
-  with_profile_errors(folder_, [&] {
+  with_profile_errors(*storage_, [&] {
     catch_up();
     // Or each run would bring back the oldest mail, which the last one pushed out.
     if (only_new) keep_newest(mails, largest_ / 8 * 7);
@@ -263,7 +248,7 @@ size_t Store::learn(const Turn&, Mails mails, bool only_new) {
 
 size_t Store::forget(const Turn&, const Eraser& eraser) {
   size_t changed = 0;
-  with_profile_errors(folder_, [&] {
+  with_profile_errors(*storage_, [&] {
     catch_up();
     Forgotten forgotten = read_forgotten();
     Mails kept;
@@ -287,7 +272,7 @@ size_t Store::forget(const Turn&, const Eraser& eraser) {
 
 size_t Store::forget_all(const Turn&) {
   size_t count = 0;
-  with_profile_errors(folder_, [&] {
+  with_profile_errors(*storage_, [&] {
     try {
       catch_up();
       count = mails_.size();

@@ -8,11 +8,11 @@
 #include <optional>
 #include <vector>
 
-#include "base/platform.h"
 #include "sources/profile/eraser.h"
 #include "sources/profile/journal.h"
 #include "sources/profile/mail.h"
 #include "sources/profile/picks.h"
+#include "sources/profile/storage.h"
 
 namespace ec {
 
@@ -34,11 +34,13 @@ using Interruption = std::function<void()>;
 class Store {
  public:
   // Creates the folder, and reads nothing yet.
-  explicit Store(const std::filesystem::path& folder, uint64_t largest = kLargestLog);
+  explicit Store(std::shared_ptr<Storage> storage, uint64_t largest = kLargestLog);
+  explicit Store(const std::filesystem::path& folder, uint64_t largest = kLargestLog)
+      : Store(folder_storage(folder), largest) {}
 
   // The profile's lock. The members that write ask for it, so that a caller can wait for it before
   // it takes any lock of its own.
-  using Turn = std::unique_ptr<File>;
+  using Turn = Storage::Turn;
 
   // As of the last call of any member below.
   const Mails& mails() const { return mails_; }
@@ -80,7 +82,7 @@ class Store {
   void add(const Picks& picks);
   void rewrite(const Mails& mails, const Picks& picks, uint64_t forget_id);
 
-  const std::filesystem::path folder_;
+  const std::shared_ptr<Storage> storage_;
   const uint64_t largest_;
   const Journal log_;
   const Journal hashes_;
