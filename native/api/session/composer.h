@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "api/session/scheduler.h"
+#include "sources/profile/access.h"
 
 namespace ec {
 
@@ -48,6 +49,9 @@ class Composer {
   // Runs at most one pass. Returns when the next step is due, if there is one.
   std::optional<Clock::time_point> step();
 
+  // None if it has no profile. Every change but learning reaches the open drafts, and ends their
+  // calls in silence. Once the composer is closed, its members throw.
+  std::shared_ptr<ProfileAccess> profile() const;
   // With no profile, neither has a mail to change. What they did is on disk when they return.
   void learn(const SentMail& sent, const Interruption& interruption = {});
   // Everything, if there is no text. Returns how many mails it has changed. Calls in progress that

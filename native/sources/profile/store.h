@@ -26,6 +26,26 @@ struct Feedback {
   Feedback plus(Feedback more) const;
 };
 
+// Of what a call has added, changed or removed.
+struct Counts {
+  size_t mails = 0;
+  size_t picks = 0;
+  size_t entries = 0;
+  size_t corrections = 0;  // undone ones
+};
+
+struct Learned {
+  size_t stored = 0;
+  size_t dropped = 0;  // the oldest mails, stored or given, for which there was no room
+};
+
+// How full a profile is.
+struct Usage {
+  Counts counts;
+  uint64_t bytes = 0;  // of mail
+  uint64_t capacity = 0;
+};
+
 // Called again and again while a call waits for another process. It ends the wait by throwing.
 using Interruption = std::function<void()>;
 
