@@ -49,7 +49,8 @@ unified_sources(core_sources
   base base/text base/trie
   engine/bundle engine/cache engine/executors engine/model
   language/mail language/people language/pii language/words
-  sources sources/lexicon sources/mail sources/phrases sources/profile sources/proposers
+  sources sources/lexicon sources/mail sources/phrases sources/profile sources/profile/export
+  sources/proposers
   judge judge/policy judge/presenters judge/query judge/ranking judge/search
   api/session)
 if(EC_ONNXRUNTIME)

@@ -67,7 +67,7 @@ class Tally:
 def profile_of(mails: Sequence[Mail]) -> Iterator[Path]:
     """With its keys computed."""
     with tempfile.TemporaryDirectory() as folder:
-        native.Store(Path(folder)).learn_new([(m.body, m.subject, "", m.to) for m in mails])
+        native.Store(Path(folder)).learn_all([(m.body, m.subject, "", m.to) for m in mails])
         with Composer(profile=folder, threads=1) as composer:
             while composer._native.has_mail_to_hash():
                 time.sleep(0.1)

@@ -12,6 +12,7 @@ from ._api.field import Stats
 from ._api.phrases import PhraseSet
 from ._api.pii import PiiSpan, find_pii
 from ._api.prepare import prepare
+from ._api.profile import Changes, Entry, Profile, StoredMail
 from ._api.session import Edit, Session, View
 from ._api.suggestion import Proposal, Suggestion
 from .shared.errors import BundleError, DeviceError, EdgeComposeError, InputError, ProfileError
@@ -20,19 +21,23 @@ __version__ = "0.1.0"
 
 __all__ = [
     "BundleError",
+    "Changes",
     "Composer",
     "Device",
     "DeviceError",
     "Draft",
     "EdgeComposeError",
     "Edit",
+    "Entry",
     "InputError",
     "PhraseSet",
     "PiiSpan",
+    "Profile",
     "ProfileError",
     "Proposal",
     "Session",
     "Stats",
+    "StoredMail",
     "Suggestion",
     "View",
     "find_pii",

@@ -16,6 +16,8 @@ from .connection import Connection
 from .draft import Draft, Style, make_goal
 from .field import ContextOptions, Field
 from .phrases import PhraseSet
+from .profile import Changes, Profile, sent_mail
+from .sealed import Sealed
 from .session import Session, View
 
 if TYPE_CHECKING:
@@ -53,7 +55,7 @@ class _UnknownDeviceError(DeviceError, InputError):
     """A name that is not known may be a slip, or a device that this version lacks."""
 
 
-class Composer:
+class Composer(Sealed):
     """Loads a bundle; None is the default one, which the first use downloads.
 
     `device` is "auto", "cpu", "gpu", "npu" or a provider's name.
@@ -83,7 +85,7 @@ class Composer:
         device = _device_name(device)
         _check_power(power)
         hints = _read_hints(tuning)
-        self._profile = None if profile is None else checks.folder("profile", profile)
+        place = None if profile is None else checks.folder("profile", profile)
         folder = paths.default_bundle() if bundle is None else checks.path("bundle", bundle)
         options = runtime.model_options(
             folder,
@@ -99,15 +101,21 @@ class Composer:
             keyboard="" if keyboard is None else checks.text("keyboard", keyboard),
         )
         try:
-            self._native = native.Composer(options, self._profile)
+            self._native = native.Composer(options, place)
         except BundleError:
             if bundle is not None:
                 raise
             prepare.prepare()
-            self._native = native.Composer(options, self._profile)
+            self._native = native.Composer(options, place)
         self._device = Device(*self._native.device())
         self._connection = Connection(self._native)
+        self._profile = None if place is None else Profile._of_composer(self._connection, place)
         self.power = power
+
+    @property
+    def profile(self) -> Profile | None:
+        """What it changes, but for learning, also holds for the drafts that are open."""
+        return self._profile
 
     @property
     def device(self) -> Device:
@@ -132,6 +140,7 @@ class Composer:
         subject: str = "",
         previous: str = "",
         to: str | Iterable[str] = "",
+        cc: str | Iterable[str] = "",
         sender: str = "",
         field: Field = "text",
         phrases: PhraseSet | None = None,
@@ -139,15 +148,17 @@ class Composer:
     ) -> Draft:
         """Open one text field. It returns at once, and the context is read in the background.
 
-        `previous` is the mail being answered, and `sender` the writer's name. A "private" field
-        uses no profile, and a "secret" one is silent and keeps nothing. `phrases` is a glossary;
-        with `only_phrases`, the typed text and a suggestion always make one of its entries.
+        `previous` is the mail being answered, and `sender` the writer's name. `cc` is all who get
+        a copy, open or blind; they are not greeted. A "private" field uses no profile, and a
+        "secret" one is silent and keeps nothing. `phrases` is a glossary; with `only_phrases`,
+        the typed text and a suggestion always make one of its entries.
         """
         return Draft(
             self._connection,
             subject=subject,
             previous=previous,
             to=to,
+            cc=cc,
             sender=sender,
             field=field,
             phrases=phrases,
@@ -201,36 +212,33 @@ class Composer:
         subject: str = "",
         previous: str = "",
         to: str | Iterable[str] = "",
+        cc: str | Iterable[str] = "",
         only_new: bool = False,
-    ) -> None:
+    ) -> bool:
         """Add a sent mail to the profile, for the drafts opened from now on.
 
-        Quotes, signatures, secrets, other PII and numbers are removed first. `previous` only
-        helps to find them, and is not stored. The mail is on disk when the call returns. Set
-        `only_new` for mail from a mailbox: one that was learned before is then skipped.
+        Quotes, signatures, secrets, other PII and numbers are removed first, and `previous` is not
+        stored. Returns whether the mail was stored; it is then on disk. One that was learned or
+        forgotten before is not, whatever `only_new` says.
         """
-        self._native.learn(
-            checks.utf8(checks.text("text", text)),
-            checks.utf8(checks.text("subject", subject)),
-            checks.utf8(checks.text("previous", previous)),
-            checks.utf8(checks.recipients(to)),
-            checks.flag("only_new", only_new),
-        )
+        checks.flag("only_new", only_new)
+        is_stored = self._native.learn(*sent_mail(text, subject, previous, to, cc))
         if self._profile is None:
             _log.warning("Nothing is learned: the composer was made with no profile.")
+        return is_stored
 
-    def forget(self, text: str | _Omitted = _Omitted.EVERYTHING) -> int:
+    def forget(self, text: str | _Omitted = _Omitted.EVERYTHING) -> Changes:
         """Remove a name, a passage or a whole mail from the profile; with no argument, everything.
 
-        Returns how many mails changed. Case, accents and punctuation do not matter. It holds for
-        open drafts too, in every process, and when the same mails are learned again. All the
-        words that earlier fields have rejected are forgotten as well.
+        Returns how many mails changed, as a number that also counts the rest. Case, accents and
+        punctuation do not matter. It holds for open drafts too, in every process, and when the
+        same mails are learned again. All that earlier fields have rejected is forgotten as well.
         """
         if text is _Omitted.EVERYTHING:
-            return self._native.forget(None)
+            return Changes(*self._native.erase())
         if text is None:
             raise InputError("text is None. To forget everything, call forget() with no argument.")
-        return self._native.forget(checks.utf8(checks.text("text", text)))
+        return Changes(*self._native.forget(checks.utf8(checks.text("text", text))))
 
     def trim(self) -> None:
         """Free the caches. Drafts stay valid, and their next call reads its text again."""

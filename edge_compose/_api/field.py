@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, TypedDict, Unpack
 
-from ..shared import checks, native
+from ..shared import checks, native, recipients
 from ..shared.errors import InputError
 from .phrases import PhraseSet
+from .sealed import Sealed
 
 Field = Literal["text", "private", "secret"]
 
@@ -21,6 +22,7 @@ class ContextOptions(TypedDict, total=False):
     subject: str
     previous: str
     to: str | Iterable[str]
+    cc: str | Iterable[str]
     sender: str
     field: Field
     phrases: PhraseSet | None
@@ -73,7 +75,7 @@ def around_cursor(name: str, before: object, after: object) -> tuple[bytes, byte
     )
 
 
-class TextField:
+class TextField(Sealed):
     _context: dict[str, str]
 
     def __init__(self, opened: native.Draft | native.Session, context: ContextOptions) -> None:
@@ -97,6 +99,10 @@ class TextField:
         return self._context["to"]
 
     @property
+    def cc(self) -> str:
+        return self._context["cc"]
+
+    @property
     def sender(self) -> str:
         return self._context["sender"]
 
@@ -110,7 +116,9 @@ class TextField:
         given: dict[str, Any] = dict(context)
         others = {name: value for name, value in given.items() if name not in self._context}
         changes = {
-            name: checks.recipients(value) if name == "to" else checks.text(name, value)
+            name: checks.recipients(value, name)
+            if name in ("to", "cc")
+            else checks.text(name, value)
             for name, value in given.items()
             if name not in others
         }
@@ -118,8 +126,10 @@ class TextField:
         with self._updating:
             kind = replace(self._kind, **others)
             merged = self._context | changes
+            header = recipients.header(merged["to"], merged["cc"])
             subject, previous, to, sender = (
-                checks.utf8(value[:_LONGEST_FIELD]) for value in merged.values()
+                checks.utf8(value[:_LONGEST_FIELD])
+                for value in (merged["subject"], merged["previous"], header, merged["sender"])
             )
             field = native.FieldKind.__members__[kind.field]
             phrases = None if kind.phrases is None else kind.phrases._native
@@ -142,4 +152,4 @@ class TextField:
         self.close()
 
     def _keep_nothing(self) -> None:
-        self._context = {"subject": "", "previous": "", "to": "", "sender": ""}
+        self._context = dict.fromkeys(("subject", "previous", "to", "cc", "sender"), "")

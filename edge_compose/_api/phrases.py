@@ -7,11 +7,12 @@ from typing import Self
 
 from ..shared import checks, native
 from ..shared.errors import InputError
+from .sealed import Sealed
 
 _BATCH = 8192
 
 
-class PhraseSet:
+class PhraseSet(Sealed):
     """Opens a file that `build` made, at once whatever its size. Threads may share it."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:

@@ -9,10 +9,36 @@ from typing import NoReturn
 
 from .. import __version__
 from ..shared.errors import EdgeComposeError, InputError
-from . import adapt, build, demo, devices, editor, measure, memory, pack, phrases, serve, suggest
+from . import (
+    adapt,
+    build,
+    demo,
+    devices,
+    editor,
+    measure,
+    memory,
+    pack,
+    phrases,
+    profile,
+    serve,
+    suggest,
+)
 from .output import log_to_stderr, say
 
-_MODULES = suggest, editor, demo, serve, memory, phrases, build, adapt, measure, devices, pack
+_MODULES = (
+    suggest,
+    editor,
+    demo,
+    serve,
+    memory,
+    profile,
+    phrases,
+    build,
+    adapt,
+    measure,
+    devices,
+    pack,
+)
 
 
 class _Parser(argparse.ArgumentParser):

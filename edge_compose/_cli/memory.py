@@ -2,24 +2,23 @@
 
 import argparse
 import json
-import logging
 import time
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .._api.composer import Composer
+from .._api.profile import Changes, sent_mail
 from ..shared import checks, native
 from ..shared.errors import InputError
 from ..shared.progress import Progress
 from . import options
 from .output import say
 from .plural import counted
+from .profile import existing_folder, in_words
 
 if TYPE_CHECKING:
     from ..mail import Mail, Tally
-
-_log = logging.getLogger("edge_compose")
 
 
 def add_parser(commands: options.Commands) -> None:
@@ -27,7 +26,13 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument(
         "mail", type=Path, metavar="MAILBOX", help="mbox, Maildir, .eml, JSON Lines"
     )
-    parser.add_argument("--from", dest="sender", metavar="ADDRESS", help="only this sender's mail")
+    parser.add_argument(
+        "--from",
+        dest="senders",
+        action="append",
+        metavar="ADDRESS",
+        help="your address; repeat it if you have several",
+    )
     options.add_bundle_choice(parser, "let its model read the new mail now, not in idle time")
     options.add_encoding_option(parser)
     options.add_profile_option(parser)
@@ -48,50 +53,51 @@ def run_learn(arguments: argparse.Namespace) -> None:
 
     profile, tally = options.profile_folder(arguments), Tally()
     read, mails = _read_sent(arguments, tally)
-    fields = [[checks.utf8(t) for t in (m.body, m.subject, m.previous, m.to)] for m in mails]
-    learned = native.Store(profile).learn_new(fields)
+    sent = [sent_mail(mail.body, mail.subject, mail.previous, mail.to) for mail in mails]
+    learned, dropped = native.Store(profile).learn_all(sent)
     if bundle := options.chosen_bundle(arguments):
         _let_model_read(bundle, profile)
     if arguments.json:
-        counts = {"read": read, "learned": learned, "skipped": tally.skipped}
+        counts = {"read": read, "learned": learned, "dropped": dropped, "skipped": tally.skipped}
         say(json.dumps({"profile": str(profile)} | counts))
     else:
         new = counted(learned, "new mail", "new mails")
         say(f"Learned {new} of the {read:,} read, in {profile}. {tally.summary()}".rstrip())
+        if dropped:
+            oldest = counted(dropped, "mail", "mails")
+            say(f"The profile is full, so it keeps the newest mail. It had no room for {oldest}.")
 
 
 def run_forget(arguments: argparse.Namespace) -> None:
-    profile = options.profile_folder(arguments)
-    if not any((profile / name).is_file() for name in ("memory.log", "memory.lock")):
-        raise InputError(f"There is no profile at {profile}. Give its folder with --profile.")
-    store, changed = native.Store(profile), None
-    if arguments.all:
-        store.forget_all()
-    else:
-        changed = store.forget(checks.utf8(arguments.text))
+    profile = existing_folder(arguments)
+    store = native.Store(profile)
+    gone = Changes(*(store.erase() if arguments.all else store.forget(checks.utf8(arguments.text))))
     if arguments.json:
-        say(json.dumps({"profile": str(profile), "changed": changed}))
-    elif changed is None:
-        say("Forgot everything.")
+        changed = None if arguments.all else gone.mails
+        say(json.dumps({"profile": str(profile), "changed": changed} | vars(gone)))
     else:
-        say(f"Removed it from {counted(changed, 'mail', 'mails')}.")
+        say("Forgot everything." if arguments.all else f"Removed it from {in_words(gone)}.")
 
 
 def _read_sent(arguments: argparse.Namespace, tally: "Tally") -> tuple[int, "list[Mail]"]:
     """How many mails there are, and those to learn, oldest first."""
     from ..mail import inline_answers
 
-    path, sender = arguments.mail, arguments.sender
+    path = arguments.mail
     source = options.read_mailbox(path, arguments, tally)
     read = list(Progress().count("Reading", source))
     read += list(inline_answers(read))
     mails = [mail for mail in read if mail.body and not mail.automatic]
-    if sender is not None:
-        mails = [mail for mail in mails if mail.writer.casefold() == sender.strip().casefold()]
+    if arguments.senders:
+        own = {sender.strip().casefold() for sender in arguments.senders}
+        mails = [mail for mail in mails if mail.writer.casefold() in own]
         if not mails:
             raise InputError(f"No mail in {path} is from that address. Check --from.")
-    elif (senders := len({mail.writer.casefold() for mail in mails})) > 1:
-        _log.warning("The mail has %d senders. If some are not you, give --from.", senders)
+    elif (senders := len({mail.writer.casefold() for mail in mails} - {""})) > 1:
+        raise InputError(
+            f"The mail in {path} has {senders} senders, and a profile is for one writer. "
+            "Give --from with your address, once for each that you have."
+        )
     return len(read), sorted(mails, key=_time_of)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from lsprotocol import types
 
 from .._api.session import Session
+from ..shared import recipients
 from ..shared.errors import EdgeComposeError, InputError
 from . import mail
 from .loader import Loader
@@ -95,6 +96,8 @@ class _Document:
         merged: Params = {
             name: context.get(name) or defaults.get(name, "") for name in mail.CONTEXT
         }
+        if recipients.header(context.get("to", "")):  # addresses, even with no name
+            merged["to"] = context["to"]
         session.update(**merged)
         return session, around
 

@@ -11,7 +11,7 @@ from ..mail.mime import MAX_TEXT
 from ..mail.parts import split_mail
 
 CONTEXT = "subject", "previous", "to", "sender"
-_HEADERS = "from", "to", "subject"
+_HEADERS = "from", "to", "cc", "bcc", "subject"
 _LONGEST_HEAD = 1 << 16
 _LINE_END = re.compile(r"\r\n?")
 # Stands at the cursor while the mail is cut. It is of private use.

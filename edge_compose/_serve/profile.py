@@ -24,10 +24,10 @@ class Profile:
             "edgeCompose/forget": self._forget,
         }
 
-    async def _learn(self, params: Params) -> None:
-        given = arguments(params, "text", "subject", "previous", "to", "onlyNew")
+    async def _learn(self, params: Params) -> Params:
+        given = arguments(params, "text", "subject", "previous", "to", "cc", "onlyNew")
         text = checks.text("text", given.pop("text", None))
-        await self._write(lambda composer: composer.learn(text, **given))
+        return {"stored": await self._write(lambda composer: composer.learn(text, **given))}
 
     async def _forget(self, params: Params) -> Params:
         given = arguments(params, "text", "all")
@@ -35,10 +35,11 @@ class Profile:
         if checks.flag("all", given.get("all", False)) == ("text" in given):
             raise InputError('Give either a text or "all": true.')
         given.pop("all", None)
-        return {"changed": await self._write(lambda composer: composer.forget(**given))}
+        gone = await self._write(lambda composer: composer.forget(**given))
+        return {"changed": gone.mails} | vars(gone)
 
     async def _write(self, change: Callable[[Composer], T]) -> T:
         composer = await self._loader.composer()
-        if composer._profile is None:
+        if composer.profile is None:
             raise ProfileError("The server uses no profile. Start it with --profile DIR.")
         return await asyncio.wrap_future(self._thread.submit(change, composer))

@@ -13,7 +13,7 @@ from .text import utf16_size
 
 MOST_SESSIONS = 100
 
-_CONTEXT = "subject", "previous", "to", "sender", "field"
+_CONTEXT = "subject", "previous", "to", "cc", "sender", "field"
 _OPTIONS = "style", "minChars", "maxWords", "threshold", "candidates", "correct"
 _REPLACEABLE = 1000  # the runtime reads no more of the text before the cursor
 

@@ -2,10 +2,22 @@
 
 import json
 
+from ..shared import recipients
 from .charsets import ASK_FOR_ENCODING, has_undecoded
 from .records import Fault, Mail
 
-_FIELDS = ("subject", "previous", "to", "body", "writer", "date", "signature", "sender")
+_FIELDS = (
+    "subject",
+    "previous",
+    "to",
+    "cc",
+    "bcc",
+    "body",
+    "writer",
+    "date",
+    "signature",
+    "sender",
+)
 _REMEDY = 'Write each mail as one object on one line, such as {"body": "..."}'
 
 
@@ -34,6 +46,8 @@ def row_to_mail(line: str) -> Mail | Fault | None:
         if value is None:
             return Fault(f'its "{name}" is not a string. Make it one, or leave it out')
         fields[name] = value.replace("\r\n", "\n").replace("\r", "\n")
+    if copied := ", ".join(filter(None, (fields.pop("cc"), fields.pop("bcc")))):
+        fields["to"] = recipients.Names(fields["to"], recipients.header(fields["to"], copied))
     return Mail(**fields, automatic=row.get("automatic") is True)
 
 
@@ -41,8 +55,8 @@ def _as_text(name: str, value: object) -> str | None:
     # pandas writes a missing value as NaN.
     if value is None or value != value:
         return ""
-    if name == "to" and isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return ", ".join(value)
+    if name in ("to", "cc", "bcc") and isinstance(value, list):
+        return ", ".join(value) if all(isinstance(item, str) for item in value) else None
     if name in ("writer", "date") and type(value) in (int, float):
         return str(value)
     return value if isinstance(value, str) else None

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from . import mime
 from .headers import date_of, identity_in, is_automatic, raw_header, subject_of
-from .names import Person, people
+from .names import Person, names_of, people
 from .parts import split_mail
 from .records import Fault, Mail, UnreadableError
 
@@ -47,11 +47,19 @@ def sender_of(message: Message) -> Person:
 def to_mail(message: Message) -> Mail:
     sender = sender_of(message)
     body, signature, quoted = split_mail(mime.visible_text(message), sender.name)
-    recipients = [person.name for person in people(raw_header(message, "to")) if person.name]
+    greeted = people(raw_header(message, "to"))
+    # A copy to oneself would put the same person on every mail.
+    copied = [
+        person
+        for name in ("cc", "bcc")
+        for person in people(raw_header(message, name))
+        if not person.address or person.address != sender.address
+    ]
+    first = next((person.name for person in greeted if person.name), "")
     return Mail(
         subject=subject_of(message),
-        previous=split_mail(quoted, next(iter(recipients), "")).body.replace(mime.NO_QUOTE, ">"),
-        to=", ".join(recipients),
+        previous=split_mail(quoted, first).body.replace(mime.NO_QUOTE, ">"),
+        to=names_of(greeted, copied),
         body=body.replace(mime.NO_QUOTE, ">"),
         writer=sender.address,
         date=date_of(message),

@@ -2,9 +2,10 @@
 
 import email.utils
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..shared import native
+from ..shared import native, recipients
 from ..shared.checks import utf8
 from .headers import ENCODED_WORDS, decode_words
 
@@ -24,6 +25,16 @@ class Person(NamedTuple):
     name: str
     """Never an address; "" if the header gives no name."""
     address: str
+
+    def in_header(self) -> str:
+        name = re.sub(r'["\\]', r"\\\g<0>", self.name)
+        return " ".join(filter(None, (name and f'"{name}"', self.address and f"<{self.address}>")))
+
+
+def names_of(greeted: Sequence[Person], copied: Sequence[Person] = ()) -> recipients.Names:
+    to, cc = (", ".join(map(Person.in_header, some)) for some in (greeted, copied))
+    names = ", ".join(person.name for person in greeted if person.name)
+    return recipients.Names(names, recipients.header(to, cc))
 
 
 def people(header: str) -> list[Person]:

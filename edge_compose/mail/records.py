@@ -19,7 +19,7 @@ class Mail:
     previous: str = ""
     """The new text of the mail that this one quotes."""
     to: str = ""
-    """The recipients' names, joined by commas."""
+    """The recipients' names, joined by commas. A composer also reads their addresses from it."""
     body: str = ""
     """The new text, with its sign-off but without quotes, attribution lines or signature."""
     writer: str = ""

@@ -12,7 +12,7 @@ from .charsets import checked_encoding
 from .files import OUTLOOK, as_stream, emlx_message, mbox_messages, open_mail, whole_message
 from .headers import raw_header, reply_subject
 from .messages import interpret, sender_of, to_mail
-from .names import people
+from .names import Person, names_of, people
 from .records import Fault, ReplyContext, access_fault
 
 _REMEDY = "Give one message: the path of an .eml file, its bytes, or an email.message.Message"
@@ -83,9 +83,14 @@ def _addressee(message: Message) -> str:
     """Whom the reply goes to. A list that sets Reply-To to itself is nobody to greet."""
     sender = sender_of(message)
     lists = raw_header(message, "list-post").lower()
-    asked = [
-        sender.name or person.name if person.address == sender.address else person.name
-        for person in people(raw_header(message, "reply-to"))
-        if not lists or person.address not in lists
+    asked = people(raw_header(message, "reply-to"))
+    to_list = [person for person in asked if lists and person.address in lists]
+    greeted = [
+        sender if sender.name and person.address == sender.address else person
+        for person in asked
+        if person not in to_list
     ]
-    return ", ".join(filter(None, asked)) or sender.name
+    if any(person.name for person in greeted):
+        return names_of(greeted, to_list)
+    # The reply may go elsewhere, but it is the sender who reads it.
+    return names_of([sender] if sender != Person("", "") else [], greeted + to_list)

@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from ..shared import recipients
 from ..shared.errors import InputError
 from . import files, status
 from .charsets import MAX_RECORD, checked_encoding, lines
@@ -91,7 +92,8 @@ def _judge(record: _Record, codec: str, tally: Tally) -> Mail | Fault | Reason:
     mail = interpret(content, view, codec) if isinstance(content, bytes) else content
     if not isinstance(mail, Mail):
         return mail
-    same = mail.identity or (mail.writer, mail.date, mail.to, mail.subject, mail.body)
+    to = recipients.header(mail.to)
+    same = mail.identity or (mail.writer, mail.date, to, mail.subject, mail.body)
     digest = hashlib.blake2b(ascii(same).encode(), digest_size=16).digest()
     first = tally.seen.get(digest)
     # With no ID, what one file holds twice may have been sent twice.

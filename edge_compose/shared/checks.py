@@ -38,12 +38,11 @@ def texts(name: str, values: object) -> list[str]:
     return [text(f"Each item of {name}", value) for value in values]
 
 
-def recipients(values: object) -> str:
-    people = texts("to", values)
-    if not isinstance(values, str):
-        # Each item is one person, so a comma in it is that of "Last, First".
-        people = [_LAST_FIRST.sub(r'"\1"', person) for person in people]
-    return ", ".join(people)
+def recipients(values: object, name: str = "to") -> str:
+    if isinstance(values, str):
+        return text(name, values)
+    # Each item is one person, so a comma in it is that of "Last, First".
+    return ", ".join(_LAST_FIRST.sub(r'"\1"', person) for person in texts(name, values))
 
 
 def flag(name: str, value: object) -> bool:
@@ -85,8 +84,8 @@ def path(name: str, value: object) -> Path:
 
 def folder(name: str, value: object) -> Path:
     """One to write in. An empty name is a setting that was left unset, not the working folder."""
-    if value == "":
-        raise InputError(f"{name} is empty. Give the path of a folder.")
+    if value in ("", Path()):
+        raise InputError(f"{name} is empty. Give the path of a folder, such as Path.cwd().")
     return path(name, value)
 
 

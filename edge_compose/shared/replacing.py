@@ -3,7 +3,38 @@
 import os
 import shutil
 import tempfile
+import uuid
 from pathlib import Path
+
+from .errors import EdgeComposeError
+
+
+def write_whole(path: Path, data: bytes, *, is_private: bool = False) -> None:
+    """An old file stays unless all of the new one was written."""
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device
+            path.write_bytes(data)
+        else:
+            _write_beside(path.resolve(), data, is_private)
+    except OSError as error:
+        raise EdgeComposeError(
+            f"Cannot write {path}: {error.strerror}. Check the free space and the permissions."
+        ) from error
+
+
+def _write_beside(path: Path, data: bytes, is_private: bool) -> None:
+    staged = path.with_name(f".edge-compose.{uuid.uuid4().hex}.tmp")
+    mode = 0o600 if is_private else 0o666
+    try:
+        with open(staged, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+            if path.exists() and not is_private:
+                shutil.copymode(path, staged)
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        staged.replace(path)
+    finally:
+        staged.unlink(missing_ok=True)
 
 
 def replace(new: Path, target: Path) -> None:

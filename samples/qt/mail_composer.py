@@ -32,6 +32,7 @@ class MailComposer(QMainWindow):
         self.body.setTabChangesFocus(False)
         self.body.session.update(previous=previous)
         self.headers = {name: QLineEdit(headers.get(name, "")) for name in HEADERS}
+        self._first_to = headers.get("to", "")
         self.setCentralWidget(QWidget())
         form = QFormLayout(self.centralWidget())
         for name, field in self.headers.items():
@@ -71,6 +72,8 @@ class MailComposer(QMainWindow):
 
     def _update_context(self) -> None:
         sender, to, subject = (field.text() for field in self.headers.values())
+        # The names of a reply know their addresses, and the text of a field does not.
+        to = self._first_to if to == self._first_to else to
         self.body.session.update(sender=sender, to=to, subject=subject)
 
     def _ask_where_to_save(self) -> None:

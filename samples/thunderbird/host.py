@@ -3,13 +3,13 @@
 A message is its size as a 32-bit number, then JSON with a `type`:
 
     start    learns                          once, first
-    context  draft, subject, previous, to, sender
+    context  draft, subject, previous, to, cc, sender
     edit     draft, id, before, after        each new view is sent as draft, id, words, sure
     take     draft, words                    only as feedback: the add-on inserts them itself
     dismiss  draft
     pause    draft
     close    draft
-    learn    text, subject, previous, to
+    learn    text, subject, previous, to, cc
     forget                                   answered with forgot; needs no start
 """
 
@@ -17,7 +17,7 @@ import json
 import struct
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -102,13 +102,14 @@ class Host:
         if closing := self._sessions.pop(draft, None):
             closing.close()
 
-    def _on_learn(self, text: str, subject: str, previous: str, to: list[str]) -> None:
-        self._started().learn(text, subject=subject, previous=previous, to=to)
+    def _on_learn(
+        self, text: str, subject: str, previous: str, to: list[str], cc: Sequence[str] = ()
+    ) -> None:
+        self._started().learn(text, subject=subject, previous=previous, to=to, cc=cc)
 
     def _on_forget(self) -> None:
         if self._profile.exists():
-            with ec.Composer(self._bundle, profile=self._profile, power="saver") as composer:
-                composer.forget()
+            ec.Profile(self._profile).erase()
         self._send(forgot=True)
 
 

@@ -116,7 +116,7 @@ def _profile(mails: Sequence[Mail], folder: Path) -> Path | None:
     if not mails:
         return None
     fields = [(mail.body, mail.subject, mail.previous, mail.to) for mail in mails]
-    native.Store(folder).learn_new([tuple(map(checks.utf8, one)) for one in fields])
+    native.Store(folder).learn_all([tuple(map(checks.utf8, one)) for one in fields])
     return folder
 
 

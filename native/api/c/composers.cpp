@@ -88,7 +88,8 @@ ec_status forget(ec_composer* composer, const ec_text* text, size_t* changed) {
   return guarded([&] {
     size_t unwanted = 0;
     size_t& out = result(changed != nullptr ? changed : &unwanted);
-    out = composer_of(composer).forget(text ? std::optional(view(*text, "text")) : std::nullopt);
+    Composer& own = composer_of(composer);
+    out = (text ? own.forget(view(*text, "text")) : own.erase()).mails;
   });
 }
 
@@ -143,8 +144,7 @@ ec_status ec_composer_learn(ec_composer* composer, const ec_mail* mail) {
   return guarded([&] {
     const ec_mail sent = read(&required(mail, "The mail"), "ec_mail");
     composer_of(composer).learn({view(sent.text, "text"), view(sent.subject, "subject"),
-                                 view(sent.previous, "previous"), view(sent.to, "to"),
-                                 sent.only_new != 0});
+                                 view(sent.previous, "previous"), view(sent.to, "to")});
   });
 }
 

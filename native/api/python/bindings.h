@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "engine/model/backend.h"
+#include "sources/profile/contents.h"
 
 namespace ec::python {
 
@@ -25,6 +26,10 @@ inline py::tuple device_tuple(const Device& device) {
   // A provider's message need not be UTF-8.
   const py::object reason = py::bytes(device.reason).attr("decode")("utf-8", "replace");
   return py::make_tuple(device.kind, device.provider, reason);
+}
+
+inline py::tuple counts_tuple(const Counts& counts) {
+  return py::make_tuple(counts.mails, counts.picks, counts.entries, counts.corrections);
 }
 
 // Not a scope guard: an exiting interpreter ends a daemon thread by unwinding it from where it

@@ -142,15 +142,20 @@ void bind_composer(py::module_& module) {
           [](const ModelOptions& options, const std::optional<std::filesystem::path>& profile) {
             return without_gil([&] { return std::make_unique<Composer>(options, profile); });
           }))
+      .def("profile", &Composer::profile)
       .def("learn",
            [](Composer& composer, std::string_view text, std::string_view subject,
-              std::string_view previous, std::string_view to, bool only_new) {
-             without_gil(
-                 [&] { composer.learn({text, subject, previous, to, only_new}, check_signals); });
+              std::string_view previous, std::string_view to) {
+             return without_gil(
+                 [&] { return composer.learn({text, subject, previous, to}, check_signals); });
            })
       .def("forget",
-           [](Composer& composer, std::optional<std::string_view> text) {
-             return without_gil([&] { return composer.forget(text, check_signals); });
+           [](Composer& composer, std::string_view text) {
+             return counts_tuple(without_gil([&] { return composer.forget(text, check_signals); }));
+           })
+      .def("erase",
+           [](Composer& composer) {
+             return counts_tuple(without_gil([&] { return composer.erase(check_signals); }));
            })
       .def("has_mail_to_hash", &Composer::has_mail_to_hash)
       .def("has_look_ahead", &Composer::has_look_ahead)

@@ -8,7 +8,7 @@
 #include "api/python/signals.h"
 #include "sources/phrases/phrase_set.h"
 #include "sources/phrases/phrase_writer.h"
-#include "sources/profile/store.h"
+#include "sources/profile/access.h"
 
 namespace ec::python {
 namespace {
@@ -20,24 +20,39 @@ void add_phrases(PhraseWriter& writer, const std::vector<std::string>& phrases) 
 }
 
 // Each mail is its text, subject, previous mail and recipients.
-size_t learn_new(Store& store, const std::vector<std::array<std::string, 4>>& sent) {
-  return without_gil([&] {
-    Mails mails;
-    for (const auto& [text, subject, previous, to] : sent) {
-      if (auto mail = scrub({text, subject, previous, to})) {
-        mails.push_back(make_wiped<Mail>(std::move(*mail)));
-      }
-    }
-    return store.learn(store.wait_for_turn(check_signals), std::move(mails), true);
-  });
+py::tuple learn_all(ProfileAccess& profile, const std::vector<std::array<std::string, 4>>& mails) {
+  std::vector<SentMail> sent;
+  sent.reserve(mails.size());
+  for (const auto& [text, subject, previous, to] : mails)
+    sent.push_back({text, subject, previous, to});
+  const Learned learned = without_gil([&] { return profile.learn_all(sent, check_signals); });
+  return py::make_tuple(learned.stored, learned.dropped);
 }
 
-py::list stored_mails(Store& store) {
-  without_gil([&] { store.refresh(); });
+py::list stored_mails(ProfileAccess& profile) {
   py::list mails;
-  for (const auto& mail : store.mails())
+  for (const auto& mail : without_gil([&] { return profile.mails(); })) {
     mails.append(py::make_tuple(mail->to, mail->subject, mail->body));
+  }
   return mails;
+}
+
+py::list stored_entries(ProfileAccess& profile) {
+  py::list entries;
+  for (const OwnEntry& entry : without_gil([&] { return profile.entries(); })) {
+    entries.append(py::make_tuple(entry.text, entry.shortcut));
+  }
+  return entries;
+}
+
+py::tuple fullness(ProfileAccess& profile) {
+  const auto [counts, bytes, capacity] = without_gil([&] { return profile.fullness(); });
+  return py::make_tuple(counts_tuple(counts), bytes, capacity);
+}
+
+template <auto Member>
+py::tuple counted(ProfileAccess& profile, std::string_view text) {
+  return counts_tuple(without_gil([&] { return (profile.*Member)(text, check_signals); }));
 }
 
 }  // namespace
@@ -52,18 +67,33 @@ void bind_stores(py::module_& module) {
       .def(py::init<std::filesystem::path, size_t>())
       .def("add", add_phrases)
       .def("finish", [](PhraseWriter& writer) { without_gil([&] { writer.finish(); }); });
-  py::class_<Store>(module, "Store")
-      .def(py::init<const std::filesystem::path&, uint64_t>(), py::arg("folder"),
-           py::arg("largest") = kLargestLog)
+  py::class_<ProfileAccess, std::shared_ptr<ProfileAccess>>(module, "Store")
+      .def(py::init([](const std::filesystem::path& folder, uint64_t largest) {
+             return open_without_model(folder_storage(folder), largest);
+           }),
+           py::arg("folder"), py::arg("largest") = kLargestLog)
       .def("mails", stored_mails)
-      .def("learn_new", learn_new)
-      .def("forget",
-           [](Store& store, std::string_view text) {
-             return without_gil(
-                 [&] { return store.forget(store.wait_for_turn(check_signals), Eraser(text)); });
+      .def("entries", stored_entries)
+      .def("fullness", fullness)
+      .def("exported",
+           [](ProfileAccess& profile) {
+             const Text lines = without_gil([&] { return profile.exported(); });
+             return py::bytes(lines.data(), lines.size());
            })
-      .def("forget_all", [](Store& store) {
-        return without_gil([&] { return store.forget_all(store.wait_for_turn(check_signals)); });
+      .def("learn_all", learn_all)
+      .def("add",
+           [](ProfileAccess& profile, std::string_view text,
+              std::optional<std::string_view> shortcut) {
+             return without_gil([&] { return profile.add(text, shortcut, check_signals); });
+           })
+      .def("remove",
+           [](ProfileAccess& profile, std::string_view text) {
+             return without_gil([&] { return profile.remove(text, check_signals); });
+           })
+      .def("merge", counted<&ProfileAccess::merge>)
+      .def("forget", counted<&ProfileAccess::forget>)
+      .def("erase", [](ProfileAccess& profile) {
+        return counts_tuple(without_gil([&] { return profile.erase(check_signals); }));
       });
 }
 

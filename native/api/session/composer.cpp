@@ -5,16 +5,19 @@
 
 #include "base/error.h"
 #include "base/fork_fence.h"
+#include "base/hash.h"
 #include "base/text/normalise.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
 #include "judge/query/limits.h"
+#include "sources/profile/scrub.h"
 
 namespace ec {
 namespace {
 
 constexpr size_t kMostRejections = 256;
 constexpr size_t kMostThreads = 64;
+constexpr size_t kMostChecked = 16;
 
 Scheduler::Lock lock_open(const Scheduler& scheduler) {
   Scheduler::Lock lock = scheduler.lock();
@@ -31,6 +34,45 @@ std::shared_ptr<Workspace> load(ModelOptions options, bool has_worker) {
             const ForkFence unloading;
             delete workspace;
           }};
+}
+
+// A composer's profile, whose changes its drafts must follow.
+class OwnProfile final : public ProfileAccess {
+ public:
+  explicit OwnProfile(std::shared_ptr<Scheduler> scheduler) : scheduler_(std::move(scheduler)) {}
+
+ private:
+  std::shared_ptr<Profile> opened() const {
+    const auto lock = lock_open(*scheduler_);
+    return scheduler_->profile();
+  }
+
+  void read(const StoreReading& reading) override { opened()->read(reading); }
+
+  void write(Effect effect, const StoreWriting& writing,
+             const Interruption& interruption) override {
+    const std::shared_ptr<Profile> profile = opened();
+    profile->write(effect, writing, interruption);
+    const auto memory = effect == Effect::kLearns ? nullptr : profile->current();
+    auto lock = scheduler_->lock();
+    if (!scheduler_->model()) return;
+    scheduler_->expect_new_mail();
+    if (!memory) return;
+    // A hash cannot tell whether it is of the forgotten text.
+    if (effect != Effect::kEdits) scheduler_->forget_refusals();
+    scheduler_->replace_memory(memory);
+    scheduler_->wait_until_wiped(lock);
+    lock.unlock();
+    profile->try_save();
+  }
+
+  const std::shared_ptr<Scheduler> scheduler_;
+};
+
+Counts forget_refusals(Scheduler& scheduler) {
+  const auto lock = lock_open(scheduler);
+  scheduler.forget_refusals();
+  return {};
 }
 
 }  // namespace
@@ -67,35 +109,26 @@ std::optional<Clock::time_point> Composer::step() {
   return scheduler_->step_for_host(lock);
 }
 
-void Composer::learn(const SentMail& sent, const Interruption& interruption) {
-  check_sizes({sent.text, sent.subject, sent.previous, sent.to});
-  auto lock = lock_open(*scheduler_);
-  const std::shared_ptr<Profile> profile = scheduler_->profile();
-  if (!profile) return;
-  lock.unlock();
-  profile->learn(sent, interruption);
-  lock.lock();
-  scheduler_->expect_new_mail();
+std::shared_ptr<ProfileAccess> Composer::profile() const {
+  const auto lock = lock_open(*scheduler_);
+  return scheduler_->profile() ? std::make_shared<OwnProfile>(scheduler_) : nullptr;
 }
 
-size_t Composer::forget(std::optional<std::string_view> text, const Interruption& interruption) {
-  check_sizes({text.value_or("")});
-  auto lock = lock_open(*scheduler_);
-  // A hash cannot tell whether it is of this text.
-  scheduler_->forget_refusals();
-  const std::shared_ptr<Profile> profile = scheduler_->profile();
-  if (!profile) return 0;
-  lock.unlock();
-  const size_t changed = profile->forget(text, interruption);
-  const std::shared_ptr<const Memory> memory = profile->current();
-  lock.lock();
-  if (!scheduler_->model()) return changed;
-  scheduler_->replace_memory(memory);
-  scheduler_->expect_new_mail();
-  scheduler_->wait_until_wiped(lock);
-  lock.unlock();
-  profile->try_save();
-  return changed;
+bool Composer::learn(const SentMail& sent, const Interruption& interruption) {
+  check_sizes({sent.text, sent.subject, sent.previous, sent.to});
+  const auto own = profile();
+  return own && own->learn(sent, interruption);
+}
+
+Counts Composer::forget(std::string_view text, const Interruption& interruption) {
+  check_sizes({text});
+  const auto own = profile();
+  return own ? own->forget(text, interruption) : forget_refusals(*scheduler_);
+}
+
+Counts Composer::erase(const Interruption& interruption) {
+  const auto own = profile();
+  return own ? own->erase(interruption) : forget_refusals(*scheduler_);
 }
 
 bool Composer::has_mail_to_hash() const {
@@ -156,6 +189,9 @@ void Draft::drop_text() {
   state_->inherited = Wiped<uint64_t>();
   state_->leaves_traces = false;
   scheduler_->refusals().end_draft(state_->id);
+  if (const auto& profile = scheduler_->profile()) profile->end_draft(state_->id);
+  envelope_.reset();
+  checked_ = Wiped<Text>();
   state_->correction_ids = {};
   state_->bar.reset();
   if (state_->ghost) state_->ghost->corrections() = {};
@@ -191,7 +227,14 @@ bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
   lock.unlock();
   const auto context = make_wiped<Context>(
       read_context(model->tokenizer, model->bundle.manifest().context_template, fields));
+  const auto envelope =
+      !uses_profile ? nullptr
+                    : make_wiped<Envelope>(Envelope{Text(head_of(fields.subject, kFieldBytes)),
+                                                    Text(head_of(fields.previous, kLongestBody)),
+                                                    context->addressees});
+  if (envelope) profile->follow_draft(state_->id, envelope, {});
   lock = lock_open();
+  envelope_ = envelope;
   FutureMemory memory = starts_using ? read_memory(lock, *profile) : FutureMemory();
   const bool has_same_sources = state_->uses_profile == uses_profile &&
                                 state_->phrases == sources.phrases &&
@@ -257,11 +300,20 @@ std::shared_ptr<Job> Draft::make_job(Text typed, Text after, const Goal& goal) c
                 .only_phrases = state_->only_phrases};
   Wiped<uint64_t>& rejected = job->query.rejected;
   rejected.insert(rejected.end(), state_->inherited.begin(), state_->inherited.end());
+  if (goal.corrects && state_->uses_profile) {
+    const auto undone = scheduler_->profile()->undone_ids();
+    rejected.insert(rejected.end(), undone->begin(), undone->end());
+  }
   return job;
 }
 
 void Draft::submit(const std::shared_ptr<Job>& job) {
   ++state_->stats.calls;
+  if (envelope_) {
+    scheduler_->profile()->follow_draft(state_->id, envelope_, job->query.typed);
+    if (job->query.goal.is_correction() && !state_->ghost) checked_.push_back(job->query.typed);
+    keep_last(checked_, kMostChecked);
+  }
   scheduler_->submit(job);
 }
 
@@ -317,17 +369,38 @@ void Draft::accept(std::span<const Text> pieces, size_t count) {
 }
 
 void Draft::teach(std::string_view typed, const Suggestion& picked) {
-  auto lock = lock_open();
-  const bool may_learn = state_->uses_profile && !state_->only_phrases;
-  const std::shared_ptr<Profile> profile = may_learn ? scheduler_->profile() : nullptr;
-  lock.unlock();
-  if (!profile) return;
+  const auto lock = lock_open();
+  if (!envelope_ || state_->only_phrases) return;
   typed.remove_suffix(normalise(picked.replaced).size());
   const Text whole = Text(typed).append(picked.words.front());
   const std::string_view word = trimmed(std::string_view(whole).substr(
       typed.size() - std::min(picked.fragment.size(), typed.size())));
-  profile->record_pick(
-      std::string_view(whole).substr(0, static_cast<size_t>(word.data() - whole.data())), word);
+  scheduler_->profile()->record(
+      {.kind = Lesson::Kind::kPick,
+       .envelope = envelope_,
+       .before = whole.substr(0, static_cast<size_t>(word.data() - whole.data())),
+       .word = Text(word),
+       .draft = state_->id});
+}
+
+// A correction's id is the hash of the word that it replaces.
+void Draft::keep_undone(uint64_t word_id) {
+  if (!envelope_) return;
+  const auto texts =
+      state_->ghost ? std::span(&state_->ghost->typed(), 1) : std::span<const Text>(checked_);
+  for (size_t text = texts.size(); text-- > 0;) {
+    const Text& typed = texts[text];
+    const Wiped<Word> words = find_words(typed);
+    const auto found = std::find_if(words.rbegin(), words.rend(), [&](const Word& word) {
+      return hash_bytes(word.in(typed)) == word_id;
+    });
+    if (found == words.rend()) continue;
+    return scheduler_->profile()->record({.kind = Lesson::Kind::kUndone,
+                                          .envelope = envelope_,
+                                          .before = typed.substr(0, found->begin),
+                                          .word = Text(found->in(typed)),
+                                          .draft = state_->id});
+  }
 }
 
 void Draft::rule_out(uint64_t word_id, bool is_correction) {
@@ -338,7 +411,10 @@ void Draft::rule_out(uint64_t word_id, bool is_correction) {
   // An entry of a closed list must be there for the next field, which may ask for another thing.
   if (!state_->leaves_traces || state_->only_phrases) return;
   Refusals& refusals = scheduler_->refusals();
-  if (is_correction) return refusals.add_undone(word_id);
+  if (is_correction) {
+    keep_undone(word_id);
+    return refusals.add_undone(word_id);
+  }
   // Drafts that a program holds side by side stay independent.
   refusals.add_dismissed(word_id, state_->ghost ? 0 : state_->id);
 }

@@ -52,11 +52,11 @@ class Composer {
   // None if it has no profile. Every change but learning reaches the open drafts, and ends their
   // calls in silence. Once the composer is closed, its members throw.
   std::shared_ptr<ProfileAccess> profile() const;
-  // With no profile, neither has a mail to change. What they did is on disk when they return.
-  void learn(const SentMail& sent, const Interruption& interruption = {});
-  // Everything, if there is no text. Returns how many mails it has changed. Calls in progress that
-  // use the profile end in silence. All that earlier fields have rejected goes too.
-  size_t forget(std::optional<std::string_view> text, const Interruption& interruption = {});
+  // These three are the profile's, and also work where there is none. The last two also drop all
+  // that earlier fields have rejected.
+  bool learn(const SentMail& sent, const Interruption& interruption = {});
+  Counts forget(std::string_view text, const Interruption& interruption = {});
+  Counts erase(const Interruption& interruption = {});
   // Whether idle time would be spent on hashing the profile's mail.
   bool has_mail_to_hash() const;
   // The same for looking ahead.
@@ -122,12 +122,17 @@ class Draft {
   void drop_text();
   // It needs the lock.
   void rule_out(uint64_t word_id, bool is_correction);
+  // It needs the lock too.
+  void keep_undone(uint64_t word_id);
   void teach(std::string_view typed, const Suggestion& picked);
   void record(Scheduler::Lock& lock, Feedback feedback);
   void wipe(Scheduler::Lock& lock);
 
   std::shared_ptr<Scheduler> scheduler_;
   std::shared_ptr<DraftState> state_;
+  // The scheduler's mutex guards these too. Both are only for a draft that uses the profile.
+  std::shared_ptr<const Envelope> envelope_;
+  Wiped<Text> checked_;  // the last texts for which a correction was asked, oldest first
 };
 
 }  // namespace ec

@@ -1,5 +1,5 @@
-// The word ids that a writer has turned down, which a composer hands on to its next fields. They
-// are never written to disk. It has no lock.
+// The word ids that a writer has turned down, which a composer hands on to its next fields. This
+// list is never written to disk. It has no lock.
 #pragma once
 
 #include <algorithm>

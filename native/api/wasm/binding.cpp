@@ -87,13 +87,12 @@ val explain(Runtime& runtime, const val& question) {
 
 void learn(Runtime& runtime, const val& mail) {
   runtime.composer->learn({text_of(mail, "text"), text_of(mail, "subject"),
-                           text_of(mail, "previous"), text_of(mail, "to"),
-                           mail["onlyNew"].as<bool>()});
+                           text_of(mail, "previous"), text_of(mail, "to")});
 }
 
 size_t forget(Runtime& runtime, const val& text) {
-  if (text.isNull()) return runtime.composer->forget(std::nullopt);
-  return runtime.composer->forget(text.as<string>());
+  if (text.isNull()) return runtime.composer->erase().mails;
+  return runtime.composer->forget(text.as<string>()).mails;
 }
 
 val parts_of(const string& text, const string& sender) {

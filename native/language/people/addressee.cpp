@@ -19,12 +19,15 @@ uint64_t hash_of_part(std::string_view part) { return part.empty() ? 0 : hash_by
 
 Addressees addressees_of(std::string_view recipients) {
   Addressees all;
-  Text header = normalise_head(recipients, kHeaderBytes);
-  std::ranges::replace(header, '\n', ' ');
-  for (const Mailbox& mailbox : mailboxes_in(header)) {
-    Text name;
-    append_unaccented(name, mailbox.name);
-    all.push_back({hash_of_part(fold_case(mailbox.address)), hash_of_part(name)});
+  const Text header = normalise_head(recipients, kHeaderBytes);
+  for (const std::string_view list : recipient_lists(header)) {
+    Text line(list);
+    std::ranges::replace(line, '\n', ' ');
+    for (const Mailbox& mailbox : mailboxes_in(line)) {
+      Text name;
+      append_unaccented(name, mailbox.name);
+      all.push_back({hash_of_part(fold_case(mailbox.address)), hash_of_part(name)});
+    }
   }
   std::ranges::sort(all);
   all.erase(std::unique(all.begin(), all.end()), all.end());

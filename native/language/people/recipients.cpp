@@ -134,6 +134,19 @@ Wiped<Mailbox> mailboxes_in(std::string_view recipients) {
   return mailboxes;
 }
 
+Wiped<std::string_view> recipient_lists(std::string_view header) {
+  Entries lists;
+  size_t begin = 0;
+  for (size_t at = 0; (at = header.find('\n', at)) != header.npos;) {
+    const std::string_view start = header.substr(++at, 4);
+    if (!starts_in_any_case(start, "cc:") && !starts_in_any_case(start, "bcc:")) continue;
+    lists.push_back(header.substr(begin, at - 1 - begin));
+    begin = at + start.find(':') + 1;
+  }
+  lists.push_back(header.substr(begin));
+  return lists;
+}
+
 Wiped<Text> names_in(std::string_view recipients) {
   Wiped<Text> names;
   for (Mailbox& mailbox : mailboxes_in(recipients)) {

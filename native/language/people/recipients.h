@@ -14,6 +14,10 @@ struct Mailbox {
 };
 Wiped<Mailbox> mailboxes_in(std::string_view recipients);
 
+// A header may go on with lines that start with "Cc:" or "Bcc:". Those people get the mail too, but
+// are not greeted. The first list is that of the others, and is always there.
+Wiped<std::string_view> recipient_lists(std::string_view header);
+
 // The names of those that have one.
 Wiped<Text> names_in(std::string_view recipients);
 // Those, joined by commas.

@@ -65,7 +65,7 @@ Text read_field(ContextField field, const ContextFields& fields, Secrets& secret
   if (field == ContextField::kPrevious) return read_previous(fields, secrets);
   if (field == ContextField::kSubject) return one_line(secrets.add_hidden(read(fields.subject)));
   const bool is_one = field == ContextField::kSender;
-  const Text people = one_line(read(is_one ? fields.sender : fields.to));
+  const Text people = one_line(read(is_one ? fields.sender : recipient_lists(fields.to).front()));
   secrets.add_people(people);
   return secrets.add_people(is_one ? name_of(people) : names_of(people));
 }

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -16,6 +15,11 @@
 #include "sources/profile/store.h"
 
 namespace ec {
+
+// What open drafts must know of a change.
+enum class Effect : uint8_t { kLearns, kEdits, kForgets, kErases };
+using StoreReading = std::function<void(const Store&)>;
+using StoreWriting = std::function<void(Store&, const Store::Turn&)>;
 
 // Any thread may call any member. Each sees what other processes have written, and its own change
 // is on disk when it returns. So each may wait for the disk, and those that write for their turn.
@@ -30,7 +34,7 @@ class ProfileAccess {
   // Oldest first. A host shows each one's `body`, `subject` and `to`.
   Mails mails();
   OwnEntries entries();
-  Usage usage();
+  Fullness fullness();
   // All of it, as JSON Lines in UTF-8.
   Text exported();
 
@@ -52,20 +56,22 @@ class ProfileAccess {
   // Everything. It also works on a damaged profile.
   Counts erase(const Interruption& interruption = {});
 
- protected:
-  // What open drafts must know of a change.
-  enum class Effect : uint8_t { kLearns, kEdits, kForgets, kErases };
-  using Reading = std::function<void(const Store&)>;
-  using Writing = std::function<void(Store&, const Store::Turn&)>;
-
  private:
   // The store has caught up.
-  virtual void read(const Reading& reading) = 0;
-  virtual void write(Effect effect, const Writing& writing, const Interruption& interruption) = 0;
+  virtual void read(const StoreReading& reading) = 0;
+  virtual void write(Effect effect, const StoreWriting& writing,
+                     const Interruption& interruption) = 0;
+
+  template <class Look>
+  auto look_at(const Look& look);
+  template <class Result, class... Arguments>
+  Result change(Effect effect, const Interruption& interruption,
+                Result (Store::*member)(const Store::Turn&, const Arguments&...),
+                const Arguments&... arguments);
 };
 
 // Creates the folder, and reads nothing yet. The first call reports damage, and migrates.
-std::shared_ptr<ProfileAccess> open_without_model(const std::filesystem::path& folder,
+std::shared_ptr<ProfileAccess> open_without_model(std::shared_ptr<Storage> storage,
                                                   uint64_t largest = kLargestLog);
 
 }  // namespace ec

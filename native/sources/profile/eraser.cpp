@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/fork_fence.h"
 #include "base/text/folding.h"
 #include "base/text/normalise.h"
 #include "language/pii/topics.h"
 #include "language/pii/withheld.h"
+#include "sources/profile/entry.h"
 #include "sources/profile/scrub.h"
 
 namespace ec {
 namespace {
 
-// A word this long is erased inside other words too. A shorter one is part of too many.
-constexpr size_t kTellingWord = 5;
+constexpr size_t kShortestWithUmlaut = 5;
 // So many words in a row are no chance match, however long the passage is.
 constexpr size_t kTellingRun = 6;
 constexpr size_t kLongestSecret = 32;  // words
@@ -25,7 +26,7 @@ void append_letters(Text& letters, std::string_view piece) {
   Text plain;
   append_unaccented(plain, piece);
   for (size_t at = 0; at < plain.size(); ++at) {
-    const bool is_umlaut = plain.size() >= kTellingWord && at > 0 && plain[at] == 'e' &&
+    const bool is_umlaut = plain.size() >= kShortestWithUmlaut && at > 0 && plain[at] == 'e' &&
                            std::string_view("aou").find(plain[at - 1]) != Text::npos;
     if (!is_umlaut) letters += plain[at];
   }
@@ -37,8 +38,27 @@ std::string_view without_outer_blanks(std::string_view text) {
 }
 
 bool has_rare_word(std::string_view text) {
+  const ForkFence fence;  // the word lists are built on first use
   const auto is_rare = [](const pii::Term& term) { return !term.is(pii::Term::kEveryday); };
   return std::ranges::any_of(pii::read_terms(text), is_rare);
+}
+
+// "Okafors" and "Иванову" are forms of a name. "Christmas" is not, nor is "his" of "Hi".
+bool is_ending(std::string_view stem, std::string_view ending) {
+  constexpr size_t kShortestStem = 3;
+  // In bytes: four Cyrillic letters and three, or three Korean syllables and two.
+  constexpr size_t kShortestInflected = 8, kLongestInflection = 6;
+  if (static_cast<uint8_t>(stem.back()) >= 0x80) {
+    return stem.size() >= kShortestInflected && ending.size() <= kLongestInflection;
+  }
+  const bool hisses = std::string_view("sxzh").find(stem.back()) != Text::npos;
+  const bool is_plural = ending == "s" ? stem.back() != 's' : ending == "es" && hisses;
+  return stem.size() >= kShortestStem && is_plural && has_rare_word(Text(stem).append(ending));
+}
+
+// Every stored digit is 0, so a number alone would match all that are as long.
+bool is_only_number(std::string_view letters) {
+  return letters.find_first_not_of("0\x01") == letters.npos;
 }
 
 }  // namespace
@@ -84,7 +104,10 @@ bool Eraser::Spelling::has_border(size_t letter) const {
   return letter == letters.size() || pieces[piece_at(letter)].start == letter;
 }
 
-Eraser::Eraser(std::string_view text) : bodies_{scrub_body(text), scrub_answer(text)} {
+Eraser::Eraser(std::string_view text)
+    : bodies_{scrub_body(text), scrub_answer(text)},
+      exact_(without_outer_blanks(normalise_head(text, 2 * kLongestBody))),
+      entry_key_(key_of_entry(text)) {
   for (const Text& body : bodies_) {
     for (const std::string_view line : lines_of(body)) lines_.emplace_back(line);
   }
@@ -92,19 +115,26 @@ Eraser::Eraser(std::string_view text) : bodies_{scrub_body(text), scrub_answer(t
   const Text given = normalise_head(text, 2 * kLongestBody);
   seek(flattened(given));
   seek(bodies_.front());
-  // "Ann Lee <ann@example.com>" was stored as her name alone.
-  if (given.size() <= kLongestAddressList && given.find('@') != Text::npos &&
-      trimmed(given).ends_with('>')) {
-    Text names = scrub_recipients(given);
-    std::ranges::replace(names, ',', '\n');
-    for (const std::string_view name : lines_of(names)) seek(name);
+  if (given.size() > kLongestAddressList) return;
+  const bool is_header = given.find('@') != Text::npos && trimmed(given).ends_with('>');
+  const Addressees people = addressees_of(given);
+  // The commas of a sentence separate no people, so only its addresses count.
+  for (const Addressee& one : people) {
+    if (is_header || people.size() == 1) {
+      addressees_.push_back(one);
+    } else if (one.address != 0) {
+      addressees_.push_back({one.address, 0});
+    }
   }
+  // "Ann Lee <ann@example.com>" was stored as her name alone.
+  const Text names = is_header ? scrub_recipients(given) : Text();
+  for (const std::string_view name : stored_names(names)) seek(name);
 }
 
 void Eraser::seek(std::string_view text) {
   Spelling spelling(without_outer_blanks(text));
   const auto is_same = [&](const Spelling& other) { return other.letters == spelling.letters; };
-  if (!spelling.letters.empty() && std::ranges::none_of(sought_, is_same)) {
+  if (!is_only_number(spelling.letters) && std::ranges::none_of(sought_, is_same)) {
     sought_.push_back(std::move(spelling));
   }
 }
@@ -118,22 +148,32 @@ bool Eraser::is_all_of(std::string_view body) const {
          (std::ranges::all_of(lines_of(body), is_given) && find_words(body).size() > 3);
 }
 
+// Whether a match may end at this letter. `last_size` is that of its last piece.
+bool Eraser::ends_word(const Spelling& stored, size_t end, size_t last_size) {
+  const size_t last = stored.piece_at(end - 1);
+  if (stored.has_border(end)) {
+    const bool is_cut = last + 1 < stored.pieces.size() &&
+                        stored.pieces[last + 1].place.begin == stored.pieces[last].place.begin;
+    return !is_cut || stored.letters_of(last + 1, last + 2) != "t";  // "Don" must leave "don't"
+  }
+  const size_t start = stored.pieces[last].start;
+  return end - start >= last_size && is_ending(Word{start, end}.in(stored.letters),
+                                               Word{end, stored.end_of(last)}.in(stored.letters));
+}
+
 void Eraser::mark_matches(const Spelling& stored, const Spelling& sought, Marks& marks) {
-  const size_t size = sought.letters.size(), count = sought.pieces.size();
-  const size_t first_size = sought.end_of(0), last_size = size - sought.pieces.back().start;
+  const size_t size = sought.letters.size(), last_size = size - sought.pieces.back().start;
+  // A long passage may have been copied from the middle of a word.
+  const bool is_long = sought.pieces.size() >= kTellingRun;
   for (size_t at = 0; (at = stored.letters.find(sought.letters, at)) != Text::npos; ++at) {
     const size_t first = stored.piece_at(at), last = stored.piece_at(at + size - 1);
-    // At either end, a stored word may go on: "Okafors" for "Okafor".
-    const bool starts = stored.has_border(at) || (at + first_size <= stored.end_of(first) &&
-                                                  (first_size >= kTellingWord || count > 2));
-    const bool ends =
-        stored.has_border(at + size) || (at + size - last_size >= stored.pieces[last].start &&
-                                         (last_size >= kTellingWord || count > 2));
+    const bool is_whole =
+        is_long || (stored.has_border(at) && ends_word(stored, at + size, last_size));
     // "OBrien" finds "O'Brien", but "Toby" must leave "to by".
     const auto is_split = [&](const Spelling::Piece& piece) {
       return piece.follows_space && !sought.has_border(piece.start - at);
     };
-    if (starts && ends &&
+    if (is_whole &&
         std::ranges::none_of(std::span(stored.pieces).subspan(first + 1, last - first), is_split)) {
       std::fill_n(marks.begin() + static_cast<std::ptrdiff_t>(first), last + 1 - first, true);
     }
@@ -174,7 +214,7 @@ void Eraser::mark_remnants(std::string_view text, const Spelling& stored, Marks&
   }
 }
 
-Text Eraser::without_matches(std::string_view text, Forgotten& forgotten) const {
+Text Eraser::without_matches(std::string_view text, OldChecks& checks) const {
   if (sought_.empty()) return Text(text);
   const Spelling stored(text);
   Marks marks(stored.pieces.size());
@@ -187,25 +227,68 @@ Text Eraser::without_matches(std::string_view text, Forgotten& forgotten) const 
     if (end == first) continue;
     const Word run{std::max(stored.pieces[first].place.begin, copied),
                    stored.pieces[end - 1].place.end};
-    forgotten.add_passage(run.in(text));
+    checks.add_passage(run.in(text));
     kept.append(text, copied, run.begin - copied) += kBlank;
     copied = run.end;
   }
   return kept.append(text.substr(copied));
 }
 
-std::optional<Mail> Eraser::apply(const Mail& mail, Forgotten& forgotten) const {
+std::optional<Mail> Eraser::apply(const Mail& mail, OldChecks& checks) const {
   if (!is_all_of(mail.body)) {
-    Mail rest{without_matches(mail.to, forgotten), without_matches(mail.subject, forgotten),
-              without_matches(mail.body, forgotten)};
+    Mail rest = mail;
+    for (Text* text : {&rest.to, &rest.subject, &rest.body}) *text = without_matches(*text, checks);
     if (!find_words(rest.body).empty()) return rest;
   }
-  forgotten.add_body(mail.body);
+  checks.add_body(mail.body);
   // An earlier `forget` may have changed the stored one.
   for (const Text& body : bodies_) {
-    if (!body.empty()) forgotten.add_body(body);
+    if (!body.empty()) checks.add_body(body);
   }
   return std::nullopt;
+}
+
+bool Eraser::is_in(std::string_view scrubbed) const {
+  OldChecks unused;
+  return without_matches(scrubbed, unused) != scrubbed;
+}
+
+bool Eraser::is_in_entry(std::string_view text) const {
+  // An emoji has no letters to compare.
+  if (!text.empty() && key_of_entry(text) == entry_key_) return true;
+  const Spelling stored(normalise(text));
+  Marks marks(stored.pieces.size());
+  if (!exact_.letters.empty()) mark_matches(stored, exact_, marks);
+  for (const Spelling& sought : sought_) {
+    if (sought.letters.find('0') == Text::npos) mark_matches(stored, sought, marks);
+  }
+  return std::ranges::find(marks, true) != marks.end();
+}
+
+bool Eraser::overlaps(std::string_view lead, std::string_view word) const {
+  if (lead.empty() && key_of_entry(word) == entry_key_) return true;
+  if (sought_.empty()) return false;
+  const Text text = Text(lead).append(" ").append(word);
+  const Spelling own(text);
+  const Spelling& passage = sought_.front();
+  const size_t count = own.pieces.size(), length = passage.pieces.size();
+  // It is laid over the passage in every place, also over either end. Own piece `at` then lies on
+  // piece `at + shift - count`.
+  for (size_t shift = 1; count > 0 && shift < length + count; ++shift) {
+    const size_t first = count - std::min(count, shift),
+                 end = std::min(count, length + count - shift);
+    bool agrees = true, has_word = false;
+    for (size_t at = first; agrees && at < end; ++at) {
+      const size_t under = at + shift - count;
+      has_word = has_word || !own.pieces[at].is_blank;
+      agrees = own.pieces[at].is_blank ||
+               own.letters_of(at, at + 1) == passage.letters_of(under, under + 1);
+    }
+    if (!agrees || !has_word) continue;
+    const Word shared{own.pieces[first].place.begin, own.pieces[end - 1].place.end};
+    if ((first == 0 && end == count) || has_rare_word(shared.in(text))) return true;
+  }
+  return false;
 }
 
 }  // namespace ec

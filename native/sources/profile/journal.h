@@ -22,15 +22,15 @@ namespace ec {
 
 struct JournalHeader {
   static constexpr std::array<char, 8> kMagic = {'E', 'C', 'M', 'E', 'M', 'O', 'R', 'Y'};
-  static constexpr uint64_t kVersion = 1;
+  static constexpr uint64_t kVersion = 2;
 
   std::array<char, 8> magic = kMagic;
   uint64_t version = kVersion;
   uint64_t size = 0;        // in bytes, this header included. It grows with each record
   uint64_t rewrite_id = 0;  // changes whenever the file is written anew
   uint64_t forget_id = 0;   // changes whenever something is forgotten
-  // In the file of SimHashes, the bundle that computed them. In the log, the edition of the rule
-  // for secrets under which it was begun.
+  // In the file of SimHashes, the bundle that computed them. In the log, the edition of the
+  // rules that have scrubbed all of it.
   uint64_t bundle = 0;
   uint32_t accepted = 0;
   uint32_t rejected = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -7,6 +8,7 @@
 
 #include "base/wiped.h"
 #include "language/people/addressee.h"
+#include "sources/profile/date.h"
 
 namespace ec {
 
@@ -16,7 +18,14 @@ struct Mail {
   Text subject;
   Text body;
   Addressees addressees = {};  // none if it went to somebody unknown
-  auto operator<=>(const Mail&) const = default;
+  uint64_t id = 0;             // it stays when the mail changes
+  Date date = 0;
+  // A hash of what was written and of what it answered. It is 0 once something was forgotten.
+  uint64_t origin = 0;
+  // It was scrubbed under earlier rules, so only its stored text tells which mail it was. That is
+  // then its origin.
+  bool is_old = false;
+  bool operator==(const Mail&) const = default;
 };
 
 using Mails = std::vector<std::shared_ptr<const Mail>>;  // oldest first
@@ -27,16 +36,23 @@ struct SentMail {
   std::string_view subject;
   std::string_view previous;
   std::string_view to;
-  bool only_new = false;  // it comes from a mailbox, so it may have been learned before
 };
 
-// None if it holds no word of the writer's.
+// With no date yet. None if it holds no word of the writer's.
 std::optional<Mail> scrub(const SentMail& sent);
+// A stored mail under today's rules. One that they change becomes old.
+std::optional<Mail> scrubbed_again(const Mail& stored);
 
-Text to_record(const Mail& mail);
-std::optional<Mail> from_record(std::string_view record);
+// Of its recipients, subject and body.
+uint64_t hash_of_text(const Mail& mail);
+bool has_same_text(const Mail& one, const Mail& other);
+bool has_blank(const Mail& mail);
+// The indexes use control characters as marks.
+bool can_be_indexed(std::string_view text);
 
-// Without the secrets that an older version has stored. The same mail where there are none.
-std::shared_ptr<const Mail> screened(const std::shared_ptr<const Mail>& stored);
+// What it takes of a profile's room.
+uint64_t room_for(const Mail& mail);
+// Returns how many have gone.
+size_t keep_newest(Mails& mails, uint64_t room);
 
 }  // namespace ec

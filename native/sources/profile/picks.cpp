@@ -15,16 +15,16 @@
 namespace ec {
 namespace {
 
-// No mail has it as its recipients, since those are trimmed.
-constexpr std::string_view kPickMark = " ";
-constexpr size_t kBytesBeforePick = 2048;
-constexpr size_t kLongestPick = 64;
 constexpr size_t kLeadUnits = 2;
 // The most chance that picks take from the model: those after the same lead, after the same last
 // word, and anywhere once a letter is typed.
 constexpr double kAfterLead = 0.2, kAfterLast = 0.1, kAnywhere = 0.05;
 constexpr double kUnseenPicks = 5;
 constexpr size_t kMostOfferedPicks = 4;
+
+std::string_view last_of(std::string_view lead) { return lead.substr(lead.rfind(' ') + 1); }
+
+}  // namespace
 
 Text lead_of(std::string_view sentence) {
   const Text earlier = fold_case(flattened(trimmed(tail_of(sentence, kLongestPick))));
@@ -34,23 +34,21 @@ Text lead_of(std::string_view sentence) {
   return Text(trimmed(lead));
 }
 
-std::string_view last_of(std::string_view lead) { return lead.substr(lead.rfind(' ') + 1); }
-
-}  // namespace
-
-std::optional<Pick> scrub_pick(std::string_view before, std::string_view word) {
-  if (word.size() > kLongestPick) return std::nullopt;
-  const Text earlier = normalise_tail(before, kBytesBeforePick), text = earlier + normalise(word);
-  const std::string_view sentence = trimmed(last_sentence(text));
-  if (trimmed(text).size() <= trimmed(earlier).size() || sentence.empty()) return std::nullopt;
-  if (!scrub_body(text).ends_with(flattened(sentence))) return std::nullopt;
-  const size_t size = trimmed(std::string_view(text).substr(last_word_start(earlier))).size();
-  const size_t start =
-      std::max(sentence.rfind(' ') + 1, sentence.size() - std::min(size, sentence.size()));
-  const Text picked = flattened(sentence.substr(start));
-  if (picked.size() > kLongestPick || picked.find('0') != Text::npos) return std::nullopt;
-  return Pick{lead_of(sentence.substr(0, start)), picked};
+Text text_of(const Pick& pick) {
+  return pick.lead.empty() ? pick.word : pick.lead + ' ' + pick.word;
 }
+
+bool may_keep(const Pick& pick) {
+  if (pick.word.empty() || std::max(pick.word.size(), pick.lead.size()) > kLongestPick)
+    return false;
+  // As a whole sentence: a short line with a blank looks like a contact detail, and an emoji alone
+  // is no mail.
+  const Text sentence = "So " + text_of(pick) + '.';
+  return sentence.find('\n') == Text::npos &&
+         scrub_body(sentence, {}, {}, Stage::kStored) == sentence;
+}
+
+bool may_keep(const UndoneWord& undone) { return may_keep(Pick{{}, undone.word}); }
 
 Offers pick_offers(const Picks& picks, std::string_view before, std::string_view begun) {
   const Text lead = lead_of(last_sentence(before));
@@ -83,16 +81,6 @@ Offers pick_offers(const Picks& picks, std::string_view before, std::string_view
   std::ranges::stable_sort(offers.best, std::greater(), &Offers::Offer::mass);
   offers.best.resize(std::min(offers.best.size(), kMostOfferedPicks));
   return offers;
-}
-
-Mail as_mail(const Pick& pick) {
-  return {Text(kPickMark), {}, pick.lead.empty() ? pick.word : pick.lead + ' ' + pick.word};
-}
-
-std::optional<Pick> as_pick(const Mail& mail) {
-  if (mail.to != kPickMark) return std::nullopt;
-  const size_t start = mail.body.rfind(' ') + 1;
-  return Pick{mail.body.substr(0, start > 0 ? start - 1 : 0), mail.body.substr(start)};
 }
 
 }  // namespace ec

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <utility>
 
+#include "base/hash.h"
 #include "base/text/utf8.h"
 
 namespace ec {
@@ -38,12 +39,12 @@ Profile::Profile(std::shared_ptr<Storage> storage, std::shared_ptr<const Tokeniz
 }
 
 void Profile::follow_store() {
-  const Mails& mails = store_.screened_mails();
-  if (store_.header().rewrite_id != indexed_rewrite_id_ || mails.size() < indexed_mails_) {
+  const Mails& mails = store_.mails();
+  if (store_.revision() != indexed_revision_) {
     ngrams_ = {};
     varieties_ = {};
     indexed_mails_ = 0;
-    indexed_rewrite_id_ = store_.header().rewrite_id;
+    indexed_revision_ = store_.revision();
   }
   ngrams_ = ngrams_.plus(std::span(mails).subspan(indexed_mails_));
   count_varieties(mails);
@@ -68,11 +69,16 @@ void Profile::count_varieties(const Mails& mails) {
 
 void Profile::publish() {
   const JournalHeader& header = store_.header();
-  const bool is_empty = store_.mails().empty() && store_.picks().empty();
-  std::shared_ptr<const Memory> memory = make_wiped<Memory>(Memory{
-      next_serial(), is_empty ? 0 : header.forget_id, ngrams_, hashes_.ready(), 0,
-      read_openings(store_.screened_mails()), make_wiped<Picks>(store_.picks()), varieties_});
+  const Contents& all = store_.contents();
+  const bool is_empty = all.mails.empty() && all.picks.empty() && all.entries.empty();
+  std::shared_ptr<const Memory> memory = make_wiped<Memory>(
+      Memory{next_serial(), is_empty ? 0 : header.forget_id, ngrams_, hashes_.ready(), 0,
+             read_openings(store_.mails()), make_wiped<Picks>(store_.picks()), varieties_,
+             make_wiped<OwnEntries>(all.entries)});
+  const auto undone_ids = make_wiped<Wiped<uint64_t>>();
+  for (const UndoneWord& undone : all.undone) undone_ids->push_back(hash_bytes(undone.word));
   const std::lock_guard held(published_);
+  undone_ids_ = undone_ids;
   memory_.swap(memory);
   header_ = header;
 }
@@ -89,10 +95,11 @@ FutureMemory Profile::snapshot() {
   const std::optional<JournalHeader> on_disk = busy ? store_.peek() : std::nullopt;
   const std::lock_guard held(published_);
   const JournalHeader header = on_disk.value_or(header_);
+  end_lessons();
   Reader reader{
-      {}, caution_of(Feedback{header.accepted, header.rejected}.plus(unsaved_)), picks_recorded_};
+      {}, caution_of(Feedback{header.accepted, header.rejected}.plus(unsaved_)), lessons_ended_};
   FutureMemory memory = reader.promise.get_future();
-  if (on_disk == header_ && unsaved_picks_.empty()) {
+  if (on_disk == header_ && unsaved_lessons_.empty()) {
     fulfil(reader);
   } else {
     readers_.push_back(std::move(reader));
@@ -106,7 +113,7 @@ void Profile::serve_readers() {
   held.unlock();
   for (Reader& reader : readers) {
     try {
-      try_save_picks(reader.picks);
+      save_lessons(reader.lessons);
       if (store_.peek() != header_) {
         store_.refresh();
         follow_store();
@@ -145,29 +152,33 @@ bool Profile::may_use(const Memory& memory) {
   return memory.forget_id == 0 || forget_id_on_disk() == memory.forget_id;
 }
 
-void Profile::learn(const SentMail& sent, const Interruption& interruption) {
-  std::optional<Mail> mail = scrub(sent);
-  if (!mail) return;
-  settle();  // a draft that is open already must not get this mail
-  Store::Turn turn = store_.wait_for_turn(interruption);
+void Profile::read(const StoreReading& reading) {
   const std::lock_guard busy(busy_);
-  store_.learn(turn, {make_wiped<Mail>(std::move(*mail))}, sent.only_new);
-  turn.reset();
-  follow_store();
+  serve_readers();
+  save_lessons(end_all_lessons());
+  try_save_feedback();
+  store_.refresh();
+  reading(store_);
 }
 
-size_t Profile::forget(std::optional<std::string_view> text, const Interruption& interruption) {
+void Profile::write(Effect effect, const StoreWriting& writing, const Interruption& interruption) {
+  if (effect == Effect::kLearns) settle();  // a draft that is open already must not get this mail
   Store::Turn turn = store_.wait_for_turn(interruption);
   const std::lock_guard busy(busy_);
-  if (const std::lock_guard held(published_); !unsaved_picks_.empty()) unsaved_picks_ = Picks();
-  const size_t changed = text ? store_.forget(turn, Eraser(*text)) : store_.forget_all(turn);
-  turn.reset();
-  if (!text) {
+  if (effect == Effect::kErases) {
     const std::lock_guard held(published_);
+    open_lessons_ = unsaved_lessons_ = Lessons();
     unsaved_ = {};
+  } else if (effect != Effect::kLearns) {
+    save_lessons(end_all_lessons(), turn);
   }
-  follow_store();
-  return changed;
+  const uint64_t file = store_.header().rewrite_id;
+  writing(store_, turn);
+  turn.reset();
+  // A mailbox may add addresses to each stored mail in turn. The next draft indexes them all at
+  // once.
+  const bool may_wait = effect == Effect::kLearns && store_.header().rewrite_id == file;
+  if (!may_wait || store_.revision() == indexed_revision_) follow_store();
 }
 
 void Profile::record(Feedback feedback) {
@@ -176,26 +187,66 @@ void Profile::record(Feedback feedback) {
   unsaved_.rejected += feedback.rejected;
 }
 
-void Profile::record_pick(std::string_view before, std::string_view word) {
-  std::optional<Pick> pick = scrub_pick(before, word);
+void Profile::record(Lesson lesson) {
   const std::lock_guard held(published_);
-  if (!pick || unsaved_picks_.size() == kMostPicks) return;
-  if (unsaved_picks_.empty()) picks_forget_id_ = header_.forget_id;
-  unsaved_picks_.push_back(std::move(*pick));
-  ++picks_recorded_;
+  if (open_lessons_.size() + unsaved_lessons_.size() >= kMostPicks) return;
+  lesson.forget_id = header_.forget_id;
+  open_lessons_.push_back(std::move(lesson));
+}
+
+void Profile::follow_draft(uint64_t draft, const std::shared_ptr<const Envelope>& envelope,
+                           std::string_view typed) {
+  const std::lock_guard held(published_);
+  for (Lesson& lesson : open_lessons_) {
+    if (lesson.draft != draft) continue;
+    lesson.envelope = envelope;
+    lesson.follow(typed);
+  }
+}
+
+void Profile::end_lessons(std::optional<uint64_t> draft) {
+  Lessons still_open;
+  for (Lesson& lesson : open_lessons_) {
+    const bool ends = !draft || lesson.draft == draft;
+    (ends ? unsaved_lessons_ : still_open).push_back(std::move(lesson));
+    lessons_ended_ += ends ? 1 : 0;
+  }
+  open_lessons_ = std::move(still_open);
+}
+
+void Profile::end_draft(uint64_t draft) {
+  const std::lock_guard held(published_);
+  end_lessons(draft);
+}
+
+uint64_t Profile::end_all_lessons() {
+  const std::lock_guard held(published_);
+  end_lessons();
+  return lessons_ended_;
+}
+
+std::shared_ptr<const Wiped<uint64_t>> Profile::undone_ids() {
+  const std::lock_guard held(published_);
+  return undone_ids_;
 }
 
 // The next draft sees that the log has grown, and catches up.
-void Profile::try_save_picks(uint64_t count) {
+void Profile::save_lessons(uint64_t count, const Store::Turn& turn) {
   std::unique_lock held(published_);
   const auto later = static_cast<std::ptrdiff_t>(
-      std::min<uint64_t>(picks_recorded_ - count, unsaved_picks_.size()));
-  const Picks picks(unsaved_picks_.begin(), unsaved_picks_.end() - later);
-  const uint64_t forget_id = picks_forget_id_;
+      std::min<uint64_t>(lessons_ended_ - count, unsaved_lessons_.size()));
+  const Lessons lessons(unsaved_lessons_.begin(), unsaved_lessons_.end() - later);
   held.unlock();
-  if (picks.empty() || !store_.try_record(picks, forget_id)) return;
+  if (lessons.empty()) return;
+  if (turn) {
+    store_.record(turn, lessons);
+  } else if (!store_.try_record(lessons)) {
+    return;
+  }
   held.lock();
-  unsaved_picks_.erase(unsaved_picks_.begin(), unsaved_picks_.begin() + std::ssize(picks));
+  // Into a new list, so that the old one is wiped.
+  unsaved_lessons_ =
+      Lessons(unsaved_lessons_.begin() + std::ssize(lessons), unsaved_lessons_.end());
 }
 
 void Profile::try_save_feedback() {
@@ -215,11 +266,11 @@ void Profile::try_save_feedback() {
 
 void Profile::save_all() {
   std::unique_lock held(published_);
-  const uint64_t picks = picks_recorded_;
+  const uint64_t lessons = lessons_ended_;
   held.unlock();
   serve_readers();
   hashes_.try_save(store_);
-  try_save_picks(picks);
+  save_lessons(lessons);
   try_save_feedback();
 }
 
@@ -229,6 +280,7 @@ void Profile::save() {
 }
 
 void Profile::try_save() {
+  end_all_lessons();
   if (const std::unique_lock busy(busy_, std::try_to_lock); busy) save_all();
 }
 
@@ -241,7 +293,8 @@ bool Profile::try_add(const std::shared_ptr<const Passage>& passage) {
   const std::unique_lock busy(busy_, std::try_to_lock);
   if (!busy) return false;
   hashes_.add(passage);
-  publish();
+  // Where the store is ahead of the indexes, the next draft has them catch up.
+  if (store_.revision() == indexed_revision_ && store_.mails().size() == indexed_mails_) publish();
   return true;
 }
 

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sources/profile/access.h"
 #include "sources/profile/memory.h"
 #include "sources/profile/simhash_cache.h"
 #include "sources/profile/store.h"
@@ -40,17 +41,23 @@ class Profile {
   // that has changed, so it can be asked at every key.
   bool may_use(const Memory& memory);
 
-  void learn(const SentMail& sent, const Interruption& interruption = {});
-  // Everything, if there is no text. Returns how many mails it has changed.
-  size_t forget(std::optional<std::string_view> text, const Interruption& interruption = {});
+  // For a ProfileAccess. All but learning first end the lessons of open drafts.
+  void read(const StoreReading& reading);
+  void write(Effect effect, const StoreWriting& writing, const Interruption& interruption = {});
 
+  // The members up to `save` wait for nothing.
   void record(Feedback feedback);
-  // `word` was taken from a bar, and stands right after `before`, which has its space. It counts
-  // from the next draft on. This waits for nothing.
-  void record_pick(std::string_view before, std::string_view word);
-  // Writes feedback, picks and hashes, unless another process has the lock.
+  // It follows its draft until that ends or another draft opens, and counts from then on.
+  void record(Lesson lesson);
+  void follow_draft(uint64_t draft, const std::shared_ptr<const Envelope>& envelope,
+                    std::string_view typed);
+  void end_draft(uint64_t draft);
+  // As the ids of the corrections that are not to be made.
+  std::shared_ptr<const Wiped<uint64_t>> undone_ids();
+
+  // Writes feedback, lessons and hashes, unless another process has the lock.
   void save();
-  // The same, unless it would mean waiting for another thread.
+  // The same for the lessons of open drafts too, unless it would mean waiting for another thread.
   void try_save();
 
   // For the worker. `is_known` is false if another thread is busy with the profile.
@@ -66,19 +73,22 @@ class Profile {
   struct Reader {
     std::promise<std::shared_ptr<const Memory>> promise;
     double caution;
-    uint64_t picks;  // how many had been recorded
+    uint64_t lessons;  // how many had ended
   };
 
-  // It needs `published_`.
+  // These need `published_`.
   void fulfil(Reader& reader) const;
+  // With none, those of all drafts.
+  void end_lessons(std::optional<uint64_t> draft = {});
   // These need `busy_`.
   void serve_readers();
   void save_all();
   void follow_store();
   void count_varieties(const Mails& mails);
   void publish();
-  // Those among the first `count` that were ever recorded.
-  void try_save_picks(uint64_t count);
+  // Those among the first `count` that have ever ended. It takes a turn if it is given none.
+  void save_lessons(uint64_t count, const Store::Turn& turn = {});
+  uint64_t end_all_lessons();
   void try_save_feedback();
   // None if it cannot be read just now.
   std::optional<uint64_t> forget_id_on_disk();
@@ -91,7 +101,7 @@ class Profile {
   SimHashCache hashes_;
   Ngrams ngrams_;
   VarietyCounts varieties_;
-  uint64_t indexed_rewrite_id_ = 0;
+  uint64_t indexed_revision_ = 0;
   size_t indexed_mails_ = 0;
 
   std::mutex watched_;
@@ -102,9 +112,10 @@ class Profile {
   std::shared_ptr<const Memory> memory_;
   JournalHeader header_;  // that memory_ is of
   Feedback unsaved_;
-  Picks unsaved_picks_;
-  uint64_t picks_forget_id_ = 0;  // the log's, at the first of them
-  uint64_t picks_recorded_ = 0;
+  std::shared_ptr<const Wiped<uint64_t>> undone_ids_;
+  Lessons open_lessons_;
+  Lessons unsaved_lessons_;
+  uint64_t lessons_ended_ = 0;
   std::vector<Reader> readers_;  // oldest first
 };
 

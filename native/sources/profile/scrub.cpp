@@ -1,12 +1,16 @@
 #include "sources/profile/scrub.h"
 
 #include <algorithm>
+#include <iterator>
 
+#include "base/fork_fence.h"
+#include "base/hash.h"
 #include "base/text/normalise.h"
 #include "base/text/unicode.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
 #include "language/people/recipients.h"
+#include "language/pii/topics.h"
 #include "language/pii/withheld.h"
 #include "sources/profile/quotes.h"
 
@@ -35,24 +39,58 @@ bool is_contact_line(std::string_view line) {
   return blanks > 0 && find_words(line).size() <= kWordsInLabel * blanks;
 }
 
-// Detection comes before the cut, which could hide a span from it.
-Text scrubbed(std::string_view text, std::span<const Withheld> withheld, size_t most) {
-  return flattened(head_of(blanked(text, withheld), most));
+std::vector<PiiSpan> spans_in(std::string_view text, Stage stage) {
+  std::vector<PiiSpan> spans = find_pii(text);
+  std::erase_if(spans, [&](const PiiSpan& span) {
+    const std::string_view found = Word{span.begin, span.end}.in(text);
+    return stage == Stage::kStored && !has_letter(found) && flattened(found) == found;
+  });
+  return spans;
 }
 
-Text scrub_own(std::string_view text, std::string_view answered, bool is_asked_for) {
+// Detection comes before the cut, which could hide a span from it. These four keep the digits.
+Text safe_part(std::string_view text, std::span<const Withheld> withheld, size_t most) {
+  return Text(head_of(blanked(text, withheld), most));
+}
+
+Text safe_body(std::string_view text, std::string_view answered, bool is_asked_for, Stage stage) {
   const Text own = own_text(normalise_head(text, kReadBytes), answered);
-  const Text safe = scrubbed(own, find_withheld(own, find_pii(own), is_asked_for), kLongestBody);
+  const Text safe =
+      safe_part(own, find_withheld(own, spans_in(own, stage), is_asked_for), kLongestBody);
   Text body;
   for (const std::string_view line : lines_of(safe)) {
-    if (!is_contact_line(line)) body.append(line) += '\n';
+    if (!is_contact_line(flattened(line))) body.append(line) += '\n';
   }
-  return has_letter(body) ? Text(trimmed(body)) : Text();
+  return has_letter(body) ? body : Text();
 }
 
-Text one_line(Text text) {
-  std::ranges::replace(text, '\n', ' ');
-  return Text(trimmed(text));
+Text safe_answer(std::string_view text, std::string_view subject, std::string_view answered,
+                 Stage stage) {
+  const bool is_asked_for = asks_for_secret(normalise_head(subject, kLongestBody), answered);
+  return safe_body(text, answered, is_asked_for, stage);
+}
+
+Text safe_subject(std::string_view text, Stage stage) {
+  const Text subject = normalise_head(text, kLongestBody);
+  return safe_part(subject, find_withheld(subject, spans_in(subject, stage)), kLongestLine);
+}
+
+Text as_stored(std::string_view safe) { return Text(trimmed(flattened(safe))); }
+
+Text one_line(Text safe) {
+  std::ranges::replace(safe, '\n', ' ');
+  return as_stored(safe);
+}
+
+Text scrub_names(std::string_view names, Stage stage) {
+  return one_line(safe_part(names, as_withheld(spans_in(names, stage)), kLongestLine));
+}
+
+// Mail programs wrap one text in different ways.
+void append_squeezed(Text& all, std::string_view text) {
+  std::ranges::copy_if(text, std::back_inserter(all),
+                       [](char byte) { return static_cast<uint8_t>(byte) > ' '; });
+  all += '\n';
 }
 
 }  // namespace
@@ -74,22 +112,57 @@ Text flattened(std::string_view text) {
   return flat;
 }
 
-Text scrub_body(std::string_view text, std::string_view subject, std::string_view previous) {
-  const Text answered = normalise_head(previous, kReadBytes);
-  return scrub_own(text, answered,
-                   asks_for_secret(normalise_head(subject, kLongestBody), answered));
+Text scrub_body(std::string_view text, std::string_view subject, std::string_view previous,
+                Stage stage) {
+  return as_stored(safe_answer(text, subject, normalise_head(previous, kReadBytes), stage));
 }
 
-Text scrub_answer(std::string_view text) { return scrub_own(text, {}, true); }
+Text scrub_answer(std::string_view text) {
+  return as_stored(safe_body(text, {}, true, Stage::kWritten));
+}
 
-Text scrub_subject(std::string_view text) {
-  const Text subject = normalise_head(text, kLongestBody);
-  return one_line(scrubbed(subject, find_withheld(subject, find_pii(subject)), kLongestLine));
+Text scrub_subject(std::string_view text, Stage stage) {
+  return one_line(safe_subject(text, stage));
 }
 
 Text scrub_recipients(std::string_view text) {
-  const Text names = names_of(normalise_head(text, kRecipientBytes));
-  return one_line(scrubbed(names, as_withheld(find_pii(names)), kLongestLine));
+  const Text greeted = normalise_head(recipient_lists(text).front(), kRecipientBytes);
+  return scrub_names(names_of(greeted), Stage::kWritten);
+}
+
+Text scrub_stored_names(std::string_view names) {
+  return scrub_names(normalise_head(names, kRecipientBytes), Stage::kStored);
+}
+
+Wiped<std::string_view> stored_names(std::string_view names) {
+  Wiped<std::string_view> all;
+  while (!names.empty()) {
+    const size_t size = std::min(names.find(','), names.size());
+    all.push_back(trimmed(names.substr(0, size)));
+    names.remove_prefix(std::min(size + 1, names.size()));
+  }
+  return all;
+}
+
+Scrubbed scrub_sent(std::string_view text, std::string_view subject, std::string_view previous) {
+  const Text answered = normalise_head(previous, kReadBytes);
+  const Text body = safe_answer(text, subject, answered, Stage::kWritten);
+  const Text line = safe_subject(subject, Stage::kWritten);
+  Text all;
+  for (const Text* part : {&line, &body, &answered}) append_squeezed(all, *part);
+  return {one_line(line), as_stored(body), hash_bytes(all) | 1U};
+}
+
+Text without_rare_words(std::string_view text,
+                        const std::function<bool(std::string_view)>& is_harmless) {
+  const ForkFence fence;  // the word lists are built on first use
+  std::vector<Withheld> rare;
+  for (const pii::Term& term : pii::read_terms(text)) {
+    const std::string_view word = term.place.in(text);
+    if (term.roles != 0 || !has_letter(word) || (is_harmless && is_harmless(word))) continue;
+    rare.push_back({term.place.begin, term.place.end, Withheld::kDoubtful});
+  }
+  return blanked(text, rare);
 }
 
 }  // namespace ec

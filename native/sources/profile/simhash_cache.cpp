@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <set>
+#include <utility>
 
 #include "base/bytes.h"
 
@@ -21,14 +22,21 @@ void SimHashCache::follow(const Store& store) {
   log_rewrite_id_ = store.header().rewrite_id;
   std::set<uint64_t> listed;
   size_t bytes = 0;
-  for (size_t at = store.screened_mails().size(); at-- > 0;) {
-    const auto& mail = store.screened_mails()[at];
+  for (size_t at = store.mails().size(); at-- > 0;) {
+    const auto& mail = store.mails()[at];
     bytes += mail->body.size();
     if (bytes > kHashedBytes) break;
-    const uint64_t id = hash_bytes(to_record(*mail));
+    const uint64_t id = hash_of_text(*mail);
     if (!listed.insert(id).second) continue;
     const auto found = known.find(id);
-    entries_.push_back(found != known.end() ? found->second : Entry{id, mail, nullptr});
+    Entry& entry =
+        entries_.emplace_back(found != known.end() ? found->second : Entry{id, mail, nullptr});
+    // Its text is the same, but its addressees may not be.
+    if (std::exchange(entry.mail, mail) != mail && entry.passage) {
+      const auto passage = make_wiped<Passage>(*entry.passage);
+      passage->mail = mail;
+      entry.passage = passage;
+    }
   }
   try {
     load(store.hashes());
@@ -74,7 +82,7 @@ std::shared_ptr<const Mail> SimHashCache::next_missing() const {
 }
 
 void SimHashCache::add(const std::shared_ptr<const Passage>& passage) {
-  const auto entry = std::ranges::find(entries_, hash_bytes(to_record(*passage->mail)), &Entry::id);
+  const auto entry = std::ranges::find(entries_, hash_of_text(*passage->mail), &Entry::id);
   if (entry != entries_.end()) entry->passage = passage;
 }
 

@@ -1,37 +1,37 @@
 #include "sources/profile/store.h"
 
 #include <algorithm>
-#include <iterator>
 #include <string>
 #include <system_error>
+#include <unordered_map>
 #include <utility>
 
 #include "base/bytes.h"
 #include "base/error.h"
-#include "language/pii/withheld.h"
+#include "sources/profile/anonymous.h"
+#include "sources/profile/edits.h"
+#include "sources/profile/migration.h"
+#include "sources/profile/records.h"
+#include "sources/profile/scrub.h"
 
 namespace ec {
 namespace {
 
-constexpr uint64_t kFeedbackKept = 256;
-// Raise it when the rule for secrets withholds more, so that older logs are screened again.
-constexpr uint64_t kSecretsRule = 1;
 constexpr int kReadingTries = 5;
-// People send a mail this short again, to the letter. A longer one was read from a mailbox again.
-constexpr size_t kWordsTypedTwice = 7;
-constexpr const char* kForgottenFile = "memory.forgotten";
+constexpr size_t kMostSuperseded = 4000;
 
 template <class Step>
-void with_profile_errors(const Storage& storage, const Step& step,
-                         const std::string& file = "memory.log") {
-  const std::string log = file + " in the profile " + storage.name() + " ";
+auto with_profile_errors(const Storage& storage, const Journal& journal, const Step& step) {
+  const auto damage = [&](const JournalFault& fault, const char* remedy) {
+    return Error(ErrorKind::kProfile, journal.file() + " in the profile " + storage.name() + " " +
+                                          fault.what() + ". " + remedy);
+  };
   try {
-    step();
+    return step();
   } catch (const NewerJournal& fault) {
-    throw Error(ErrorKind::kProfile, log + fault.what() + ". Upgrade to open it.");
+    throw damage(fault, "Upgrade to open it.");
   } catch (const JournalFault& fault) {
-    throw Error(ErrorKind::kProfile,
-                log + fault.what() + ". Restore it from a backup, or delete it to start again.");
+    throw damage(fault, "Restore it from a backup, or delete it to start again.");
   } catch (const std::system_error& error) {
     throw Error(ErrorKind::kProfile, "Cannot use the profile " + storage.name() + " (" +
                                          error.code().message() +
@@ -39,73 +39,86 @@ void with_profile_errors(const Storage& storage, const Step& step,
   }
 }
 
-Wiped<Text> records_of(const Mails& mails, const Picks& picks = {}) {
-  Wiped<Text> records;
-  for (const Pick& pick : picks) records.push_back(to_record(as_mail(pick)));
-  for (const auto& mail : mails) records.push_back(to_record(*mail));
-  return records;
+uint64_t room_for_all(const Mails& mails) {
+  uint64_t room = 0;
+  for (const auto& mail : mails) room += room_for(*mail);
+  return room;
 }
 
-void keep_newest(Mails& mails, uint64_t bytes) {
-  auto first = mails.end();
-  for (uint64_t size = 0; first != mails.begin(); --first) {
-    size += Journal::size_of(to_record(**std::prev(first)));
-    if (size > bytes) break;
+// A later record of a mail takes the place of the earlier. Returns how many did.
+size_t put_mails(Mails& mails, const Mails& records) {
+  if (records.empty()) return 0;
+  std::unordered_map<uint64_t, size_t> places;  // of these records' mails
+  for (const auto& mail : records) places.emplace(mail->id, SIZE_MAX);
+  for (size_t at = 0; at < mails.size(); ++at) {
+    if (const auto found = places.find(mails[at]->id); found != places.end()) found->second = at;
   }
-  mails.erase(mails.begin(), first);
+  size_t replaced = 0;
+  for (const auto& mail : records) {
+    if (size_t& place = places[mail->id]; place == SIZE_MAX) {
+      place = mails.size();
+      mails.push_back(mail);
+    } else {
+      mails[place] = mail;
+      ++replaced;
+    }
+  }
+  return replaced;
 }
 
-// Screening takes longer than indexing, so a log that was begun under this rule is spared it.
-std::shared_ptr<const Mail> usable(const JournalHeader& log,
-                                   const std::shared_ptr<const Mail>& mail) {
-  return log.bundle == kSecretsRule ? mail : screened(mail);
+// Returns how many records no longer count.
+size_t add_contents(Contents& contents, const Contents& more) {
+  const auto add = []<class List>(uint8_t, const char*, List& list, const List& records) {
+    if constexpr (!std::same_as<List, Mails>)
+      list.insert(list.end(), records.begin(), records.end());
+  };
+  for_each_kind(add, contents, more);
+  return put_mails(contents.mails, more.mails) + keep_last(contents.picks, kMostPicks) +
+         keep_last(contents.undone, kMostUndoneWords);
 }
 
-bool has_blank(const Mail& mail) { return to_record(mail).find(kBlank) != Text::npos; }
+bool starts_with_texts(const Mails& mails, const Mails& first) {
+  const auto are_same = [](const auto& one, const auto& other) {
+    return has_same_text(*one, *other);
+  };
+  return std::ranges::mismatch(mails, first, are_same).in2 == first.end();
+}
 
-// Each stored copy cancels one new copy: people do send the same short mail twice.
-void drop_stored(Mails& mails, Mails stored, const JournalHeader& log, bool blanks_match_words) {
-  const auto content = [](const auto& mail) -> const Mail& { return *mail; };
-  std::ranges::sort(stored, {}, content);
-  std::vector<std::ptrdiff_t> used(stored.size());
-  std::erase_if(mails, [&](const auto& mail) {
-    const std::shared_ptr<const Mail> given = usable(log, mail);
-    const auto first = std::ranges::lower_bound(stored, *given, {}, content);
-    const auto copies = std::ranges::upper_bound(stored, *given, {}, content) - first;
-    return copies > 0 && used[first - stored.begin()]++ < copies;
-  });
-  for (size_t at = 0; blanks_match_words && at < stored.size(); ++at) {
-    if (used[at] > 0 || (at > 0 && *stored[at] == *stored[at - 1]) || !has_blank(*stored[at]))
-      continue;
-    std::erase_if(mails, [&](const auto& mail) { return fills_blanks(*mail, *stored[at]); });
+// A log that could not be opened again must not be written.
+void check_log_size(uint64_t size, const Wiped<Text>& records) {
+  for (const Text& record : records) size += Journal::size_of(record);
+  if (size > Journal::kLargest) {
+    throw Error(ErrorKind::kProfile, "The profile cannot hold more. Erase it, or use another.");
+  }
+}
+
+template <class List>
+void stamp(List& records, const List& earlier) {
+  Date last = earlier.empty() ? 0 : earlier.back().date;
+  for (auto& record : records) {
+    record.id = random_id();
+    record.date = last = date_after(last);
   }
 }
 
 }  // namespace
-
-Feedback Feedback::plus(Feedback more) const {
-  const uint64_t halvings =
-      std::min<uint64_t>((uint64_t{more.accepted} + more.rejected) / kFeedbackKept, 32);
-  uint64_t taken = (uint64_t{accepted} >> halvings) + more.accepted;
-  uint64_t dismissed = (uint64_t{rejected} >> halvings) + more.rejected;
-  for (; taken + dismissed > kFeedbackKept; dismissed /= 2) taken /= 2;
-  return {static_cast<uint32_t>(taken), static_cast<uint32_t>(dismissed)};
-}
 
 Store::Store(std::shared_ptr<Storage> storage, uint64_t largest)
     : storage_(std::move(storage)),
       largest_(largest),
       log_(storage_, "memory.log"),
       hashes_(storage_, "memory.keys"),
-      forgotten_(storage_, kForgottenFile) {
-  with_profile_errors(*storage_, [&] { storage_->create(); });
+      old_checks_(storage_, "memory.forgotten") {
+  with_profile_errors(*storage_, log_, [&] { storage_->create(); });
 }
+
+Fullness Store::fullness() const { return {counts_of(contents_), room_for_all(mails()), largest_}; }
 
 Store::Turn Store::try_turn() const { return storage_->try_turn(); }
 
 Store::Turn Store::wait_for_turn(const Interruption& interruption) const {
   for (Turn turn;; storage_->pause()) {
-    with_profile_errors(*storage_, [&] {
+    with_profile_errors(*storage_, log_, [&] {
       storage_->create();  // deleting the folder is a way to forget all
       turn = try_turn();
     });
@@ -122,55 +135,85 @@ std::optional<JournalHeader> Store::peek() const {
   }
 }
 
+bool Store::is_outdated() const {
+  return header_.size != 0 &&
+         (header_.version < JournalHeader::kVersion || header_.bundle < kScrubEdition);
+}
+
+std::optional<OldChecks> Store::read_old_checks(const JournalHeader& log) const {
+  return with_profile_errors(*storage_, old_checks_, [&]() -> std::optional<OldChecks> {
+    if (const auto header = old_checks_.header()) {
+      return old_checks_from(old_checks_.records(0, *header));
+    }
+    if (log.bundle != 0) return std::nullopt;
+    return OldChecks{.words = {}, .bodies = {}, .is_unchecked = true};
+  });
+}
+
+Contents Store::read_whole(const JournalHeader& header) const {
+  if (header.size == 0) return {};
+  const Wiped<Text> records = log_.records(0, header);
+  if (header.version == 1) return from_format_1(records, read_old_checks(header));
+  if (header.bundle >= kScrubEdition) return from_records(records);
+  Contents contents;
+  add_contents(contents, from_records(records));
+  scrub_again(contents);
+  return contents;
+}
+
 void Store::catch_up() {
   const JournalHeader header = log_.header().value_or(JournalHeader{});
-  const bool has_grown = header.rewrite_id == header_.rewrite_id && header.size >= header_.size;
-  const uint64_t from = has_grown ? header_.size : 0;
-  Mails more;
-  Picks picks;
-  if (header.size > from) {
-    for (const Text& record : log_.records(from, header)) {
-      std::optional<Mail> mail = from_record(record);
-      if (!mail) throw JournalFault("has a damaged record");
-      if (std::optional<Pick> pick = as_pick(*mail)) {
-        picks.push_back(std::move(*pick));
-      } else {
-        more.push_back(make_wiped<Mail>(std::move(*mail)));
-      }
-    }
-    // Without the lock, the records may be those of a newer file.
-    if (log_.header().value_or(JournalHeader{}).rewrite_id != header.rewrite_id) {
-      throw JournalFault("keeps changing");
-    }
+  const bool is_same_file = header.rewrite_id == header_.rewrite_id && header.size >= header_.size;
+  if (is_same_file && header.size == header_.size) {
+    header_ = header;
+    return;
+  }
+  const bool has_grown = is_same_file && !is_outdated() && header.bundle >= kScrubEdition;
+  const Contents more =
+      has_grown ? from_records(log_.records(header_.size, header)) : read_whole(header);
+  // Without the lock, the records may be those of a newer file.
+  if (log_.header().value_or(JournalHeader{}).rewrite_id != header.rewrite_id) {
+    throw JournalFault("keeps changing");
   }
   if (!has_grown) {
-    mails_ = screened_ = {};
-    picks_.clear();
+    contents_ = {};
+    superseded_ = 0;
+    ++revision_;
   }
-  add(picks);
-  add(more, header);
+  take_in(more);
   header_ = header;
 }
 
-void Store::add(const Mails& mails, const JournalHeader& log) {
-  Mails more;
-  more.reserve(mails.size());
-  for (const auto& mail : mails) more.push_back(usable(log, mail));
-  // Both lists grow, or neither.
-  screened_.reserve(screened_.size() + more.size());
-  mails_.insert(mails_.end(), mails.begin(), mails.end());
-  screened_.insert(screened_.end(), more.begin(), more.end());
+void Store::take_in(const Contents& more) {
+  header_ = {};  // if memory runs out here, the next call reads the log again
+  const size_t if_all_are_new = mails().size() + more.mails.size();
+  superseded_ += add_contents(contents_, more);
+  if (mails().size() != if_all_are_new) ++revision_;
 }
 
-void Store::add(const Picks& picks) {
-  picks_.insert(picks_.end(), picks.begin(), picks.end());
-  const auto kept = static_cast<std::ptrdiff_t>(std::min(picks_.size(), kMostPicks));
-  picks_.erase(picks_.begin(), picks_.end() - kept);
+template <class Step>
+auto Store::after_catching_up(const Step& step) {
+  return with_profile_errors(*storage_, log_, [&] {
+    catch_up();
+    if (is_outdated()) rewrite(contents_, header_);
+    return step();
+  });
+}
+
+template <class Step>
+bool Store::try_in_turn(const Step& step) {
+  try {
+    const Turn turn = try_turn();
+    if (turn) after_catching_up([&] { step(turn); });
+    return turn != nullptr;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
 }
 
 // A writer never leaves the log unsound, so a fault is damage only if it lasts while nobody writes.
 void Store::refresh() {
-  with_profile_errors(*storage_, [&] {
+  with_profile_errors(*storage_, log_, [&] {
     storage_->create();
     for (int tries = 1;;) {
       const std::optional<JournalHeader> before = peek();
@@ -181,145 +224,182 @@ void Store::refresh() {
       }
     }
   });
+  if (is_outdated()) try_in_turn([](const Turn&) {});
 }
 
-void Store::rewrite(const Mails& mails, const Picks& picks, uint64_t forget_id) {
-  // Hashes spell out their text, so they go before it does. On a full disk that also makes room.
-  hashes_.remove();
+JournalHeader Store::with_new_forget_id() const {
   JournalHeader header = header_;
-  if (header.size == 0) header.bundle = kSecretsRule;
-  header.forget_id = forget_id == 0 ? random_id() : forget_id;
-  header = log_.rewrite(header, records_of(mails, picks));
-  header_ = {};  // if memory runs out below, the next call reads the log again
-  mails_ = screened_ = {};
-  picks_ = picks;
-  add(mails, header);
+  header.forget_id = random_id();
+  return header;
+}
+
+void Store::rewrite(Contents contents, JournalHeader header) {
+  const Wiped<Text> records = to_records(contents);
+  check_log_size(sizeof header, records);
+  // Hashes spell out their text, so they go before it does. On a full disk that also makes room.
+  if (is_outdated() || !starts_with_texts(contents.mails, mails())) hashes_.remove();
+  header.version = JournalHeader::kVersion;
+  header.bundle = kScrubEdition;
+  if (header.forget_id == 0) header.forget_id = random_id();
+  header_ = log_.rewrite(header, records);
+  if (contents.mails != mails()) ++revision_;
+  contents_ = std::move(contents);
+  superseded_ = 0;
+  old_checks_.remove();  // the log has them now
+}
+
+void Store::append(const Contents& more) {
+  if (header_.size == 0 || superseded_ > kMostSuperseded) {
+    Contents all = contents_;
+    add_contents(all, more);
+    return rewrite(std::move(all), header_);
+  }
+  const Wiped<Text> records = to_records(more);
+  check_log_size(header_.size, records);
+  JournalHeader header = header_;
+  header.bundle = kScrubEdition;  // a newer version must scrub these again
+  header = log_.append(header, records);
+  take_in(more);
   header_ = header;
 }
 
-Forgotten Store::read_forgotten() const {
-  Forgotten forgotten;
-  const auto read = [&] {
-    if (const auto header = forgotten_.header())
-      forgotten = Forgotten(forgotten_.records(0, *header));
-  };
-  with_profile_errors(*storage_, read, kForgottenFile);
-  return forgotten;
-}
-
-void Store::drop_forgotten(Mails& mails, const Forgotten& forgotten, bool are_old) const {
-  if (forgotten.is_empty()) return;
-  Mails blanked;
-  std::ranges::copy_if(screened_, std::back_inserter(blanked),
-                       [](const auto& mail) { return has_blank(*mail); });
-  std::erase_if(mails, [&](const auto& given) {
-    if (!are_old && find_words(given->body).size() <= kWordsTypedTwice) return false;
-    const std::shared_ptr<const Mail> mail = usable(header_, given);
-    const auto is_its_rest = [&](const auto& stored) { return forgotten.has_left(*stored, *mail); };
-    return forgotten.has_removed(*given) || std::ranges::any_of(blanked, is_its_rest);
-  });
-}
-
-size_t Store::learn(const Turn&, Mails mails, bool only_new) {
-  with_profile_errors(*storage_, [&] {
-    catch_up();
+Learned Store::learn(const Turn&, const Mails& mails) {
+  return after_catching_up([&] {
     // Or each run would bring back the oldest mail, which the last one pushed out.
-    if (only_new) keep_newest(mails, largest_ / 8 * 7);
-    const Forgotten forgotten = read_forgotten();
-    if (only_new) drop_stored(mails, screened_, header_, forgotten.is_empty());
-    drop_forgotten(mails, forgotten, only_new);
-    if (mails.empty()) return;
-    const Wiped<Text> records = records_of(mails);
-    uint64_t size = std::max<uint64_t>(header_.size, sizeof header_);
-    for (const Text& record : records) size += Journal::size_of(record);
-    if (header_.size != 0 && size <= largest_) {
-      const JournalHeader header = log_.append(header_, records);
-      add(mails, header);
-      header_ = header;
-      return;
+    Mails newest = mails;
+    const uint64_t room_after_ageing = largest_ / 8 * 7;
+    const size_t left_out =
+        room_for_all(mails) > largest_ ? keep_newest(newest, room_after_ageing) : 0;
+    const Arrivals arrivals = arrivals_among(newest, contents_);
+    Learned learned{arrivals.count, left_out};
+    if (arrivals.records.empty()) return learned;
+    Mails all = contents_.mails;
+    put_mails(all, arrivals.records);
+    if (arrivals.count == 0 || room_for_all(all) <= largest_) {
+      append({.mails = arrivals.records});
+      return learned;
     }
-    Mails all = mails_;
-    all.insert(all.end(), mails.begin(), mails.end());
-    if (size > largest_) keep_newest(all, largest_ / 8 * 7);
-    rewrite(all, picks_, header_.forget_id);
+    learned.dropped += keep_newest(all, std::max(room_after_ageing, room_for_all(newest)));
+    Contents contents = contents_;
+    contents.mails = std::move(all);
+    rewrite(std::move(contents), header_);
+    return learned;
   });
-  return mails.size();
 }
 
-size_t Store::forget(const Turn&, const Eraser& eraser) {
-  size_t changed = 0;
-  with_profile_errors(*storage_, [&] {
-    catch_up();
-    Forgotten forgotten = read_forgotten();
-    Mails kept;
-    for (const auto& mail : mails_) {
-      std::optional<Mail> rest = eraser.apply(*mail, forgotten);
-      changed += rest != *mail ? 1 : 0;
-      if (rest) kept.push_back(make_wiped<Mail>(std::move(*rest)));
+bool Store::add(const Turn&, const OwnEntry& entry) {
+  return after_catching_up([&] {
+    Contents contents = contents_;
+    if (!add_entry(contents, entry)) return false;
+    const OwnEntries& entries = contents.entries;
+    if (std::ranges::equal(std::span(entries).first(entries.size() - 1), contents_.entries)) {
+      append({.entries = {entries.back()}});
+    } else {
+      rewrite(std::move(contents), header_);
     }
-    Picks picks = picks_;
-    std::erase_if(picks, [&](const Pick& pick) {
-      Forgotten unused;  // a pick is never learned again
-      return eraser.apply(as_mail(pick), unused).value_or(Mail{}).body != as_mail(pick).body;
-    });
-    // First, so that no crash can leave a text erased but free to return.
-    if (changed > 0) forgotten_.rewrite({}, forgotten.records());
-    // Even with no match: a crash may have left the text beyond the end of the log.
-    rewrite(kept, picks, 0);
+    return true;
   });
-  return changed;
 }
 
-size_t Store::forget_all(const Turn&) {
-  size_t count = 0;
-  with_profile_errors(*storage_, [&] {
+bool Store::remove(const Turn&, const std::string_view& text) {
+  return after_catching_up([&] {
+    Contents contents = contents_;
+    if (!remove_entry(contents, text)) return false;
+    rewrite(std::move(contents), with_new_forget_id());
+    return true;
+  });
+}
+
+Counts Store::merge(const Turn&, const Export& other) {
+  return after_catching_up([&] {
+    Contents contents = contents_;
+    const uint64_t room = std::max({largest_, room_for_all(mails()),
+                                    std::min(room_for_all(other.contents.mails), 2 * largest_)});
+    const Counts counts = merge_into(contents, other.contents, room);
+    // A sum would grow with each merge.
+    const bool has_more_feedback = other.feedback.total() > feedback().total();
+    if (!has_more_feedback && to_records(contents) == to_records(contents_)) return counts;
+    const bool has_forgotten_more = contents.removals != contents_.removals ||
+                                    contents.traces != contents_.traces ||
+                                    contents.old_checks != contents_.old_checks;
+    JournalHeader header = has_forgotten_more ? with_new_forget_id() : header_;
+    if (has_more_feedback) {
+      header.accepted = other.feedback.accepted;
+      header.rejected = other.feedback.rejected;
+    }
+    rewrite(std::move(contents), header);
+    return counts;
+  });
+}
+
+Counts Store::forget(const Turn&, const Eraser& eraser) {
+  return after_catching_up([&] {
+    Contents contents = contents_;
+    const Counts counts = forget_in(contents, eraser);
+    // Even with no match: a crash may have left the text beyond the end of the log, and the hashes
+    // may be those of mail that has aged out.
+    hashes_.remove();
+    rewrite(std::move(contents), with_new_forget_id());
+    return counts;
+  });
+}
+
+Counts Store::erase(const Turn&) {
+  return with_profile_errors(*storage_, log_, [&] {
+    Counts counts;
     try {
       catch_up();
-      count = mails_.size();
+      counts = counts_of(contents_);
     } catch (const std::runtime_error&) {
-      count = 0;  // it is removed all the same
+      counts = {};  // it is removed all the same
     }
-    for (const Journal* file : {&hashes_, &log_, &forgotten_}) file->remove();
-    catch_up();
+    for (const Journal* file : {&hashes_, &log_, &old_checks_}) file->remove();
+    header_ = {};
+    contents_ = {};
+    superseded_ = 0;
+    ++revision_;
+    return counts;
   });
-  return count;
 }
 
-bool Store::try_record(const Picks& picks, uint64_t forget_id) {
-  try {
-    const Turn turn = try_turn();
-    if (!turn) return false;
-    catch_up();
-    if (forget_id != 0 && forget_id != header_.forget_id) return true;
-    if (header_.size == 0 || header_.size > largest_) {
-      Mails kept = mails_;
-      keep_newest(kept, largest_ / 8 * 7);
-      rewrite(kept, picks_, header_.forget_id);
+void Store::record(const Turn&, std::span<const Lesson> lessons) {
+  after_catching_up([&] {
+    Lessons current(lessons.begin(), lessons.end());
+    std::erase_if(current, [&](const Lesson& lesson) {
+      return lesson.forget_id != 0 && lesson.forget_id != header_.forget_id;
+    });
+    Contents more = judged(current);
+    UndoneWords undone;
+    for (const UndoneWord& one : more.undone) {
+      const auto is_same = [&](const UndoneWord& other) { return other.word == one.word; };
+      if (std::ranges::none_of(contents_.undone, is_same) &&
+          std::ranges::none_of(undone, is_same)) {
+        undone.push_back(one);
+      }
     }
-    const JournalHeader header = log_.append(header_, records_of({}, picks));
-    add(picks);
-    header_ = header;
-    return true;
-  } catch (const std::runtime_error&) {
-    return false;
-  }
+    more.undone = std::move(undone);
+    if (more.picks.empty() && more.undone.empty()) return;
+    const Circle forgotten = anonymous_in(contents_);
+    for (Pick& pick : more.picks) pick.addressees = forgotten.with_marks(pick.addressees);
+    stamp(more.picks, contents_.picks);
+    stamp(more.undone, contents_.undone);
+    append(more);
+  });
 }
 
-bool Store::try_record(Feedback feedback) {
-  try {
-    const Turn turn = try_turn();
-    if (!turn) return false;
-    catch_up();
-    if (header_.size == 0) rewrite({}, {}, 0);
-    const Feedback total = Feedback{header_.accepted, header_.rejected}.plus(feedback);
+bool Store::try_record(std::span<const Lesson> lessons) {
+  return try_in_turn([&](const Turn& turn) { record(turn, lessons); });
+}
+
+bool Store::try_record(Feedback more) {
+  return try_in_turn([&](const Turn&) {
+    if (header_.size == 0) rewrite({}, header_);
+    const Feedback total = feedback().plus(more);
     JournalHeader header = header_;
     header.accepted = total.accepted;
     header.rejected = total.rejected;
     header_ = log_.overwrite_header(header);
-    return true;
-  } catch (const std::runtime_error&) {
-    return false;
-  }
+  });
 }
 
 }  // namespace ec

@@ -2,37 +2,24 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
-#include <vector>
+#include <span>
+#include <string_view>
 
+#include "sources/profile/contents.h"
 #include "sources/profile/eraser.h"
+#include "sources/profile/export/json_lines.h"
+#include "sources/profile/feedback.h"
 #include "sources/profile/journal.h"
-#include "sources/profile/mail.h"
-#include "sources/profile/picks.h"
+#include "sources/profile/lessons.h"
 #include "sources/profile/storage.h"
 
 namespace ec {
 
-// Over this, the oldest mail goes until an eighth is free.
+// With more mail than this, the oldest goes until an eighth is free.
 constexpr uint64_t kLargestLog = uint64_t{8} << 20U;
-
-// How often the writer took and dismissed suggestions, with the recent ones counting most.
-struct Feedback {
-  uint32_t accepted = 0;
-  uint32_t rejected = 0;
-  Feedback plus(Feedback more) const;
-};
-
-// Of what a call has added, changed or removed.
-struct Counts {
-  size_t mails = 0;
-  size_t picks = 0;
-  size_t entries = 0;
-  size_t corrections = 0;  // undone ones
-};
 
 struct Learned {
   size_t stored = 0;
@@ -40,7 +27,7 @@ struct Learned {
 };
 
 // How full a profile is.
-struct Usage {
+struct Fullness {
   Counts counts;
   uint64_t bytes = 0;  // of mail
   uint64_t capacity = 0;
@@ -49,40 +36,44 @@ struct Usage {
 // Called again and again while a call waits for another process. It ends the wait by throwing.
 using Interruption = std::function<void()>;
 
-// A profile's folder, which processes may share, and this process's copy of its log. It needs no
+// A profile's files, which processes may share, and this process's copy of its log. It needs no
 // model, and is for one thread. Faults are Errors of kind kProfile; damage leaves the files alone.
 class Store {
  public:
   // Creates the folder, and reads nothing yet.
   explicit Store(std::shared_ptr<Storage> storage, uint64_t largest = kLargestLog);
-  explicit Store(const std::filesystem::path& folder, uint64_t largest = kLargestLog)
-      : Store(folder_storage(folder), largest) {}
 
   // The profile's lock. The members that write ask for it, so that a caller can wait for it before
   // it takes any lock of its own.
   using Turn = Storage::Turn;
 
   // As of the last call of any member below.
-  const Mails& mails() const { return mails_; }
-  // The same mails, as they may be used.
-  const Mails& screened_mails() const { return screened_; }
-  const Picks& picks() const { return picks_; }
+  const Contents& contents() const { return contents_; }
+  const Mails& mails() const { return contents_.mails; }
+  const Picks& picks() const { return contents_.picks; }
   const JournalHeader& header() const { return header_; }
+  Feedback feedback() const { return {header_.accepted, header_.rejected}; }
+  Fullness fullness() const;
+  // It changes whenever the mails do, unless they only grow at their end.
+  uint64_t revision() const { return revision_; }
 
-  // Catches up with other processes, and waits for none.
+  // Catches up with other processes, and waits for none. A log of an earlier format, or of earlier
+  // rules, is replaced now or else by the next writer.
   void refresh();
-  // These three have reached the disk when they return. An old mail from which something was
-  // forgotten is skipped. `only_new` says that all may be old, and also skips those that are
-  // stored. The counts are of the mails that were added or changed.
-  size_t learn(const Turn& turn, Mails mails, bool only_new = false);
-  size_t forget(const Turn& turn, const Eraser& eraser);
-  // It also works on a damaged profile.
-  size_t forget_all(const Turn& turn);
+
+  // These have reached the disk when they return. ProfileAccess says what they do.
+  Learned learn(const Turn& turn, const Mails& mails);
+  bool add(const Turn& turn, const OwnEntry& entry);
+  bool remove(const Turn& turn, const std::string_view& text);
+  Counts merge(const Turn& turn, const Export& other);
+  Counts forget(const Turn& turn, const Eraser& eraser);
+  Counts erase(const Turn& turn);
+  // One is dropped if something was forgotten since it was taken.
+  void record(const Turn& turn, std::span<const Lesson> lessons);
 
   // False if another process has the lock, or the disk does not take it.
   bool try_record(Feedback feedback);
-  // The same. They are dropped if something was forgotten since the log had `forget_id`.
-  bool try_record(const Picks& picks, uint64_t forget_id);
+  bool try_record(std::span<const Lesson> lessons);
 
   // Any thread may call the members below.
 
@@ -95,22 +86,29 @@ class Store {
   const Journal& hashes() const { return hashes_; }
 
  private:
+  template <class Step>
+  auto after_catching_up(const Step& step);
+  template <class Step>
+  bool try_in_turn(const Step& step);
   void catch_up();
-  void add(const Mails& mails, const JournalHeader& log);
-  Forgotten read_forgotten() const;
-  void drop_forgotten(Mails& mails, const Forgotten& forgotten, bool are_old) const;
-  void add(const Picks& picks);
-  void rewrite(const Mails& mails, const Picks& picks, uint64_t forget_id);
+  Contents read_whole(const JournalHeader& header) const;
+  std::optional<OldChecks> read_old_checks(const JournalHeader& log) const;
+  bool is_outdated() const;
+  void take_in(const Contents& more);
+  void append(const Contents& more);
+  void rewrite(Contents contents, JournalHeader header);
+  // Open drafts, in every process, then stop using what they have.
+  JournalHeader with_new_forget_id() const;
 
   const std::shared_ptr<Storage> storage_;
   const uint64_t largest_;
   const Journal log_;
   const Journal hashes_;
-  const Journal forgotten_;
+  const Journal old_checks_;
   JournalHeader header_;
-  Mails mails_;
-  Mails screened_;
-  Picks picks_;
+  Contents contents_;
+  uint64_t revision_ = 0;
+  size_t superseded_ = 0;  // records in the log that no longer count
 };
 
 }  // namespace ec

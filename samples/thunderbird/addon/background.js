@@ -24,8 +24,13 @@ function stopWhenIdle() {
   if (drafts.size === 0) idleTimer = setTimeout(() => host.stop(), IDLE_MS);
 }
 
-function headersOf({ subject, to }) {
-  return { subject, to: [to].flat().filter((one) => typeof one === "string") };
+function headersOf({ subject, from, to, cc, bcc }) {
+  const listed = (...fields) => fields.flat().filter((one) => typeof one === "string");
+  const addressOf = (one) => (/<([^<>]*)>\s*$/.exec(one)?.[1] ?? one).toLowerCase();
+  // A copy to oneself would put the same person on every mail.
+  const own = listed(from).map(addressOf);
+  const copied = listed(cc, bcc).filter((one) => !own.includes(addressOf(one)));
+  return { subject, to: listed(to), cc: copied };
 }
 
 async function updateContext(draft, previous) {

@@ -1,11 +1,10 @@
-#include "sources/profile/forgotten.h"
+#include "sources/profile/old_checks.h"
 
 #include <algorithm>
 
 #include "base/bytes.h"
 #include "base/text/words.h"
 #include "language/pii/withheld.h"
-#include "sources/profile/journal.h"
 
 namespace ec {
 namespace {
@@ -52,43 +51,36 @@ bool headers_match(const Mail& mail, const Mail& stored, const MayFill& may_fill
 
 }  // namespace
 
-Forgotten::Forgotten(const Wiped<Text>& records) {
-  if (records.size() != 2) throw JournalFault("has a damaged record");
-  std::string_view words = records[0], bodies = records[1];
-  while (const auto check = take<uint8_t>(words)) words_.insert(*check);
-  while (const auto check = take<uint16_t>(bodies)) bodies_.insert(*check);
+void OldChecks::add_passage(std::string_view passage) {
+  const Wiped<Word> own = find_words(passage);
+  if (own.empty()) return;
+  words.insert({check_of_word(own.front().in(passage)), check_of_word(own.back().in(passage))});
 }
 
-Wiped<Text> Forgotten::records() const {
-  Wiped<Text> records(2);
-  for (const uint8_t check : words_) records[0] += bytes_of(check);
-  for (const uint16_t check : bodies_) records[1] += bytes_of(check);
-  return records;
+void OldChecks::add_body(std::string_view body) { bodies.insert(check_of_body(body)); }
+
+void OldChecks::add(const OldChecks& more) {
+  words.insert(more.words.begin(), more.words.end());
+  bodies.insert(more.bodies.begin(), more.bodies.end());
+  is_unchecked = is_unchecked || more.is_unchecked;
 }
 
-void Forgotten::add_passage(std::string_view passage) {
-  const Wiped<Word> words = find_words(passage);
-  if (words.empty()) return;
-  words_.insert(
-      {check_of_word(words.front().in(passage)), check_of_word(words.back().in(passage))});
+bool OldChecks::has_removed(const Mail& mail) const {
+  return !bodies.empty() && bodies.contains(check_of_body(mail.body));
 }
 
-void Forgotten::add_body(std::string_view body) { bodies_.insert(check_of_body(body)); }
-
-bool Forgotten::has_removed(const Mail& mail) const {
-  return !bodies_.empty() && bodies_.contains(check_of_body(mail.body));
-}
-
-bool Forgotten::has_left(const Mail& stored, const Mail& mail) const {
+bool OldChecks::has_left(const Mail& stored, const Mail& mail) const {
   const auto was_erased = [&](std::string_view passage) {
-    const Wiped<Word> words = find_words(passage);
-    return words.empty() ? passage.find(kBlank) != passage.npos
-                         : words_.contains(check_of_word(words.front().in(passage))) &&
-                               words_.contains(check_of_word(words.back().in(passage)));
+    const Wiped<Word> own = find_words(passage);
+    return own.empty() ? passage.find(kBlank) != passage.npos
+                       : words.contains(check_of_word(own.front().in(passage))) &&
+                             words.contains(check_of_word(own.back().in(passage)));
   };
+  if (is_unchecked && fills_blanks(mail, stored)) return true;
   // The same body under other headers holds the forgotten text just as well.
   return matches(mail.body, stored.body, was_erased) &&
-         (mail.body != stored.body || (mail != stored && headers_match(mail, stored, was_erased)));
+         (mail.body != stored.body ||
+          (!has_same_text(mail, stored) && headers_match(mail, stored, was_erased)));
 }
 
 bool fills_blanks(const Mail& mail, const Mail& stored) {

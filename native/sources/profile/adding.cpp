@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <utility>
+
+#include "base/bytes.h"
+#include "sources/profile/anonymous.h"
+#include "sources/profile/edits.h"
+#include "sources/profile/recogniser.h"
+
+namespace ec {
+namespace {
+
+// What is known of a stored mail once it has come again.
+Mail seen_again(Mail stored, const Mail& mail) {
+  if (stored.origin == 0) return stored;
+  stored.addressees = in_common(stored.addressees, mail.addressees);
+  stored.origin = mail.origin;
+  stored.is_old = false;
+  return stored;
+}
+
+// The rest of an old mail must stay old, to keep knowing what it has lost.
+Mail with_addresses(Mail rest, const Mail& mail) {
+  const auto has_address = [](const Addressee& one) { return one.address != 0; };
+  if (rest.origin != 0 && rest.to == mail.to &&
+      std::ranges::none_of(rest.addressees, has_address)) {
+    rest.addressees = in_common(rest.addressees, mail.addressees);
+  }
+  return rest;
+}
+
+Date last_date_of_entries(const Contents& contents) {
+  Date last = 0;
+  for (const OwnEntry& entry : contents.entries) last = std::max(last, entry.date);
+  for (const Removal& removal : contents.removals) last = std::max(last, removal.date);
+  return last;
+}
+
+OwnEntries::iterator find_entry(OwnEntries& entries, std::string_view text) {
+  return std::ranges::find(entries, key_of_entry(text),
+                           [](const OwnEntry& entry) { return key_of_entry(entry.text); });
+}
+
+}  // namespace
+
+Arrivals arrivals_among(const Mails& mails, const Contents& contents) {
+  Contents all{.mails = contents.mails,
+               .removals = contents.removals,
+               .traces = contents.traces,
+               .old_checks = contents.old_checks};
+  Recogniser known(all);
+  const Circle forgotten = anonymous_in(contents);
+
+  Arrivals arrivals;
+  const auto amend = [&](size_t place, Mail mail) {
+    if (mail == *all.mails[place]) return;
+    all.mails[place] = arrivals.records.emplace_back(make_wiped<Mail>(std::move(mail)));
+    known.note(place);
+  };
+  for (const auto& given : mails) {
+    Mail mail = *given;
+    if (const auto place = known.find(mail)) {
+      amend(*place, seen_again(*all.mails[*place], mail));
+    } else if (const auto rest = known.find_rest(mail)) {
+      amend(*rest, with_addresses(*all.mails[*rest], mail));
+    } else if (!known.has_forgotten(mail)) {
+      mail.addressees = forgotten.with_marks(mail.addressees);
+      mail.date = date_after(all.mails.empty() ? 0 : all.mails.back()->date);
+      all.mails.push_back(arrivals.records.emplace_back(make_wiped<Mail>(std::move(mail))));
+      known.note(all.mails.size() - 1);
+      ++arrivals.count;
+    }
+  }
+  return arrivals;
+}
+
+bool add_entry(Contents& contents, OwnEntry entry) {
+  entry.date = date_after(last_date_of_entries(contents));
+  const auto same = find_entry(contents.entries, entry.text);
+  const bool is_new = same == contents.entries.end();
+  if (!is_new && same->text == entry.text && same->shortcut == entry.shortcut) return false;
+  entry.id = is_new ? random_id() : same->id;
+  contents.entries.push_back(std::move(entry));
+  settle_entries(contents.entries);
+  return true;
+}
+
+bool remove_entry(Contents& contents, std::string_view text) {
+  const auto found = find_entry(contents.entries, text);
+  if (found == contents.entries.end()) return false;
+  const Date date = date_after(last_date_of_entries(contents));
+  // The key also stops a copy that was typed in on another machine.
+  contents.removals.insert(contents.removals.end(),
+                           {{found->id, date}, {key_of_entry(text), date}});
+  contents.entries.erase(found);
+  return true;
+}
+
+}  // namespace ec
