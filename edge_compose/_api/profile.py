@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -19,15 +19,15 @@ _LARGEST_EXPORT = 256 << 20
 class StoredMail:
     """As it is stored: with "[...]" for what was removed, and 0 for each digit."""
 
-    text: str = field(repr=False)
-    subject: str = field(repr=False)
-    to: str = field(repr=False)
+    text: str
+    subject: str
+    to: str
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    text: str = field(repr=False)
-    shortcut: str | None = field(repr=False)
+    text: str
+    shortcut: str | None
 
 
 class Changes(int):

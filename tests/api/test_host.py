@@ -174,7 +174,7 @@ for at in range(21, len(text) - 7):  # unmasked in place, so that Python makes n
 if sys.argv[4]:
     composer = ec.Composer(sys.argv[1], profile=sys.argv[4])
     for _ in range(3):
-        composer._native.learn(text, text, b"", b"", False)
+        composer._native.learn(text, text, b"", b"")
     while composer._native.has_mail_to_hash():
         time.sleep(0.02)
 draft, session = composer.draft(), composer.session(threshold=0, min_chars=1, candidates=2)

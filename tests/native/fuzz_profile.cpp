@@ -1,12 +1,15 @@
 // The input is a list of edits to the fixture, whose checksums are then made right again, and a
 // mail to learn and forget.
 #include "base/error.h"
+#include "base/text/normalise.h"
 #include "editing.h"
 #include "engine/bundle/bundle.h"
 #include "engine/kernels/dispatch.h"
 #include "fuzzing.h"
+#include "sources/profile/edits.h"
 #include "sources/profile/profile.h"
 #include "sources/profile/recall.h"
+#include "sources/profile/records.h"
 
 namespace ec {
 namespace {
@@ -47,25 +50,43 @@ void fuzz(std::string_view input) {
   static const Bundle bundle{std::filesystem::path(EC_FIXTURE)};
   static const auto tokenizer = std::make_shared<const Tokenizer>(bundle.read_tokenizer());
   FuzzedDataProvider edits(reinterpret_cast<const uint8_t*>(input.data()), input.size());
+  const std::string fixture =
+      edits.ConsumeBool() ? EC_FIXTURES "/profile1/" : EC_FIXTURES "/profile2/";
   for (const std::string name : {"memory.log", "memory.keys"}) {
-    scratch.write(name, resealed(edited(EC_FIXTURES "/profile1/" + name, edits)));
+    scratch.write(name, resealed(edited(fixture + name, edits)));
   }
   const std::string text = edits.ConsumeRemainingBytesAsString();
   const size_t width = bundle.shape().hidden;
   try {
-    Profile profile(scratch.folder, tokenizer, hash_bytes(bundle.manifest().checksum), width);
+    Profile profile(folder_storage(scratch.folder), tokenizer,
+                    hash_bytes(bundle.manifest().checksum), width);
     const std::string_view all = text;
-    profile.record_pick(all.substr(0, all.size() / 2), all.substr(all.size() / 2));
+    profile.record({Lesson::Kind::kPick, make_wiped<Envelope>(),
+                    normalise(all.substr(0, all.size() / 2)),
+                    normalise(all.substr(all.size() / 2))});
     use(*profile.current(), width, text);
   } catch (const Error& error) {
     require(error.kind() == ErrorKind::kProfile);
   }
 
-  // Whatever the text, it makes a record that reads back, and that forgetting it removes.
+  FuzzedDataProvider more_edits(reinterpret_cast<const uint8_t*>(input.data()), input.size());
+  try {
+    Contents merged;
+    const Contents given =
+        from_json_lines(edited(EC_FIXTURES "/profile2.jsonl", more_edits)).contents;
+    merge_into(merged, given, kLargestLog);
+    require(to_records(from_records(to_records(merged))) == to_records(merged));
+  } catch (const Error& error) {
+    require(error.kind() == ErrorKind::kInput);
+  }
+
+  // Whatever the text, it makes a record that reads back, and that forgetting it removes for good.
   if (const auto mail = scrub({text, text, "", text})) {
-    require(from_record(to_record(*mail)) == mail);
-    Forgotten forgotten;
-    require(!Eraser(text).apply(*mail, forgotten) && forgotten.has_removed(*mail));
+    const Mails mails = {make_wiped<Mail>(*mail)};
+    Contents contents = from_records(to_records({.mails = mails}));
+    require(*contents.mails.front() == *mail);
+    forget_in(contents, Eraser(text));
+    require(contents.mails.empty() && arrivals_among(mails, contents).count == 0);
   }
 }
 

@@ -47,6 +47,21 @@ struct Picking {
   std::shared_ptr<const Model> model = std::make_shared<const Model>(tiny_options());
   std::shared_ptr<Profile> profile = open_profile(model, folder_storage(scratch.folder));
 
+  void pick(const char* before, const char* word) const {
+    profile->record({Lesson::Kind::kPick, make_wiped<Envelope>(), before, word, "."});
+  }
+  void learn(std::string_view text) const {
+    open_without_model(folder_storage(scratch.folder))->learn({text, "", "", ""});
+    profile->current();
+  }
+  static Counts forget(Profile& from, std::string_view text) {
+    Counts counts;
+    from.write(Effect::kForgets, [&](Store& store, const Store::Turn& turn) {
+      counts = store.forget(turn, Eraser(text));
+    });
+    return counts;
+  }
+
   // As a new process finds it.
   double mass_of(std::string_view before, std::string_view begun, std::string_view unit) const {
     profile->try_save();
@@ -62,47 +77,65 @@ struct Picking {
 
 TEST_CASE_FIXTURE(Picking,
                   "a pick counts most after the same words, and more when it is repeated") {
-  profile->record_pick("Then we will ", "settle");
+  pick("Then we will ", "settle");
   CHECK(profile->current()->forget_id != 0);
   const double once = mass_of("So we will", " ", " settle");
   CHECK(once > mass_of("They will", " ", " settle"));
   CHECK(mass_of("They will", " se", " settle") > mass_of("Let us", " se", " settle"));
   CHECK(mass_of("Let us", " se", " settle") > 0);
   CHECK(mass_of("Done.", " Se", " Settle") > 0);
-  profile->record_pick("we will ", "settle");
+  pick("we will ", "settle");
   CHECK(mass_of("So we will", " ", " settle") > once);
 }
 
 TEST_CASE_FIXTURE(Picking, "a pick is no mail, and outlasts the forgetting of other words") {
-  profile->learn({"Ask Zbigniewa about it.", "", "", ""});
-  profile->record_pick("we will ", "settle");
-  profile->record_pick("Tell Zbigniewa ", "tonight");
+  learn("Ask Zbigniewa about it.");
+  pick("we will ", "settle");
+  pick("Tell Zbigniewa ", "tonight");
   CHECK(mass_of("See you", " to", " tonight") > 0);
-  CHECK(profile->forget("zbigniewa") == 1);
+  const Counts gone = forget(*profile, "zbigniewa");
+  CHECK((gone.mails == 1 && gone.picks == 1));
   CHECK(mass_of("See you", " to", " tonight") == 0);
   CHECK(mass_of("Let us", " se", " settle") > 0);
-  CHECK(profile->forget(std::nullopt) == 1);
+  CHECK(open_without_model(folder_storage(scratch.folder))->erase().picks == 1);
   CHECK(mass_of("Let us", " se", " settle") == 0);
 }
 
 TEST_CASE_FIXTURE(Picking, "a pick that is not saved yet is forgotten too") {
-  profile->learn({"Ask them about it.", "", "", ""});
-  profile->record_pick("we will ", "settle");
-  SUBCASE("here") { profile->forget("settle"); }
+  learn("Ask them about it.");
+  pick("we will ", "settle");
+  SUBCASE("here") { forget(*profile, "settle"); }
   SUBCASE("by another process") {
-    open_profile(model, folder_storage(scratch.folder))->forget("settle");
+    forget(*open_profile(model, folder_storage(scratch.folder)), "settle");
   }
   CHECK(mass_of("Let us", " se", " settle") == 0);
 }
 
+// Empty if it is not kept.
+Text kept_pick(const char* before, const char* word, const char* after = "",
+               const char* subject = "") {
+  const Lesson lesson{Lesson::Kind::kPick, make_wiped<Envelope>(Envelope{subject, {}, {}}), before,
+                      word, after};
+  const Picks picks = judged({&lesson, 1}).picks;
+  return picks.empty() ? Text() : text_of(picks.front());
+}
+
 TEST_CASE("a pick is scrubbed as mail is") {
-  CHECK_FALSE(scrub_pick("My password is ", "sunshine"));
-  CHECK_FALSE(scrub_pick("The password for Zbigniewa should ", "be"));
-  CHECK_FALSE(scrub_pick("Write to ann@example.com ", "today"));
-  CHECK_FALSE(scrub_pick("Hi,\n> they said ", "nothing"));
-  CHECK_FALSE(scrub_pick("Take the ", "A4"));
-  const Pick pick = scrub_pick("Hello. We need 12 ", "chairs").value_or(Pick{});
-  CHECK(as_mail(pick).body == "need 00 chairs");
+  CHECK(kept_pick("My password is ", "sunshine").empty());
+  CHECK(kept_pick("The password for Zbigniewa should ", "be").empty());
+  CHECK(kept_pick("Write to ann@example.com ", "today").empty());
+  CHECK(kept_pick("Hi,\n> they said ", "nothing").empty());
+  CHECK(kept_pick("Take the ", "A4").empty());
+  CHECK(kept_pick("It is ", "marmalade", ".", "Router password").empty());
+  CHECK(kept_pick("It is ", "marmalade", ".", "Breakfast") == "it is marmalade");
+  CHECK(kept_pick("Hello. We need 12 ", "chairs") == "need 00 chairs");
+}
+
+TEST_CASE("the rest of its sentence judges a pick") {
+  CHECK(kept_pick("Quillfeather is ", "my", " password.").empty());
+  CHECK(kept_pick("", "Marmalade", " is the password").empty());
+  CHECK(kept_pick("Quillfeather is ", "my", " cat.") == "quillfeather is my");
+  CHECK(kept_pick("Quillfeather is ", "my") == "[...] is my");
 }
 
 TEST_CASE("threads of two composers learn, forget and type on one profile") {
@@ -131,7 +164,7 @@ TEST_CASE("threads of two composers learn, forget and type on one profile") {
         c(work, std::ref(other), 3), d(work, std::ref(other), 4);
   }
   CHECK(found > 50);
-  Store store(scratch.folder);
+  Store store(folder_storage(scratch.folder));
   store.refresh();
   CHECK(store.mails().size() == 100);
 }

@@ -20,7 +20,9 @@ FORM = (
 def profile(tmp_path_factory):
     folder = tmp_path_factory.mktemp("profile")
     names = ["Acme", "Borealis", "Cobalt", "Dynamo", "Everest", "Falcon"] * 4
-    native.Store(folder).learn_new([(FORM.format(name), "", "", "") for name in names])
+    native.Store(folder).learn_all(
+        [(FORM.format(name), f"No. {n}", "", "") for n, name in enumerate(names)]
+    )
     with ec.Composer(profile=folder) as composer:
         wait_for_hashes(composer)
     return folder
@@ -49,8 +51,8 @@ def test_keys_find_a_passage_that_text_cannot(profile):
 def test_drafting_mutes_itself_when_it_keeps_missing(tiny_bundle, tmp_path):
     chance, words = random.Random(0), [word for word in PROSE.split() if word.isalpha()]
     openings = [" ".join(chance.sample(words, 4)) for _ in range(120)]
-    sent = [(f"{opening} {' '.join(chance.sample(words, 9))}", "", "", "") for opening in openings]
-    native.Store(tmp_path).learn_new(sent * 3)
+    sent = [f"{opening} {' '.join(chance.sample(words, 9))}" for opening in openings]
+    native.Store(tmp_path).learn_all([(text, topic, "", "") for topic in "ABC" for text in sent])
     with ec.Composer(tiny_bundle, profile=tmp_path, power="saver") as composer:
         draft = composer.draft()
         for opening in openings:

@@ -1,11 +1,12 @@
 """Forgetting in any spelling, and keeping forgotten text out. Everyone here is made up."""
 
-import struct
+import itertools
 
 import pytest
 
 import edge_compose as ec
 from edge_compose.shared import native
+from stored import exported, write_old_profile
 from support import NAME, NAMED, files_of, learn_all, offers_name
 
 
@@ -16,18 +17,7 @@ def bodies(folder):
 def learn_mailbox(folder, *mails):
     """As the command does. A mail is a body, or that with its recipient."""
     pairs = [(mail, "") if isinstance(mail, str) else mail for mail in mails]
-    return native.Store(folder).learn_new([(body, "", "", to) for body, to in pairs])
-
-
-def write_old_profile(folder, *stored):
-    """Format 1, with bodies that today's `learn` would not store."""
-    records = [f"\n\n{body}".encode() for body in stored]
-    framed = b"".join(struct.pack("<IQ", len(r), native.hash_bytes(r)) + r for r in records)
-    header = b"ECMEMORY" + struct.pack("<5Q2I", 1, 64 + len(framed), 1, 1, 0, 0, 0)
-    folder.mkdir()
-    (folder / "memory.log").write_bytes(
-        header + struct.pack("<Q", native.hash_bytes(header)) + framed
-    )
+    return native.Store(folder).learn_all([(body, "", "", to) for body, to in pairs])[0]
 
 
 @pytest.mark.parametrize(
@@ -92,19 +82,8 @@ def test_with_no_profile_nothing_changes(composer):
 )
 def test_a_passage_is_found_though_part_of_it_was_blanked(folder, stored, left):
     write_old_profile(folder, stored)
-    assert native.Store(folder).forget(b"walnut trombone harbour") == (stored != left)
+    assert native.Store(folder).forget(b"walnut trombone harbour")[0] == (stored != left)
     assert bodies(folder) == [left]
-
-
-def test_a_secret_that_an_older_version_stored_is_kept_but_not_offered(tiny_bundle, folder):
-    old = [f"Das Passwort lautet {NAME} bis {day}." for day in ("Montag", "Freitag", "Sonntag")]
-    write_old_profile(folder, *old)
-    with ec.Composer(tiny_bundle, profile=folder, power="saver") as composer:
-        assert not offers_name(composer.draft())
-        assert bodies(folder) == old
-        assert learn_mailbox(folder, *old) == 0
-        learn_all(composer, NAMED)
-        assert offers_name(composer.draft())
 
 
 LONG = f"Hi Dana,\n\nAsk {NAME} and Bo about it, and then {NAME} and Al again.\n\nRobin"
@@ -132,14 +111,19 @@ def test_what_was_forgotten_stays_so_when_its_mail_is_learned_again(personal, fo
     assert native.Store(folder).mails() == left
 
 
-def test_a_short_mail_may_be_sent_again_unless_it_comes_from_a_mailbox(personal, folder):
-    for _ in range(2):
-        personal.learn(NAMED[0], only_new=True)
-    assert personal.forget(NAME) == 1
-    personal.learn(NAMED[0], only_new=True)
-    assert bodies(folder) == ["I met [...] today."]
-    personal.learn(NAMED[0])
-    assert bodies(folder) == ["I met [...] today.", NAMED[0]]
+@pytest.mark.parametrize("only_new", [False, True])
+def test_a_mail_that_is_learned_twice_counts_once(personal, folder, only_new):
+    def learn(text=NAMED[0], **context):
+        return personal.learn(text, only_new=only_new, **({"to": "Ada Lee"} | context))
+
+    assert (learn(), learn(), learn(to="ADA LEE <ada@example.com>")) == (True, False, False)
+    assert not learn(to="Ada@Example.com") and not learn(NAMED[0].replace(" ", "\r\n", 1))
+    others = {"to": "Bo"}, {"to": "Ada Lee <lee@example.org>"}, {"previous": "Who?"}, {"cc": "Bo"}
+    assert all(learn(**context) for context in others)
+    assert learn("Order 17 has left.") and learn("Order 18 has left.")
+    assert personal.forget(NAME) == 5
+    assert not learn() and not any(learn(**context) for context in others)
+    assert learn(to="Cy")
 
 
 def test_new_mail_of_the_same_form_is_learned_after_forgetting(personal, folder):
@@ -151,27 +135,84 @@ def test_new_mail_of_the_same_form_is_learned_after_forgetting(personal, folder)
     assert bodies(folder)[3:] == others
 
 
-def test_what_an_older_version_forgot_stays_out(folder):
-    write_old_profile(folder, "Please ask [...] about it.")
-    assert learn_mailbox(folder, NAMED[2], NAMED[0]) == 1
-    assert bodies(folder)[1:] == [NAMED[0]]
+LETTER = "Dear {},\n\nYour locker is ready, and the key waits at the front desk."
 
 
-def test_a_few_bytes_keep_it_out_and_forgetting_all_drops_them(personal, folder):
+def test_forgetting_hundreds_of_names_stops_their_mails_and_no_other(folder):
+    profile = ec.Profile(folder)
+    names = [
+        "".join(letters).title() + "ia"
+        for letters in itertools.product("bdfgklmn", "aeiou", "lmnprstv")
+    ]
+    gone, others = names[::2], names[1::2]
+    for name in gone:
+        assert profile.learn(LETTER.format(name), to=name) and profile.forget(name) == 1
+    assert not any(profile.learn(LETTER.format(name), to=name) for name in gone)
+    assert all(profile.learn(LETTER.format(name), to=name) for name in others)
+
+
+@pytest.mark.parametrize(
+    ("given", "goes", "stays"),
+    [
+        ("Chris", ["Chris's", "Chris’", "CHRIS"], ["Christmas", "Christine", "Chriss"]),
+        ("Grant", ["Grants", "Grant'll"], ["migrant", "granted", "flagrant"]),
+        ("Don", ["Don's"], ["don't", "done", "London"]),
+        ("Ann Lee", ["Ann Lee's"], ["Joann Lee", "Ann Leeson"]),
+        ("Иванов", ["Иванову", "Ивановым"], ["Ивановская"]),
+        ("김철수", ["김철수는", "김철수에게"], ["김철민"]),
+        ("欧阳娜", ["欧阳娜的"], ["欧阳修"]),
+    ],
+)
+def test_whole_words_go_with_their_endings(folder, given, goes, stays):
+    profile = ec.Profile(folder)
+    for word in (*stays, *goes):
+        profile.learn(f"We spoke of {word} at length.")
+    assert profile.forget(given) == len(goes)
+    assert bodies(folder)[: len(stays)] == [f"We spoke of {word} at length." for word in stays]
+    assert all("[...]" in body for body in bodies(folder)[len(stays) :])
+
+
+def test_a_number_is_found_only_where_it_is_stored(folder):
+    profile = ec.Profile(folder)
+    profile.learn("We need 2500 chairs.")
+    for entry in ("Desk 6083, second floor", "Desk 6084, second floor"):
+        profile.add(entry)
+    assert vars(profile.forget("6083")) == {"mails": 0, "picks": 0, "entries": 1, "corrections": 0}
+    assert bodies(folder) == ["We need 0000 chairs."]
+    assert profile.entries() == [ec.Entry("Desk 6084, second floor", None)]
+
+
+def people_of(profile):
+    """For each mail, the hashes of its addressees."""
+    return [
+        {part for person in line["addressees"] for part in person.values() if int(part, 16)}
+        for line in exported(profile, "mail")
+    ]
+
+
+@pytest.mark.parametrize(
+    "given", ["Quillby", "Ann Quillby", "Q7@example.com", "Ann <q7@example.com>"]
+)
+def test_a_forgotten_person_stays_one_person_and_leaves_no_hash(folder, given):
+    profile, whole = ec.Profile(folder), "Ann Quillby <q7@example.com>"
+    for word, to in zip("abcd", (whole, "Ann Quillby", "q7@example.com", "Bo"), strict=True):
+        profile.learn(f"Plan {word} it is.", to=to)
+    *hashes, other = people_of(profile)
+    assert profile.forget(given) == 3
+    both, by_name, by_address, same_other = people_of(profile)
+    assert by_name and by_address and both == by_name | by_address and same_other == other
+    everything = b"".join(files_of(folder).values())
+    assert not any(bytes.fromhex(one)[::-1] in everything for one in hashes[0])
+    assert not profile.learn("Plan a it is.", to=whole)
+    assert profile.learn("Plan e it is.", to=whole)
+    assert people_of(profile)[-1] == both | hashes[0]
+
+
+def test_erasing_lets_all_be_learned_again(personal, folder):
     learn_all(personal, NAMED)
     personal.forget(NAME)
-    personal.forget("Please ask Quillby")
-    empty_size = 64 + 2 * 12
-    assert 0 < len(files_of(folder)["memory.forgotten"]) - empty_size <= 4
-    personal.forget()
-    assert list(files_of(folder)) == ["memory.lock"]
+    personal.profile.add("Quorvex")
+    gone = personal.profile.erase()
+    assert (gone, gone.entries) == (3, 1) and list(files_of(folder)) == ["memory.lock"]
     learn_all(personal, NAMED)
     assert offers_name(personal.draft())
-
-
-def test_damage_to_the_checks_is_named(personal, folder):
-    learn_all(personal, NAMED)
-    personal.forget(NAME)
-    (folder / "memory.forgotten").write_bytes(b"damaged")
-    with pytest.raises(ec.ProfileError, match=r"memory\.forgotten"):
-        personal.learn(NAMED[0])

@@ -180,12 +180,12 @@ def test_the_oldest_mail_goes_first(folder):
     store = native.Store(folder, largest=2000)
     texts = [f"Mail {'x' * number}" for number in range(1, 90)]
     for text in texts:
-        store.learn_new([(text, "", "", "")])
+        store.learn_all([(text, "", "", "")])
         kept = bodies(folder)
-        assert (folder / "memory.log").stat().st_size <= 2000
+        assert store.fullness()[1] <= 2000
         assert kept == texts[texts.index(kept[0]) : texts.index(text) + 1]
     assert 10 < len(kept) < 30
-    assert store.learn_new([(text, "", "", "") for text in texts]) == 0
+    assert store.learn_all([(text, "", "", "") for text in texts])[0] == 0
 
 
 def test_feedback_moves_the_threshold_from_the_next_draft(tiny_bundle, folder):
@@ -243,6 +243,8 @@ def test_the_commands(tmp_path, tiny_bundle, capsys, monkeypatch):
         {"body": text, "writer": "me", "date": f"200{3 - n}-01-01"} for n, text in enumerate(NAMED)
     ]
     box.write_text("\n".join(map(json.dumps, [*rows, {"body": "Theirs.", "writer": "other"}])))
+    assert main(["learn", str(box)]) == 2 and "--from" in capsys.readouterr().err
+    assert not folder.exists()
     learn = "learn", box, "--from", "ME", "--json"
     assert json.loads(run(*learn, "--bundle", tiny_bundle))["learned"] == 3
     assert json.loads(run(*learn))["learned"] == 0

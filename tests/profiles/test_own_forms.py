@@ -21,8 +21,8 @@ def shared(tmp_path_factory):
 def taught(shared):
     def teach(*mails, **context):
         shared.forget()
-        for mail in mails:
-            shared.learn(mail)
+        for number, mail in enumerate(mails):
+            shared.learn(mail, subject=f"No. {number}")
         return shared.draft(**context)
 
     return teach

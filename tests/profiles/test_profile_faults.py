@@ -1,18 +1,16 @@
 """A profile under crashes, a full disk, other processes, another bundle and damage."""
 
-import itertools
 import os
 import re
 import shutil
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 import edge_compose as ec
 from edge_compose.shared import native
+from stored import FIXTURES, killed_copies
 from support import (
     NAME,
     NAMED,
@@ -25,7 +23,6 @@ from support import (
     wait_for_hashes,
 )
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 OLD_BUNDLE = FIXTURES / "format1"
 IN_FIXTURE = [
     ("Ada Lee", "Lunch", NAMED[0]),
@@ -37,14 +34,18 @@ IN_FIXTURE = [
 
 @pytest.fixture
 def folder(tmp_path):
-    return shutil.copytree(FIXTURES / "profile1", tmp_path / "profile")
+    """In today's format, with its keys."""
+    made = shutil.copytree(FIXTURES / "profile1", tmp_path / "profile")
+    with ec.Composer(OLD_BUNDLE, profile=made) as composer:
+        wait_for_hashes(composer)
+    return made
 
 
 def mails(folder):
     return native.Store(folder).mails()
 
 
-def test_format_1_opens_whole_and_grows(folder):
+def test_opening_writes_nothing(folder):
     assert mails(folder) == IN_FIXTURE
     before = files_of(folder)
     with ec.Composer(OLD_BUNDLE, profile=folder) as composer:
@@ -79,22 +80,22 @@ def test_any_damage_is_an_error_that_leaves_the_files_alone(folder):
             log.write_bytes(damaged)
             before, store = files_of(folder), native.Store(folder)
             with pytest.raises(ec.ProfileError, match="backup"):
-                store.learn_new([("More.", "", "", "")])
+                store.learn_all([("More.", "", "", "")])
             with pytest.raises(ec.ProfileError, match="backup"):
                 store.forget(NAME.encode())
             assert files_of(folder) == before
     with pytest.raises(ec.ProfileError):
         ec.Composer(OLD_BUNDLE, profile=folder)
-    native.Store(folder).forget_all()
+    native.Store(folder).erase()
     assert mails(folder) == []
 
 
 def test_a_newer_format_is_named(folder):
     log = bytearray((folder / "memory.log").read_bytes())
-    log[8] = 2
+    log[8] = 3
     log[56:64] = native.hash_bytes(bytes(log[:56])).to_bytes(8, "little")
     (folder / "memory.log").write_bytes(log)
-    with pytest.raises(ec.ProfileError, match=r"format 2.*Upgrade"):
+    with pytest.raises(ec.ProfileError, match=r"format 3.*Upgrade"):
         mails(folder)
 
 
@@ -114,47 +115,26 @@ def test_what_a_crash_left_is_not_read_and_is_forgotten(folder):
     assert mails(folder) == IN_FIXTURE
 
 
-# The package is left out, to start quickly: each case is many processes.
-STEP = """
-import importlib.util, sys
-spec = importlib.util.spec_from_file_location("native", sys.argv[1])
-spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-module.Store(sys.argv[2], int(sys.argv[3])).{}
-"""
-
-
 @pytest.mark.parametrize(
     ("step", "largest"),
     [
-        ("learn_new([('More.', '', '', '')])", 10_000),
-        ("learn_new([('More words than there is room for.', '', '', '')])", 280),
+        ("learn_all([('More.', '', '', '')])", 10_000),
+        ("learn_all([('More words than there is room for.', '', '', '')])", 280),
         (f"forget(b'{NAME}')", 10_000),
-        ("forget_all()", 10_000),
+        ("erase()", 10_000),
     ],
 )
 def test_a_kill_at_any_system_call_leaves_the_old_or_the_new(folder, tmp_path, step, largest):
-    if not shutil.which("strace"):
-        pytest.skip("needs strace")
-    copy, script = tmp_path / "copy", STEP.format(step)
-
-    def finishes(*prefix):
-        shutil.rmtree(copy, ignore_errors=True)
-        shutil.copytree(folder, copy)
-        command = [sys.executable, "-SBc", script, native.__file__, copy, str(largest)]
-        return subprocess.run([*prefix, *command], capture_output=True).returncode == 0
-
-    assert finishes()
-    new, outcomes = mails(copy), []
+    *killed, finished = [
+        (mails(copy), native.Store(copy).forget(NAME.encode()), files_of(copy))
+        for copy in killed_copies(folder, tmp_path, step, largest)
+    ]
+    new = finished[0]
     assert new != IN_FIXTURE
-    for call in ("flock", "ftruncate", "pwrite64", "fsync", "/^rename", "/^unlink"):
-        for count in itertools.count(1):
-            if finishes("strace", f"-etrace={call}", f"-einject={call}:signal=KILL:when={count}"):
-                break
-            outcomes.append(mails(copy))
-            assert outcomes[-1] in (IN_FIXTURE, new)
-            native.Store(copy).forget(NAME.encode())
-            assert NAME.encode() not in b"".join(files_of(copy).values())
-    assert IN_FIXTURE in outcomes and new in outcomes
+    for found, _, files in killed:
+        assert found in (IN_FIXTURE, new) and NAME.encode() not in b"".join(files.values())
+    assert any(found == IN_FIXTURE for found, _, _ in killed)
+    assert any(found == new for found, _, _ in killed)
 
 
 def test_a_full_disk_loses_nothing(folder):
@@ -162,7 +142,7 @@ def test_a_full_disk_loses_nothing(folder):
         import resource, signal, sys, edge_compose as ec
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         composer = ec.Composer(sys.argv[1], profile=sys.argv[2], power="saver")
-        for limit, call in [(400, composer.learn), (100, composer.forget)]:
+        for limit, call in [(800, composer.learn), (100, composer.forget)]:
             resource.setrlimit(resource.RLIMIT_FSIZE, (limit, -1))
             try:
                 call("Many more words. " * 50)
@@ -182,7 +162,7 @@ def test_processes_that_learn_and_forget_together(folder):
         with ec.Composer(sys.argv[1], profile=sys.argv[2]) as composer:
             for count in range(1, 31):
                 composer.learn(f"Kept {sys.argv[3] * count}.")
-                composer.learn(f"Gone{sys.argv[3]}")
+                composer.learn(f"Gone{sys.argv[3]}", subject="s" * count)
                 with composer.draft() as draft:
                     draft.accept(draft.suggest("Let me ", threshold=0, min_chars=1))
                 composer.forget(f"Gone{sys.argv[3]}")
@@ -218,7 +198,7 @@ def test_only_a_writer_waits_for_the_lock_and_ctrl_c_ends_that(folder):
         import fcntl, os, signal, sys, threading, edge_compose as ec
         from edge_compose.shared import native
         composer = ec.Composer(sys.argv[1], profile=sys.argv[2], power="saver")
-        native.Store(sys.argv[2]).learn_new([(f"{w} Quorvexin.", "", "", "") for w in "ABC"])
+        native.Store(sys.argv[2]).learn_all([(f"{w} Quorvexin.", "", "", "") for w in "ABC"])
         lock = open(sys.argv[2] + "/memory.lock")
         fcntl.flock(lock, fcntl.LOCK_EX)
         waiting = threading.Thread(target=composer.learn, args=["More."])
@@ -257,6 +237,7 @@ int fsync(int file) {
     [
         "threading.Thread(target=composer.learn, args=['More.']).start()",
         "threading.Thread(target=composer.forget, args=['lunch']).start()",
+        "threading.Thread(target=composer.profile.add, args=['Quorvex']).start()",
         "typing.pick(0); typing.close()",
     ],
 )
@@ -292,7 +273,7 @@ def test_a_draft_that_catches_up_gets_no_later_mail(tmp_path):
     for turn in range(20):
         folder = tmp_path / str(turn)
         with ec.Composer(OLD_BUNDLE, profile=folder, power="saver") as composer:
-            native.Store(folder).learn_new([(f"{w} Quorvexin.", "", "", "") for w in "ABC"])
+            native.Store(folder).learn_all([(f"{w} Quorvexin.", "", "", "") for w in "ABC"])
             draft = composer.draft()
             learn_all(composer, NAMED)
             assert "exin" in [found.text for found in draft.candidates("Ask Quorv")]

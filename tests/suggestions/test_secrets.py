@@ -85,7 +85,7 @@ def unmarked(marked):
 def test_a_secret_is_neither_stored_nor_read(tmp_path, composer, marked):
     text, secret = unmarked(marked)
     store = native.Store(tmp_path)
-    store.learn_new([(f"Good morning to you all.\n\n{text}", "", "", "")])
+    store.learn_all([(f"Good morning to you all.\n\n{text}", "", "", "")])
     [(_, _, stored)] = store.mails()
     for word in secret.split():
         assert len(word) < 3 or word not in stored
@@ -133,7 +133,7 @@ def test_a_bare_answer_is_a_secret_where_one_was_asked_for(context):
 
 
 def test_a_secret_in_the_subject_is_not_stored(tmp_path):
-    native.Store(tmp_path).learn_new([("See above.", "Kennwort Federkiel", "", "")])
+    native.Store(tmp_path).learn_all([("See above.", "Kennwort Federkiel", "", "")])
     assert b"Federkiel" not in b"".join(files_of(tmp_path).values())
 
 

@@ -9,9 +9,13 @@
 namespace ec {
 namespace {
 
+// Format 1 kept nothing of a bare address.
+bool is_unaddressed(const Mail& stored) { return stored.is_old && stored.to.empty(); }
+
 // What is known of a stored mail once it has come again.
 Mail seen_again(Mail stored, const Mail& mail) {
   if (stored.origin == 0) return stored;
+  if (is_unaddressed(stored)) stored.addressees.clear();  // they were a guess
   stored.addressees = in_common(stored.addressees, mail.addressees);
   stored.origin = mail.origin;
   stored.is_old = false;
@@ -59,7 +63,13 @@ Arrivals arrivals_among(const Mails& mails, const Contents& contents) {
   for (const auto& given : mails) {
     Mail mail = *given;
     if (const auto place = known.find(mail)) {
-      amend(*place, seen_again(*all.mails[*place], mail));
+      const std::shared_ptr<const Mail> stored = all.mails[*place];
+      amend(*place, seen_again(*stored, mail));
+      // Format 1 may have learned it twice, and the copy must not count as going to somebody new.
+      for (size_t at = 0; is_unaddressed(*stored) && at < all.mails.size(); ++at) {
+        const Mail& copy = *all.mails[at];
+        if (copy.is_old && copy.origin == stored->origin) amend(at, with_addresses(copy, mail));
+      }
     } else if (const auto rest = known.find_rest(mail)) {
       amend(*rest, with_addresses(*all.mails[*rest], mail));
     } else if (!known.has_forgotten(mail)) {
