@@ -100,6 +100,12 @@ def test_what_the_first_release_forgot_stays_out(folder):
     assert not profile.learn(NAMED[2]) and profile.learn(NAMED[0])
 
 
+def test_harmless_old_text_migrates_to_the_letter(folder):
+    old = ["Ring 000 000 0000 on 00/00/0000.\n\n\n\nOr not.", "We leave at dawn.\n\nThanks,\n[...]"]
+    write_old_profile(folder, *old)
+    assert [mail.text for mail in ec.Profile(folder).mails()] == old
+
+
 def test_an_old_copy_of_a_mail_goes_to_the_same_person_until_its_own_comes(folder):
     write_old_profile(folder, NAMED[0], NAMED[0])
     profile = ec.Profile(folder)

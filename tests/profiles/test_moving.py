@@ -3,6 +3,8 @@
 import itertools
 import json
 import random
+import re
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 import pytest
@@ -154,6 +156,10 @@ def test_merging_and_removing_reach_open_drafts(personal, other, move):
     assert not offers_name(draft)
 
 
+def in_local_time(date):
+    return str(datetime.fromisoformat(date[0]).astimezone(timezone(timedelta(hours=-3.5))))
+
+
 def reserialised(text):
     return "\n".join(json.dumps(json.loads(line), sort_keys=True) for line in text.splitlines())
 
@@ -166,6 +172,7 @@ def reserialised(text):
         lambda text: f"\ufeff{text}".encode("utf-16-be"),
         lambda text: f"\n{text}".replace("\n", "\n \n").encode(),
         lambda text: reserialised(text).encode(),
+        lambda text: re.sub(r'(?<="date":")[^"]+', in_local_time, text).encode(),
     ],
 )
 def test_an_export_as_people_keep_it(profile, other, tmp_path, save):
@@ -206,7 +213,7 @@ def test_text_that_was_put_into_an_export_is_scrubbed(profile, other, tmp_path):
     other.merge(path)
     assert (
         other.mails()[0].text
-        == f"I met {NAME} at 0, as we had planned last week.\nMy password is [...]."
+        == f"I met {NAME} at 0, as we had planned last week.\n\nMy password is [...]."
     )
 
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/bytes.h"
@@ -32,6 +33,19 @@ Mail with_addresses(Mail rest, const Mail& mail) {
   return rest;
 }
 
+// Those of the stored mails that could be one of these. Indexing all would double a call's time.
+Mails candidates_for(const Mails& mails, const Mails& stored) {
+  std::vector<uint64_t> keys;
+  for (const auto& mail : mails) keys.insert(keys.end(), {mail->id, mail->origin});
+  std::ranges::sort(keys);
+  Mails candidates;
+  std::ranges::copy_if(stored, std::back_inserter(candidates), [&](const auto& mail) {
+    return mail->is_old || std::ranges::binary_search(keys, mail->id) ||
+           std::ranges::binary_search(keys, mail->origin);
+  });
+  return candidates;
+}
+
 Date last_date_of_entries(const Contents& contents) {
   Date last = 0;
   for (const OwnEntry& entry : contents.entries) last = std::max(last, entry.date);
@@ -47,7 +61,7 @@ OwnEntries::iterator find_entry(OwnEntries& entries, std::string_view text) {
 }  // namespace
 
 Arrivals arrivals_among(const Mails& mails, const Contents& contents) {
-  Contents all{.mails = contents.mails,
+  Contents all{.mails = candidates_for(mails, contents.mails),
                .removals = contents.removals,
                .traces = contents.traces,
                .old_checks = contents.old_checks};
@@ -55,6 +69,7 @@ Arrivals arrivals_among(const Mails& mails, const Contents& contents) {
   const Circle forgotten = anonymous_in(contents);
 
   Arrivals arrivals;
+  Date last = contents.mails.empty() ? 0 : contents.mails.back()->date;
   const auto amend = [&](size_t place, Mail mail) {
     if (mail == *all.mails[place]) return;
     all.mails[place] = arrivals.records.emplace_back(make_wiped<Mail>(std::move(mail)));
@@ -74,7 +89,7 @@ Arrivals arrivals_among(const Mails& mails, const Contents& contents) {
       amend(*rest, with_addresses(*all.mails[*rest], mail));
     } else if (!known.has_forgotten(mail)) {
       mail.addressees = forgotten.with_marks(mail.addressees);
-      mail.date = date_after(all.mails.empty() ? 0 : all.mails.back()->date);
+      mail.date = last = date_after(last);
       all.mails.push_back(arrivals.records.emplace_back(make_wiped<Mail>(std::move(mail))));
       known.note(all.mails.size() - 1);
       ++arrivals.count;

@@ -23,7 +23,7 @@ std::optional<Mail> scrubbed_again(const Mail& stored) {
   Mail mail = stored;
   mail.to = scrub_stored_names(stored.to);
   mail.subject = scrub_subject(stored.subject, Stage::kStored);
-  mail.body = scrub_body(stored.body, stored.subject, {}, Stage::kStored);
+  mail.body = scrub_stored_body(stored.body, stored.subject);
   if (mail.body.empty()) return std::nullopt;
   if (mail.origin != 0 && !has_same_text(mail, stored)) {
     mail.origin = hash_of_text(mail);

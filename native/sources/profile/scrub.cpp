@@ -55,11 +55,13 @@ Text safe_part(std::string_view text, std::span<const Withheld> withheld, size_t
 
 Text safe_body(std::string_view text, std::string_view answered, bool is_asked_for, Stage stage) {
   const Text own = own_text(normalise_head(text, kReadBytes), answered);
-  const Text safe =
-      safe_part(own, find_withheld(own, spans_in(own, stage), is_asked_for), kLongestBody);
+  const std::vector<Withheld> withheld = find_withheld(own, spans_in(own, stage), is_asked_for);
+  const Text safe = safe_part(own, withheld, kLongestBody);
+  // The blanks of stored text may be those of forgetting, which make no contact line.
+  const bool keeps_lines = stage == Stage::kStored && withheld.empty();
   Text body;
   for (const std::string_view line : lines_of(safe)) {
-    if (!is_contact_line(flattened(line))) body.append(line) += '\n';
+    if (keeps_lines || !is_contact_line(flattened(line))) body.append(line) += '\n';
   }
   return has_letter(body) ? body : Text();
 }
@@ -115,6 +117,15 @@ Text flattened(std::string_view text) {
 Text scrub_body(std::string_view text, std::string_view subject, std::string_view previous,
                 Stage stage) {
   return as_stored(safe_answer(text, subject, normalise_head(previous, kReadBytes), stage));
+}
+
+Text scrub_stored_body(std::string_view body, std::string_view subject) {
+  const Text again = scrub_body(body, subject, {}, Stage::kStored);
+  // Its blank lines stay as they are, so that the mail is known when it is learned again.
+  Text before, after;
+  append_squeezed(before, body);
+  append_squeezed(after, again);
+  return before == after ? as_stored(body) : again;
 }
 
 Text scrub_answer(std::string_view text) {

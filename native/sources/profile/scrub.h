@@ -23,7 +23,8 @@ enum class Stage : uint8_t { kWritten, kStored };
 // withheld and the values of digits. Lines of `previous` count as quotes. Empty if no word is left.
 Text scrub_body(std::string_view text, std::string_view subject = {},
                 std::string_view previous = {}, Stage stage = Stage::kWritten);
-// The same, as it is stored where the subject or the earlier mail asks for a secret.
+Text scrub_stored_body(std::string_view body, std::string_view subject);
+// As it is stored where the subject or the earlier mail asks for a secret.
 Text scrub_answer(std::string_view text);
 Text scrub_subject(std::string_view text, Stage stage = Stage::kWritten);
 // Their names alone.

@@ -273,15 +273,17 @@ Learned Store::learn(const Turn&, const Mails& mails) {
     const Arrivals arrivals = arrivals_among(newest, contents_);
     Learned learned{arrivals.count, left_out};
     if (arrivals.records.empty()) return learned;
-    Mails all = contents_.mails;
-    put_mails(all, arrivals.records);
-    if (arrivals.count == 0 || room_for_all(all) <= largest_) {
+    if (arrivals.count == 0 ||
+        room_for_all(contents_.mails) + room_for_all(arrivals.records) <= largest_) {
       append({.mails = arrivals.records});
       return learned;
     }
-    learned.dropped += keep_newest(all, std::max(room_after_ageing, room_for_all(newest)));
     Contents contents = contents_;
-    contents.mails = std::move(all);
+    put_mails(contents.mails, arrivals.records);
+    if (room_for_all(contents.mails) > largest_) {
+      learned.dropped +=
+          keep_newest(contents.mails, std::max(room_after_ageing, room_for_all(newest)));
+    }
     rewrite(std::move(contents), header_);
     return learned;
   });

@@ -24,7 +24,7 @@ constexpr const char* kFirstType = "edge_compose profile";
 constexpr const char* kLastType = "end";
 constexpr size_t kLargestExport = size_t{256} << 20U;
 constexpr size_t kLongestLine = size_t{4} << 20U;
-constexpr std::string_view kDateForm = "0000-00-00T00:00:00.000Z";
+constexpr std::string_view kDigits = "0123456789";
 
 // what() continues a sentence that starts with the line.
 struct LineFault : std::runtime_error {
@@ -97,23 +97,43 @@ bool read_value(const Json& json, uint64_t& hash) {
   return std::from_chars(digits.data(), end, hash, 16).ptr == end;
 }
 
+// Any time of RFC 3339: programs that know one when they see it write it back in their own way.
 bool read_value(const Json& json, Date& date) {
   using namespace std::chrono;
   Text text;
-  if (!read_value(json, text) || flattened(text) != kDateForm || text.size() != kDateForm.size()) {
-    return false;
-  }
-  const auto number = [&](size_t at, size_t size) {
+  if (!read_value(json, text)) return false;
+  std::string_view rest = text;
+  bool is_valid = true;
+  const auto skip = [&](std::string_view marks) {
+    const bool has_one = !rest.empty() && marks.find(rest.front()) != marks.npos;
+    rest.remove_prefix(has_one ? 1 : 0);
+    return has_one;
+  };
+  const auto number = [&](size_t digits, std::string_view mark_after) {
     int value = 0;
-    std::from_chars(&text[at], &text[at + size], value);
+    for (; digits > 0; --digits) {
+      value = 10 * value + (rest.empty() ? 0 : rest.front() - '0');
+      is_valid = skip(kDigits) && is_valid;
+    }
+    skip(mark_after);
     return value;
   };
-  const year_month_day start(year(number(0, 4)), month(number(5, 2)), day(number(8, 2)));
-  if (!start.ok()) return false;
-  const auto time = sys_days(start) + hours(number(11, 2)) + minutes(number(14, 2)) +
-                    seconds(number(17, 2)) + milliseconds(number(20, 3));
+  const year_month_day start{year(number(4, "-")), month(number(2, "-")), day(number(2, "Tt "))};
+  sys_time<milliseconds> time = sys_days(start) + hours(number(2, ":"));
+  time += minutes(number(2, ":"));
+  time += seconds(number(2, "."));
+  for (int worth = 100; rest.find_first_of(kDigits) == 0; worth /= 10) {
+    time += milliseconds(worth * number(1, ""));
+  }
+  if (const int sign = rest.starts_with('-') ? -1 : 1; skip("+-")) {
+    time -= hours(sign * number(2, ":"));
+    time -= minutes(sign * number(2, ""));
+  } else {
+    is_valid = skip("Zz") && is_valid;
+  }
   date = time.time_since_epoch().count();
-  return date >= 0 && date <= kLastDate / 2;  // later dates are made from it
+  // Later dates are made from it.
+  return is_valid && rest.empty() && start.ok() && date >= 0 && date <= kLastDate / 2;
 }
 
 bool read_value(const Json& json, Addressee& one) {
@@ -252,9 +272,7 @@ class Reader {
     uint32_t format = 0;
     require_member(line, "format", format);
     if (format != JournalHeader::kVersion) {
-      refuse("Line 1 of the export",
-             "names format " + std::to_string(format) +
-                 ", which this version does not read. Upgrade to merge it.");
+      refuse("Its format", "is not one that this version reads. Upgrade to merge it.");
     }
     Feedback feedback;
     require_member(line, "accepted", feedback.accepted);
