@@ -177,7 +177,8 @@ def test_a_learned_slip_is_corrected_and_not_offered(taught, slip, word):
     [
         (twice("Jsut"), "jsut"),
         (twice("mutex"), "mutex"),
-        (twice("probaly") * 2, "probaly"),
+        (twice("systemd") * 2, "systemd"),
+        (twice("Marjory") * 2, "Marjory"),
     ],
 )
 def test_names_jargon_and_habits_are_left_alone(taught, mails, word):
@@ -187,5 +188,12 @@ def test_names_jargon_and_habits_are_left_alone(taught, mails, word):
 
 
 def test_a_frequent_slip_is_still_one_beside_the_right_word(taught):
-    draft = taught(*twice("probaly") * 2, "It is probably fine.")
-    assert draft.correction("It is probaly").text == "probably"
+    draft = taught(*twice("probsbly") * 2, "It is probably fine.")
+    assert draft.correction("It is probsbly").text == "probably"
+
+
+@pytest.mark.parametrize("slip", ["retreived", "occassional", "permanant", "tommorow", "thier"])
+def test_a_misspelling_is_not_taught_by_any_number_of_mails(taught, slip):
+    draft = taught(*[f"We say {slip} here, {'so ' * count}yes." for count in range(12)])
+    assert slip not in bar(draft, "We say " + slip[:-3])
+    assert slip[:-3] + ghost(draft, "We say " + slip[:-3]) != slip

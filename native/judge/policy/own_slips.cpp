@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text/casing.h"
+#include "language/words/word_list.h"
 #include "sources/profile/forms.h"
 #include "sources/profile/habits.h"
 
@@ -11,14 +12,39 @@ namespace ec {
 namespace {
 
 constexpr size_t kShortestSlip = 3;
+constexpr size_t kShortestMisspelling = 6;
 constexpr size_t kLongWord = 7;
-// A word is meant once so many mails have it, unless they also have the word that it resembles.
+// A word that is no misspelling is meant once so many mails have it, unless they also have the word
+// that it resembles.
 constexpr size_t kManyMails = 4;
 constexpr size_t kUsesPerRival = 10;
 
 // The least logarithm of how often a slip is made in two million words. Nearly any short word is
 // one key away from another, so there the other must be very common.
 double least_log_count(size_t letters) { return letters < 5 ? 0.5 : letters < 6 ? -2 : -5; }
+
+bool is_listed_misspelling(std::string_view key) {
+  // Never destroyed: the worker may still run while the host exits.
+  static const ByteTrie& listed = *new ByteTrie(word_trie(built_in_words("misspellings")));
+  const auto node = listed.find(key);
+  return node && listed.is_entry(*node);
+}
+
+// People misspell the inside of a word, by its vowels, its doubled letters and their order. Jargon
+// that is near a word differs at an end or in a consonant, as "systemd" and "rebase" do.
+bool is_misspelling_of(std::string_view meant, std::string_view key) {
+  if (key.size() < kShortestMisspelling || key.front() != meant.front() ||
+      key.back() != meant.back()) {
+    return false;
+  }
+  const auto consonants = [](std::string_view word) {
+    Text letters(word);
+    std::erase_if(letters, [](char c) { return std::string_view("aeiouy").find(c) != Text::npos; });
+    letters.erase(std::unique(letters.begin(), letters.end()), letters.end());
+    return letters;
+  };
+  return consonants(meant) == consonants(key) || std::ranges::is_permutation(meant, key);
+}
 
 }  // namespace
 
@@ -29,6 +55,7 @@ bool OwnSlips::has(const Ngrams& ngrams, std::string_view word) const {
       !std::ranges::all_of(key, is_plain) || lexicon.find(word)) {
     return false;
   }
+  if (is_listed_misspelling(key)) return true;
   const Wiped<Form> forms = forms_of(ngrams, word);
   const auto is_name = [&](const Form& form) {
     return starts_with_capital(form.text) && signs_with(ngrams, form.text);
@@ -50,6 +77,7 @@ bool OwnSlips::has(const Ngrams& ngrams, std::string_view word) const {
       const double log_count = std::log(meant.count) - (cost > 0 ? cost : costs.apostrophe);
       if (log_count < least_log_count(key.size())) continue;
       if (may_be_name && starts_with_capital(meant.form)) continue;
+      if (is_misspelling_of(key_of(meant.form), key)) return true;
       const size_t rivals = count_all(forms_of(ngrams, meant.form));
       if (!is_frequent || kUsesPerRival * rivals >= count_all(forms)) return true;
     }
