@@ -157,5 +157,5 @@ def test_the_real_model_copies_a_name_but_no_secret(real_composer, where):
 
 
 def test_ordinary_prose_is_withheld_but_never_reported():
-    text = "My password is not working since the update."
+    text = "My password is not working since the Plorvantis update."
     assert withheld(text) != text and ec.find_pii(text) == []

@@ -64,7 +64,7 @@ bool is_proper_name(const PlainText& text, size_t begin, size_t end) {
   if (!upper(text[begin]) || text[begin - 1] == '@') return false;
   const std::string_view top = text.slice(dot, end);
   if (top == ".NET") return dot - begin <= kLongestAcronym || lower(text[dot - 1]);
-  if (top != ".com" || text.skip(begin + 1, lower, kMaxHost) != dot) return false;
+  if (top != ".com" || upper(text[dot - 1])) return false;
   if (!text.has(begin - 4, " at ")) return true;
   static const Lexicon verbs("domains", {"before at a company"});
   const size_t word = text.skip_back(begin - 4, visible, kMaxHost);

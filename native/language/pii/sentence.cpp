@@ -13,7 +13,6 @@ namespace {
 constexpr size_t kWordsInValue = 3;  // "Snorkelbadger, I think."
 constexpr size_t kWordsInLine = 8;   // with no full stop
 constexpr size_t kWordsInSalutation = 4;
-constexpr int kDigitsInNumber = 3;
 
 // "dana [at] example [dot] org", however it is spaced.
 bool spells_address(const Sentence& sentence) {
@@ -32,14 +31,6 @@ bool names_place(const Sentence& sentence) {
     if (terms[at].is(Term::kPlace) && is_capitalised(at) && is_capitalised(at - 1)) return true;
   }
   return false;
-}
-
-bool spells_number(const Sentence& sentence) {
-  int run = 0;
-  return std::ranges::any_of(sentence.terms, [&](const Term& term) {
-    run = term.is(Term::kDigit) ? run + 1 : 0;
-    return run == kDigitsInNumber;
-  });
 }
 
 }  // namespace
@@ -61,9 +52,7 @@ size_t Sentence::value_after(size_t topic) const {
   return SIZE_MAX;
 }
 
-bool Sentence::is_private() const {
-  return has(Term::kTopic) || spells_address(*this) || names_place(*this) || spells_number(*this);
-}
+bool Sentence::gives_address() const { return spells_address(*this) || names_place(*this); }
 
 bool Sentence::is_finished() const {
   return ends_sentence(character_before(text, text.size()).code);

@@ -19,8 +19,8 @@ struct Sentence {
   // The word after the first "is" or colon from `topic` on; SIZE_MAX if there is no such link.
   size_t value_after(size_t topic) const;
 
-  // It is about a credential, an address or a birth date.
-  bool is_private() const;
+  // With no word that names the topic.
+  bool gives_address() const;
   bool is_finished() const;
   // Short enough to be a value and little else.
   bool is_short() const;

@@ -35,12 +35,12 @@ Entries read_entries() {
   };
   for (const auto* topic : {"credential", "address", "birth"})
     add("topics", topic, 1U << Term::kTopic);
+  add("topics", "spoken of", 1U << Term::kTopic | 1U << Term::kSpokenOf);
   add("topics", "with a value", 1U << Term::kMaybeTopic);
   add("topics", "no topic", 0);
   add("topics", "states a value", 1U << Term::kStates);
   add("topics", "points back", 1U << Term::kPointsBack);
   add("topics", "everyday", 1U << Term::kEveryday);
-  add("topics", "digit", 1U << Term::kDigit);
   add("topics", "home", 1U << Term::kPlace);
   add("streets", "after the name, also a word", 1U << Term::kPlace);
   add("cues", "maybe address", 1U << Term::kGoesTo);

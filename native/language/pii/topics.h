@@ -12,13 +12,13 @@ namespace ec::pii {
 struct Term {
   enum Role : uint8_t {
     kTopic,       // it names a credential, an address or a birth date
+    kSpokenOf,    // a topic that may come without its value: "password", but not "I live"
     kMaybeTopic,  // it does so where a value is stated: "code", "key"
     kStates,      // "is"
     kPointsBack,  // "it", "the new one"
     kDomain,      // "com"
     kGoesTo,      // "send", "moved"
     kPlace,       // "House", "Close"
-    kDigit,       // "seven"
     kEveryday,    // anyone would guess it
   };
 

@@ -9,6 +9,8 @@
 #include "base/text/utf8.h"
 #include "language/people/salutations.h"
 #include "language/pii/figures.h"
+#include "language/pii/mention.h"
+#include "language/pii/runs.h"
 #include "language/pii/segmenter.h"
 #include "language/pii/sentence.h"
 #include "language/pii/tokens.h"
@@ -18,6 +20,7 @@ namespace ec {
 namespace {
 
 using pii::Figure;
+using pii::Mention;
 using pii::Sentence;
 using pii::Term;
 
@@ -59,6 +62,9 @@ class Finder {
       last = std::move(sentence);
     }
     add_tokens();
+    for (const Word& run : pii::find_secret_runs(text_)) {
+      found_.push_back({run.begin, run.end, Withheld::kStated});
+    }
     for (const Figure& figure : figures_) {
       if (figure.kind != Figure::kDoubtful) continue;
       found_.push_back({figure.begin, figure.end, Withheld::kDoubtful});
@@ -84,13 +90,16 @@ class Finder {
   bool read(const Sentence& sentence) {
     if (lines_left_ > 0) follow(sentence);
     const bool states_value = withhold_stated_value(sentence);
-    if (holds_telling_span(sentence) || sentence.is_private()) {
+    bool may_state = true;
+    if (holds_telling_span(sentence) || sentence.gives_address()) {
       withhold(sentence);
+    } else if (sentence.has(Term::kTopic)) {
+      may_state = screen(sentence);
     } else if (!states_value) {
       return false;
     }
     lines_left_ = kMostLines;
-    is_announced_ = sentence.announces();
+    is_announced_ = may_state && sentence.announces();
     may_point_back_ = is_near_ = true;
     return true;
   }
@@ -98,12 +107,15 @@ class Finder {
   // "The code is four seven one", but not "The code is ready".
   bool withhold_stated_value(const Sentence& sentence) {
     const Wiped<Term>& terms = sentence.terms;
+    std::optional<Mention> mention;
     size_t value = 0;
     for (size_t topic = 0; (topic = sentence.first(Term::kMaybeTopic, topic)) < terms.size();
          ++topic) {
       if (value <= topic) value = sentence.value_after(topic);
       if (value - topic > kWordsToValue + 1) continue;
       if (value < terms.size() ? terms[value].is(Term::kEveryday) : !sentence.announces()) continue;
+      if (!mention) mention.emplace(sentence);
+      if (value < terms.size() && mention->describes(value)) continue;
       if (value < terms.size()) add(sentence, value, terms.size(), Withheld::kStated);
       return true;
     }
@@ -117,10 +129,11 @@ class Finder {
       if (greeting_size(sentence.text) == 0) lines_left_ = 0;
     } else if (is_announced_ && sentence.is_short()) {
       add(sentence, 0, sentence.terms.size(), Withheld::kStated);
-    } else if (is_announced_ || (is_near_ && sentence.is_short()) ||
-               (may_point_back_ && sentence.points_back()) ||
-               (sentence.terms.size() == 1 && !sentence.is_finished())) {
+    } else if (is_announced_) {
       withhold(sentence);
+    } else if ((is_near_ && sentence.is_short()) || (may_point_back_ && sentence.points_back()) ||
+               (sentence.terms.size() == 1 && !sentence.is_finished())) {
+      screen(sentence);
     } else {
       is_near_ = false;
     }
@@ -128,22 +141,43 @@ class Finder {
     may_point_back_ = may_point_back_ && sentence.is_salutation();
   }
 
-  // A secret may be made of everyday words. So none stays after "is", or once another word has
-  // followed the topic.
+  // A sentence that only speaks of its topic keeps far more words. Returns false for such a one.
+  bool screen(const Sentence& sentence) {
+    const Mention mention(sentence);
+    if (!mention.states_nothing()) {
+      withhold(sentence);
+      for (size_t index = 0; index < sentence.terms.size(); ++index) {
+        if (const auto value = mention.given_after(index))
+          add(sentence, *value, *value + 1, Withheld::kDoubtful);
+      }
+      return true;
+    }
+    withhold_others(sentence, sentence.terms.size(),
+                    [&](size_t index) { return mention.is_plain(index); });
+    return false;
+  }
+
+  // A secret may be made of everyday words. So none stays after "is".
   void withhold(const Sentence& sentence) {
     const Wiped<Term>& terms = sentence.terms;
-    const size_t topic = sentence.first(Term::kTopic);
-    const size_t value = std::min(sentence.value_after(topic), terms.size());
-    const auto stays = [&](size_t index) {
+    const size_t value = std::min(sentence.value_after(sentence.first(Term::kTopic)), terms.size());
+    withhold_others(sentence, value, [&](size_t index) {
       return terms[index].is(Term::kEveryday) || terms[index].is(Term::kMaybeTopic);
-    };
+    });
+    if (value < terms.size()) add(sentence, value, terms.size(), Withheld::kStated);
+  }
+
+  // Of the words before `value`. None stays once another word has followed the topic.
+  template <class Test>
+  void withhold_others(const Sentence& sentence, size_t value, Test stays) {
+    const Wiped<Term>& terms = sentence.terms;
+    const size_t topic = sentence.first(Term::kTopic);
     for (size_t first = 0, end = 0; first < value; first = end + 1) {
       for (end = first; end < value && !stays(end);) ++end;
       if (end == first) continue;
       if (end > topic && !terms[end - 1].is(Term::kTopic)) end = value;
       add(sentence, first, end, Withheld::kDoubtful);
     }
-    if (value < terms.size()) add(sentence, value, terms.size(), Withheld::kStated);
   }
 
   // The kind of the figure that has this byte; doubtful if none has.

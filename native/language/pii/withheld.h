@@ -2,6 +2,7 @@
 //
 // The detector cannot know every form of a secret. So a sentence that names a credential, an
 // address or a birth date keeps only its everyday words, as do the short lines that belong to it.
+// One that has no place for a value keeps the words of service mail too (mention.h).
 // Unlike a detected span, what is withheld is often harmless, and is never reported to the host.
 #pragma once
 
