@@ -23,7 +23,7 @@ class Suggestion:
     replaces: int
     """Code points before the cursor to delete first. It is 0 unless corrections were asked for."""
     source: str
-    """Where its first word came from: "model", "mail", "profile" or "phrases"."""
+    """Where its first word came from: "model", "mail", "profile", "entry" or "phrases"."""
     # The runtime's name for each piece in its place, for `reject`.
     _keys: tuple[int, ...] = field(repr=False, compare=False)
 

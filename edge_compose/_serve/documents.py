@@ -14,7 +14,7 @@ from ..shared.errors import EdgeComposeError, InputError
 from . import mail
 from .loader import Loader
 from .protocol import Notifications, Params, Requests, structured
-from .text import Text
+from .text import Text, utf16_size
 
 ACCEPTED = "edgeCompose.accepted"
 MOST_DOCUMENTS = 100
@@ -115,8 +115,11 @@ class _Document:
             self._offer = next(_offers)
             cursor = self._known_text().nearest(position)
             command = types.Command("Accepted", ACCEPTED, arguments=[self._offer])
-            span = types.Range(cursor, cursor)
-            return [types.InlineCompletionItem(ghost.text, range=span, command=command)]
+            shortcut = around[0][len(around[0]) - ghost.replaces :]
+            start = types.Position(cursor.line, cursor.character - utf16_size(shortcut))
+            # An editor shows an item only if its filter text starts with what it replaces.
+            span, kept_for = types.Range(start, cursor), shortcut or None
+            return [types.InlineCompletionItem(ghost.text, kept_for, span, command)]
 
 
 class Documents:

@@ -43,8 +43,9 @@ Found Judge::gather() {
   if (!query.only_phrases) {
     add(found, scene_.is_for_words() ? propose_words(scene_) : propose_by_model(scene_));
     if (found.missing.empty()) add(found, propose_and_weigh(scene_));
-    // Inside a span all of these would be refused, so no pass is spent on them.
-    if (!found.missing.empty() && scene_.admission.is_in_span()) found = {};
+    // Inside a span all of these but an entry would be refused, so no pass is spent on them.
+    if (!found.missing.empty() && query.entries() == nullptr && scene_.admission.is_in_span())
+      found = {};
   }
   if (query.phrases) add(found, propose_entries(scene_));
   return found;
@@ -80,7 +81,7 @@ void Judge::sift(Proposals proposals) {
         Text(begun.substr(0, begun.size() - proposal.replaced.size())) + proposal.text;
     rivals.add(unit, proposal.chance, verdict);
     if (proposal.text == proposal.replaced) continue;  // the typed word is a rival, but no news
-    const bool has_rivals = verdict == Verdict::kShown && proposal.source != Source::kPhrases;
+    const bool has_rivals = verdict == Verdict::kShown && !is_given(proposal.source);
     if (has_rivals && !rivals.may_show(unit, proposal.chance)) verdict = Verdict::kOutranked;
     const bool is_admitted = verdict == Verdict::kShown;
     Ranked& ranked =
@@ -114,7 +115,8 @@ void Judge::rank(Ranked& ranked) const {
                           ends_clause(character_before(text, text.size()).code);
   ranked.option = {
       .confidence = confidence_of(model.manifest().ranker, proposal, ranked.features),
-      .length = static_cast<uint32_t>(model.language.length_of(text)),
+      .length = static_cast<uint32_t>(std::max<size_t>(
+          model.language.length_of(text), proposal.is_asked_for ? scene_.query.goal.min_chars : 0)),
       .words = static_cast<uint32_t>(is_mark ? 0 : place.dictionary.count_words(place.typed, text)),
       .starts_with_space = text.starts_with(' '),
       .is_customary = proposal.is_customary,

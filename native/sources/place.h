@@ -14,7 +14,8 @@ namespace ec {
 
 struct Place {
   const Context& context;
-  const Memory* memory;  // none with no profile, or an empty one
+  const Memory* memory;       // none with no profile, or an empty one
+  const EntryIndex* entries;  // none if the profile has none
   const Lexicon& lexicon;
   const Dictionary& dictionary;
   std::string_view typed;  // in a phrase's tail, with the pieces so far
@@ -22,6 +23,8 @@ struct Place {
   bool follows_word = false;  // in a tail, where the last word is known to be whole
   bool is_for_phrase = false;
   bool is_for_bar = false;
+  bool may_replace = false;  // the host can put a suggestion in the place of typed text
+  size_t max_words = 0;      // the host's limit, if it has set one
   // The model's chance for the first token of a text that follows `typed`.
   std::function<double(std::string_view)> chance_of_start;
 };

@@ -44,6 +44,8 @@ struct Proposal {
   bool is_formula = false;  // of the writer's own, or of the host's
   // Of this mail or of a habit, so a phrase offers it below the threshold.
   bool is_copy = false;
+  // The writer has typed its shortcut. So it is never too short, and no earlier rejection counts.
+  bool is_asked_for = false;
   // It keeps its source and kind where the model's search finds the same text, and is surer.
   bool keeps_kind = false;
   bool ends_phrase = false;

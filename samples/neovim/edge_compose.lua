@@ -3,7 +3,8 @@ local function up_to_cursor(item)
   local row, from = item.range:to_extmark()
   local line, to = unpack(vim.api.nvim_win_get_cursor(0))
   local typed = vim.api.nvim_get_current_line():sub(from + 1, to)
-  if line == row + 1 and to >= from and vim.startswith(item.insert_text, typed) then
+  local fits = typed == item._filter_text or vim.startswith(item.insert_text, typed)
+  if line == row + 1 and to >= from and fits then
     item.range = vim.range(item.range.buf, row, from, row, to)
     return item
   end

@@ -4,7 +4,7 @@ A message is its size as a 32-bit number, then JSON with a `type`:
 
     start    learns                          once, first
     context  draft, subject, previous, to, cc, sender
-    edit     draft, id, before, after        each new view is sent as draft, id, words, sure
+    edit     draft, id, before, after        each new view is sent as draft, id, words, sure, replaces
     take     draft, words                    only as feedback: the add-on inserts them itself
     dismiss  draft
     pause    draft
@@ -69,8 +69,11 @@ class Host:
         with self._lock:
             if draft in self._edit_ids:
                 ghost = self._sessions[draft].view.ghost
-                words, sure = (ghost.words, ghost.sure) if ghost else ((), 0)
-                self._send(draft=draft, id=self._edit_ids[draft], words=words, sure=sure)
+                words, sure, cut = (
+                    (ghost.words, ghost.sure, ghost.replaces) if ghost else ((), 0, 0)
+                )
+                edit = self._edit_ids[draft]
+                self._send(draft=draft, id=edit, words=words, sure=sure, replaces=cut)
 
     def _on_start(self, learns: bool) -> None:
         try:

@@ -346,3 +346,13 @@ def test_a_missing_bundle_is_shown_in_the_editor(tmp_path):
         assert client.answer(client.ask(place(0, 0)))["error"]["message"] in shown["message"]
         client.write(b"Content-Length: 50\r\n\r\n{")
         assert client.end() == (1, shown["message"] + "\n")
+
+
+def test_an_inline_completion_covers_the_shortcut_that_it_replaces(tiny_bundle, tmp_path):
+    ec.Profile(tmp_path).add("One line.\nAnother.", ";👍")
+    with serving("--bundle", tiny_bundle, "--profile", tmp_path) as started:
+        started.initialize()
+        started.open("Hi,\nSo ;👍")
+        [item] = started.items(place(1, 6))
+    assert (item["insertText"], item["filterText"]) == ("One line.\nAnother.", ";👍")
+    assert item["range"] == {"start": place(1, 3), "end": place(1, 6)}

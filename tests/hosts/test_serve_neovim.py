@@ -89,3 +89,14 @@ def test_tab_takes_the_ghost_text_of_a_reply(tmp_path, name, line_end):
     assert mail.read_bytes() == (HEAD + body + QUOTE).replace("\n", line_end).encode()
     wait_for((tmp_path / "profile" / "memory.log").exists)
     wait_for(lambda: accepted_in(tmp_path / "profile") == 1)
+
+
+def test_tab_replaces_a_shortcut(tmp_path):
+    ec.Profile(tmp_path / "profile").add("Sorry for the wait, {to}.\nIt is on its way.", ";w")
+    (mail := tmp_path / "mutt-host-1000-1-2").write_text(HEAD + "\n", encoding="utf-8")
+    with editing(mail) as neovim:
+        neovim.press("5Gi;w")
+        wait_for(lambda: "for the wait" in neovim.value(GHOST))
+        neovim.press("<Tab>")
+        neovim.wait_for("getline('.')", "It is")
+    assert mail.read_text("utf-8") == HEAD + "Sorry for the wait, Dana.\nIt is on its way.\n"

@@ -18,12 +18,19 @@ CONTEXT = {
 }
 LEARNED = "Hello {}!\n\nPing me when Grumbold lends her 12 crates on Friday.\n\nOnward,\nRiley9"
 ENTRIES = ["Zylotrix Pro", "Zylotrix Max", "Zylotrix Grumbold"]
+OWN = {
+    "Vantablix": None,
+    "Vantablix for Grumbold": ";g",
+    "https://cal.example.org/lee": None,
+    "Sorry, {to}.\n\nTell her it takes 14 days.": ";s",
+}
 # Each leads to the text of one source or another, and to something that it must not offer.
 DRAFTS = [
     "Hello Noor!\n\nPing me when Grumbold lends her 12 crates on Friday.\n\nOnward,\nRiley9",
     "Hi Noor,\n\nQuillfeather and her crew have #73920 at 10:45.\n\nBest regards,\nLee",
     "The Zylotrix Pro and the Zylotrix Grumbold, for Grumbold. Ring 020 7946 0958",
     "I tried Wobblegong, and teh door stayed shut",
+    "Book Vantablix for Grumbold at https://cal.example.org/lee ;g ;s Sorry, Noor.\n\nTell her it",
 ]
 PLACES = st.sampled_from([text[:at] for text in DRAFTS for at in range(len(text) + 1)])
 WAYS = [
@@ -34,7 +41,7 @@ WAYS = [
     lambda draft, text: draft.candidates(text, 3, max_words=3),
     lambda draft, text: [draft.correction(text, threshold=0)],
 ]
-SOURCES = {"model", "mail", "profile", "phrases"}
+SOURCES = {"model", "mail", "profile", "entry", "phrases"}
 
 
 @pytest.fixture(scope="module", params=["tiny", pytest.param("real", marks=pytest.mark.real)])
@@ -47,6 +54,8 @@ def fields(request, tiny_bundle, tmp_path_factory):
     with ec.Composer(bundle, **options) as warm:
         for name in "Ana", "Bo", "Chidi", "Dee":
             warm.learn(LEARNED.format(name), to=name)
+        for text, shortcut in OWN.items():
+            warm.profile.add(text, shortcut)
         with ec.Composer(bundle, **options) as cold:
             yield warm.draft(**context), lambda: cold.trim() or cold.draft(**context)
 
@@ -66,7 +75,7 @@ def test_warm_equals_cold(fields):
         seen.update(one.source for one in found if one)
 
     check()
-    for text in "Ping me wh", "The Zyl", "Quillf", "Then ":
+    for text in "Ping me wh", "The Zyl", "Quillf", "Vantab", "At https://cal.ex", "Then ":
         with open_cold() as cold:
             found = WAYS[1](cold, text)
         assert WAYS[1](warm, text) == found
@@ -75,6 +84,9 @@ def test_warm_equals_cold(fields):
 
 
 def check_guard(typed, one):
+    if one.source == "entry":  # the writer's own text, to which only the host's list applies
+        assert "Grumbold" not in one.text and "{" not in one.text, (typed, one)
+        return
     whole = typed[: len(typed) - getattr(one, "replaces", 0)] + one.text
     start = re.search(r"[\w#:]*$", whole[: len(whole) - len(one.text)]).start()
     for word in re.finditer(r"[\w#:]+", whole[start:]):

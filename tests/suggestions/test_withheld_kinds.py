@@ -111,7 +111,7 @@ def test_recovery_words_are_withheld_by_their_form(form, case):
     words = case(WALLET).split()
     run = "".join(form.format(word, n=place + 1) for place, word in enumerate(words))
     left = withheld(f"For the drawer.\n\n{run.rstrip(', ')}\n\nIt is all in the box.")
-    assert re.findall(r"[^\W\d]+", left) == "For the drawer It is all in the box".split()
+    assert " ".join(re.findall(r"[^\W\d]+", left)) == "For the drawer It is all in the box"
 
 
 @pytest.mark.parametrize("text", ORDINARY)

@@ -370,7 +370,7 @@ void Draft::accept(std::span<const Text> pieces, size_t count) {
 
 void Draft::teach(std::string_view typed, const Suggestion& picked) {
   const auto lock = lock_open();
-  if (!envelope_ || state_->only_phrases) return;
+  if (!envelope_ || state_->only_phrases || picked.source == Source::kEntry) return;
   typed.remove_suffix(normalise(picked.replaced).size());
   const Text whole = Text(typed).append(picked.words.front());
   const std::string_view word = trimmed(std::string_view(whole).substr(

@@ -68,7 +68,7 @@ struct Answer {
 struct Job {
   std::shared_ptr<DraftState> draft;
   Query query;
-  Text spelled;  // the end of the host's own text, where the goal corrects
+  Text spelled;  // the end of the host's own text, where the goal may replace it
   Clock::time_point created;
   std::optional<Clock::time_point> deadline;
   Answer answer;

@@ -11,12 +11,14 @@
 namespace ec {
 namespace {
 
+// A host may pass only the end of a long text, so two texts need not start at the same place.
+constexpr size_t kCompared = kTypedBytes / 2;
+
 // What is left of the suggestion, if `now` is `earlier` and a start of it.
 std::optional<Suggestion> typed_along(const Suggestion& shown, std::string_view earlier,
                                       std::string_view now) {
   if (now == earlier && shown.replaced.empty()) return shown;
-  // A host may pass only the end of a long text, so the two need not start at the same place.
-  constexpr size_t kCompared = kTypedBytes / 2;
+  if (!shown.replaced.empty()) return std::nullopt;
   const std::string_view text = shown.text;
   for (size_t size = 1; size < text.size(); ++size) {
     if (is_continuation(text[size]) || !now.ends_with(text.substr(0, size))) continue;
@@ -25,6 +27,26 @@ std::optional<Suggestion> typed_along(const Suggestion& shown, std::string_view 
     }
   }
   return std::nullopt;
+}
+
+// What is left of an entry, if its first pieces have taken the place of its shortcut.
+std::optional<Suggestion> expanded_along(Suggestion shown, std::string_view earlier,
+                                         std::string_view now) {
+  earlier.remove_suffix(normalise(std::exchange(shown.replaced, {})).size());
+  const std::string_view kept = tail_of(earlier, kCompared);
+  Text taken;
+  for (const Text& piece : shown.words) {
+    taken += piece;
+    if (now.ends_with(taken) &&
+        tail_of(now.substr(0, now.size() - taken.size()), kCompared) == kept)
+      return remainder_of(shown, taken);
+  }
+  return std::nullopt;
+}
+
+// Only a shortcut is certain. It replaces nothing where the entry starts with it.
+bool is_expansion(const Suggestion& found) {
+  return found.source == Source::kEntry && found.confidence() == 1;
 }
 
 }  // namespace
@@ -42,7 +64,7 @@ void GhostState::receive(bool& awaits) {
 
 NearCursor GhostState::read(std::string_view before, std::string_view after) const {
   return {normalise_tail(before, kTypedBytes), normalise_head(after, kAfterBytes),
-          Text(corrects_ ? tail_of(before, kTypedBytes) : "")};
+          Text(tail_of(before, kTypedBytes))};
 }
 
 bool GhostState::edit(NearCursor text) {
@@ -50,7 +72,10 @@ bool GhostState::edit(NearCursor text) {
   if (!is_paused_ && typed == typed_ && after == after_ && spelled == spelled_) return false;
   const View earlier = std::exchange(view_, {});
   if (after == after_) {
-    if (earlier.ghost) view_.ghost = typed_along(*earlier.ghost, typed_, typed);
+    if (const auto& ghost = earlier.ghost) {
+      view_.ghost = ghost->replaced.empty() ? typed_along(*ghost, typed_, typed)
+                                            : expanded_along(*ghost, typed_, typed);
+    }
     for (const Suggestion& candidate : earlier.candidates) {
       if (auto rest = typed_along(candidate, typed_, typed)) view_.candidates.push_back(*rest);
     }
@@ -101,6 +126,8 @@ bool GhostState::receive_ghost(uint64_t revision, Suggestions found, bool is_fin
   if (revision != revision_ || !awaits_ghost_) return false;
   if (is_final) receive(awaits_ghost_);
   std::optional<Suggestion>& ghost = view_.ghost;
+  // A shortcut may be typed along other ghost text by chance, and must work all the same.
+  if (!found.empty() && is_expansion(found.front()) && ghost != found.front()) ghost.reset();
   if (found.empty() || (ghost && !found.front().text.starts_with(ghost->text))) {
     return !view_.is_pending;
   }

@@ -24,11 +24,12 @@ struct View {
 struct NearCursor {
   Text typed;  // these two are normalised
   Text after;
-  Text spelled = {};  // the end of the host's own text, where a correction needs it
+  Text spelled = {};  // the end of the host's own text, which an edit may replace
 };
 
 // Each text is a revision. An answer counts only for the revision that it was asked for, so the
-// view is never stale. Ghost text that the writer types along may grow, but never changes.
+// view is never stale. Ghost text that the writer types along may grow, but only a shortcut
+// changes it.
 class GhostState {
  public:
   explicit GhostState(bool has_candidates, bool corrects = false)

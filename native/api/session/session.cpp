@@ -26,7 +26,7 @@ void Session::update(const Change& change) {
   GhostState& ghost = *state.ghost;
   const auto ask = [&](const Goal& goal) {
     const auto job = draft_.make_job(ghost.typed(), ghost.after(), goal);
-    if (goal.corrects) job->spelled = ghost.spelled();
+    if (goal.may_replace()) job->spelled = ghost.spelled();
     job->revision = ghost.revision();
     draft_.submit(job);
   };
@@ -37,7 +37,9 @@ void Session::update(const Change& change) {
       // The newest job is served first, and the ghost text is what the writer looks at.
       if (options_.candidates > 0) ask(candidates_goal(options_.candidates, 0, options_.corrects));
       if (ghost.awaits_correction()) ask(correction_goal());
-      ask(options_.goal);
+      Goal goal = options_.goal;
+      goal.expands = true;
+      ask(goal);
     }
     if (ghost.view() != before) draft_.scheduler_->announce_view(state);
   } catch (...) {

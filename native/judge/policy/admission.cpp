@@ -42,6 +42,7 @@ Wiped<LiteralRest> literals_like(const Query& query, std::string_view text) {
 Place place_of(const Model& model, const Query& query) {
   return {.context = *query.context,
           .memory = query.recalls() ? query.memory.get() : nullptr,
+          .entries = query.entries(),
           .lexicon = model.lexicon,
           .dictionary = model.language.dictionary,
           .typed = query.typed,
@@ -49,6 +50,8 @@ Place place_of(const Model& model, const Query& query) {
           .follows_word = query.follows_word,
           .is_for_phrase = query.goal.style == Style::kPhrase,
           .is_for_bar = query.goal.candidates > 0,
+          .may_replace = query.goal.may_replace(),
+          .max_words = query.goal.max_words,
           .chance_of_start = {}};
 }
 
@@ -69,7 +72,7 @@ Admission::Admission(const Model& model, const Query& query)
              tail_of(query.typed, kWindowBytes), query.after) {}
 
 Verdict Admission::admit(const Proposal& proposal) {
-  if (!proposal.replaced.empty()) {
+  if (!proposal.replaced.empty() && !is_given(proposal.source)) {
     // The writer has chosen what it means. The rest is judged as if nothing of it were typed.
     if (!before_word_) {
       Query earlier = query_;
@@ -79,7 +82,7 @@ Verdict Admission::admit(const Proposal& proposal) {
     return before_word_->admission.of_text(proposal);
   }
   const Verdict verdict = of_text(proposal);
-  const bool may_mean_other = verdict == Verdict::kShown && proposal.source != Source::kPhrases;
+  const bool may_mean_other = verdict == Verdict::kShown && !is_given(proposal.source);
   return may_mean_other && changes_meaning(model_, place_, proposal) ? Verdict::kContradicted
                                                                      : verdict;
 }
@@ -87,18 +90,20 @@ Verdict Admission::admit(const Proposal& proposal) {
 Verdict Admission::of_text(const Proposal& proposal) {
   const std::string_view text = proposal.text;
   // What withholds the text comes first, since an explanation shows the text of all the rest.
-  const bool is_entry = proposal.source == Source::kPhrases;
-  Verdict verdict = is_entry ? of_entry(text) : of_guard(text);
+  const bool is_entry = is_given(proposal.source);
+  Verdict verdict = is_entry ? of_entry(proposal) : of_guard(text);
   if (verdict == Verdict::kShown && !is_entry) verdict = of_form(proposal);
   return verdict == Verdict::kShown && is_rejected(proposal) ? Verdict::kRejected : verdict;
 }
 
-// A phrase set is the host's own text: of the guard, only the host's block list applies to it.
-Verdict Admission::of_entry(std::string_view text) const {
-  if (model_.blocked.is_blocked_by_host({query_.typed, text, query_.after}))
-    return Verdict::kBlocked;
+// It is the host's or the writer's own text: of the guard, only the host's block list applies.
+Verdict Admission::of_entry(const Proposal& proposal) const {
+  const std::string_view text = proposal.text;
+  std::string_view typed = query_.typed;
+  typed.remove_suffix(proposal.replaced.size());
+  if (model_.blocked.is_blocked_by_host({typed, text, query_.after})) return Verdict::kBlocked;
   if (continues_word(query_.after)) return Verdict::kMisfit;
-  return fit_.repeats_after(text) ? Verdict::kRepeat : Verdict::kShown;
+  return !proposal.is_asked_for && fit_.repeats_after(text) ? Verdict::kRepeat : Verdict::kShown;
 }
 
 Verdict Admission::of_guard(std::string_view text) {
@@ -142,7 +147,7 @@ Verdict Admission::of_form(const Proposal& proposal) const {
 }
 
 bool Admission::is_rejected(const Proposal& proposal) const {
-  if (query_.rejected.empty()) return false;
+  if (query_.rejected.empty() || proposal.is_asked_for) return false;
   const uint64_t id = proposal.id != 0
                           ? proposal.id
                           : first_word_id(query_.typed, proposal.text, place_.dictionary);

@@ -33,7 +33,7 @@ class Admission {
   bool may_start_with(std::string_view text, bool is_attested) const;
   // Whether a word that ends so is whole.
   bool may_end_after(std::string_view text) const;
-  // Inside a private span nothing is admitted but a phrase set's entries.
+  // Inside a private span nothing is admitted but entries, the writer's or a phrase set's.
   bool is_in_span() { return guard_.is_in_span(); }
   // The detector may know a span only by its end. So a longer text can show that some of a shorter
   // one is private: all beyond this many bytes.
@@ -48,7 +48,7 @@ class Admission {
   Verdict of_text(const Proposal& proposal);
   Verdict of_guard(std::string_view text);
   Verdict of_form(const Proposal& proposal) const;
-  Verdict of_entry(std::string_view text) const;
+  Verdict of_entry(const Proposal& proposal) const;
   bool is_rejected(const Proposal& proposal) const;
 
   const Model& model_;

@@ -78,9 +78,14 @@ KnownWords::KnownWords(const Lexicon& lexicon, const Keyboard& keyboard, const S
 bool KnownWords::is_own(std::string_view word) const {
   const Text folded = fold_case(word);
   if (has_phrase(query_.context->folded, folded) || has_phrase(folded_draft_, folded)) return true;
+  if (is_of_entry(word)) return true;
   if (!query_.recalls()) return false;
   const Ngrams& ngrams = query_.memory->ngrams;
   return is_picked(word) || (count_all(forms_of(ngrams, word)) > 1 && !slips_.has(ngrams, word));
+}
+
+bool KnownWords::is_of_entry(std::string_view word) const {
+  return query_.entries() != nullptr && query_.entries()->has_word(fold_case(word));
 }
 
 bool KnownWords::is_picked(std::string_view word) const {
@@ -107,7 +112,7 @@ Text KnownWords::respelled(std::string_view word) const {
     return {};
   }
   const bool is_in_name = starts_with_capital(word) && has_phrase(query_.context->spelled, word);
-  if (is_in_name || has_phrase(folded_draft_, fold_case(word))) return {};
+  if (is_in_name || is_of_entry(word) || has_phrase(folded_draft_, fold_case(word))) return {};
   Text other = counterpart_of(lexicon_, word);
   // Few writers keep to one variety in every word.
   if (!other.empty() && query_.recalls() && query_.memory->varieties.leader(2) == variety()) {
@@ -121,7 +126,7 @@ bool KnownWords::may_recall(std::string_view unit) const {
   const std::string_view word = bare(unit);
   if (!applies_ || !continues_word(word)) return true;
   if (lexicon_.find(word)) return respelled(word).empty();
-  return is_picked(word) || !slips_.has(query_.memory->ngrams, word);
+  return is_picked(word) || is_of_entry(word) || !slips_.has(query_.memory->ngrams, word);
 }
 
 bool KnownWords::suits(const Lexicon::Entry& entry) const {

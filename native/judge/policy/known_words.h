@@ -36,6 +36,7 @@ class KnownWords {
 
  private:
   Variety variety() const;
+  bool is_of_entry(std::string_view word) const;
   bool is_picked(std::string_view word) const;
   bool has(std::string_view word) const;
   bool has_start(std::string_view start) const;

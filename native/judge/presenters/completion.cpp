@@ -104,8 +104,8 @@ Outcome Completion::presentable(const std::optional<Suggestion>& suggestion) {
   if (!suggestion) return {};
   Scene& scene = judge_->scene();
   Outcome outcome{{*suggestion}};
-  // An entry of a phrase set is the host's own, and the model may never have seen its words.
-  if (is_mid_sentence(scene.query) && suggestion->source != Source::kPhrases) {
+  // An entry is the host's or the writer's own, and the model may never have seen its words.
+  if (is_mid_sentence(scene.query) && !is_given(suggestion->source)) {
     outcome = cut_to_fit(scene, *suggestion);
     std::erase_if(outcome.best, [&](const Suggestion& one) {
       return scene.gate.is_too_short(scene.model().language.length_of(one.text));

@@ -85,6 +85,7 @@ void LookAhead::weigh_next_keys() {
   }
   if (last_word_start(query.typed) < query.typed.size()) add_next_keys(" ", kUnexpectedSpace);
   for (const Suggestion& suggestion : shown_) {
+    if (!suggestion.replaced.empty()) continue;
     add_next_keys(suggestion.text, suggestion.confidence());
     // A phrase is also taken word by word.
     if (query.goal.style == Style::kPhrase && suggestion.words.size() > 1) {

@@ -38,8 +38,7 @@ std::vector<MissingNodes> Phrase::grow() {
 
 // The detector may know a span only by its end. Its start is no safer for that.
 void Phrase::withdraw_private(const Judge& next) {
-  if (first_.admitted()[from_ + phrasing_.steps()[0].choice].proposal.source == Source::kPhrases)
-    return;
+  if (is_given(first_.admitted()[from_ + phrasing_.steps()[0].choice].proposal.source)) return;
   const double likely = next.scene().gate.least_probability(0, true);
   for (const Ranked& piece : next.refused()) {
     if (piece.verdict != Verdict::kPrivate || piece.proposal.chance < likely) continue;

@@ -26,8 +26,11 @@ struct Goal {
   // The answer is the best proposals for one suggestion, each with its verdict. One whose text is
   // withheld has no text and no words, and one confidence.
   bool explains = false;
+  // Ghost text may take the place of a shortcut, as in a session.
+  bool expands = false;
 
   bool is_correction() const { return corrects && candidates == 0; }
+  bool may_replace() const { return corrects || expands; }
   bool is_for_words() const { return is_correction() || (candidates > 0 && most_words() == 1); }
   size_t most_words() const {
     if (max_words > 0) return max_words;
@@ -56,6 +59,10 @@ struct Query {
   bool follows_word = false;
 
   bool recalls() const { return memory && memory->forget_id != 0; }
+  const EntryIndex* entries() const {
+    return memory && memory->entries && memory->entries->size() > 0 ? memory->entries.get()
+                                                                    : nullptr;
+  }
 };
 
 }  // namespace ec

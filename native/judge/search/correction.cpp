@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/text/casing.h"
+#include "base/text/normalise.h"
 #include "base/text/units.h"
 #include "base/text/words.h"
 #include "judge/search/word_pool.h"
@@ -23,6 +24,11 @@ bool is_in_phrase_set(const Query& query) {
            const std::string_view rest = line.substr(word.begin);
            return query.phrases->trie().find(rest) || query.phrases->trie().find(capitalised(rest));
          });
+}
+
+// An entry or a shortcut stays even where the lexicon has a likelier word.
+bool is_own_entry(const Query& query, std::string_view word) {
+  return query.entries() != nullptr && query.entries()->is_kept_as_typed(fold_case(word));
 }
 
 // "Dutton" is no slip for "Sutton": there are too many names that no lexicon has.
@@ -46,7 +52,8 @@ Found propose_correction(Scene& scene) {
   const auto entry = scene.workspace.model->lexicon.find(word);
   const bool is_possessive = entry && key_of(entry->form) != key_of(word);
   if (is_possessive || (is_in_capitals(word) && word.size() <= kLongestKeptAcronym) ||
-      (!entry && known.is_own(word)) || is_in_phrase_set(query) || scene.admission.is_in_span()) {
+      (!entry && known.is_own(word)) || is_in_phrase_set(query) || is_own_entry(query, word) ||
+      scene.admission.is_in_span()) {
     return {};
   }
   Found found;

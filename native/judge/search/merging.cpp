@@ -29,7 +29,7 @@ void merge(Proposals& proposals, Proposal proposal) {
   if (same == proposals.end()) return proposals.push_back(std::move(proposal));
   // It is of the source that is surer by itself.
   const auto rank = [](const Proposal& one) {
-    return std::tuple(one.source == Source::kPhrases, one.keeps_kind,
+    return std::tuple(one.is_asked_for, is_given(one.source), one.keeps_kind,
                       one.is_searched ? one.chance : one.offered);
   };
   if (rank(proposal) > rank(*same)) {

@@ -62,6 +62,8 @@ void weigh(Scene& scene, Proposal& proposal, double of_kind, size_t count,
     proposal.chance *= chance_once_begun(scene, proposal.begun, std::min(of_kind, 1.0)) / of_kind;
   }
   proposal.offered = proposal.chance;
+  // That the model expects an entry's first token says nothing of all the rest.
+  if (proposal.source == Source::kEntry) return;
   const Start start = start_of(scene, proposal.text);
   proposal.odds.fragment = scene.healing().probability;
   // A token that ends at the cursor says nothing of the rest of a word, but a number goes on.

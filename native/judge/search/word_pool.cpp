@@ -283,7 +283,26 @@ void WordPool::add_mended(double least, bool may_go_on) {
     if (whole > 0 && whole <= most) add(lead_, source, whole, true);
     if (may_go_on && begun > 0 && begun < whole && begun <= most) add(lead_, source, begun, false);
   }
+  add_mended_entries(slips, most, may_go_on);
   if (costs_.space <= most) add_split_words();
+}
+
+// As with the words of the context, the first letter has to be right.
+void WordPool::add_mended_entries(const Slips& slips, double most, bool may_go_on) {
+  const EntryIndex* entries = scene_.query.entries();
+  if (entries == nullptr) return;
+  const double chance = std::min(kRepeated, kAnyWord / static_cast<double>(entries->count_words()));
+  const Text first = fold_case(typed_.substr(0, character_at(typed_, 0).size));
+  for (const EntryIndex::Key& word : entries->words_starting(first)) {
+    if (word.text.size() > kLongestWord || has_digit(word.text)) continue;
+    const auto [whole, begun] = slips.costs_of(key_of(word.text));
+    const bool is_whole = whole <= most;
+    const double cost = is_whole ? whole : begun + costs_.unfinished;
+    if (begun == 0 || cost > most || !(is_whole || may_go_on) || lexicon_.find(word.text)) continue;
+    const Text unit = Text(lead_).append(cased(word.text));
+    add_unit(unit, chance * std::exp(-cost), is_whole);
+    std::ranges::find(words_, unit, &Word::unit)->source = Source::kEntry;
+  }
 }
 
 Wiped<WordPool::Word> WordPool::ranked() const {

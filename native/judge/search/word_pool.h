@@ -18,7 +18,7 @@ class WordPool {
     Text unit;  // with its space
     double mass;
     double whole_mass;               // if the writer has typed it to its end
-    Source source = Source::kModel;  // the profile or the mail, where one has offered it
+    Source source = Source::kModel;  // the profile, an entry or the mail, where one has offered it
   };
 
   // The scene must outlive it.
@@ -51,6 +51,7 @@ class WordPool {
   void add_entry(std::string_view lead, uint32_t index, double slip_cost, bool is_whole);
   void add_unit(Text unit, double mass, bool is_whole);
   void add_offers();
+  void add_mended_entries(const Slips& slips, double most, bool may_go_on);
   void add_split_words();
   Wiped<Form> context_words() const;
 

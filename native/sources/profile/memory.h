@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sources/profile/entry.h"
+#include "sources/profile/entry_index.h"
 #include "sources/profile/habits.h"
 #include "sources/profile/ngrams.h"
 #include "sources/profile/picks.h"
@@ -21,7 +21,7 @@ struct Memory {
   Openings openings = {};
   std::shared_ptr<const Picks> picks = nullptr;
   VarietyCounts varieties = {};  // of the newest mail
-  std::shared_ptr<const OwnEntries> entries = nullptr;
+  std::shared_ptr<const EntryIndex> entries = nullptr;
 };
 
 }  // namespace ec

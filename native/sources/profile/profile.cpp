@@ -74,7 +74,7 @@ void Profile::publish() {
   std::shared_ptr<const Memory> memory = make_wiped<Memory>(
       Memory{next_serial(), is_empty ? 0 : header.forget_id, ngrams_, hashes_.ready(), 0,
              read_openings(store_.mails()), make_wiped<Picks>(store_.picks()), varieties_,
-             make_wiped<OwnEntries>(all.entries)});
+             make_wiped<EntryIndex>(all.entries)});
   const auto undone_ids = make_wiped<Wiped<uint64_t>>();
   for (const UndoneWord& undone : all.undone) undone_ids->push_back(hash_bytes(undone.word));
   const std::lock_guard held(published_);

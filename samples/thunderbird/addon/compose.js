@@ -11,6 +11,7 @@ let place = null; // the text around the caret, as last reported
 let revision = 0; // of that report
 let words = []; // of the session's ghost text
 let sure = 0;
+let replaces = 0; // the characters of the shortcut that they take the place of
 let shown = 0; // how many of them fit on the screen
 let isComposing = false;
 
@@ -28,7 +29,7 @@ function hide(type) {
 
 // The session's own answer comes too late for the next paint.
 function trim(typed) {
-  if (typed === null || !words.join("").startsWith(typed)) return [];
+  if (typed === null || replaces > 0 || !words.join("").startsWith(typed)) return [];
   const rest = [...words];
   let length = typed.length;
   while (rest.length > 0 && length >= rest[0].length) length -= rest.shift().length;
@@ -53,6 +54,10 @@ function look(hasChanged) {
 
 function take(count) {
   port.postMessage({ type: "take", words: count });
+  const selection = getSelection();
+  for (let left = replaces; left > 0 && [...selection.toString()].length < replaces; left -= 1) {
+    selection.modify("extend", "backward", "character");
+  }
   document.execCommand("insertText", false, words.slice(0, count).join(""));
 }
 
@@ -73,7 +78,7 @@ function enter() {
 
 port.onMessage.addListener((view) => {
   if (view.id !== revision || !place) return;
-  ({ words, sure } = view);
+  ({ words, sure, replaces } = view);
   look(false);
 });
 // The add-on was switched off or removed.
