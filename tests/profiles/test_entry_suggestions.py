@@ -84,7 +84,7 @@ def test_a_bar_lists_entries_and_gives_them_their_capitals(shared):
         return [applied(typed, one) for one in shared.draft().candidates(typed, 3, correct=True)]
 
     assert "it is in DataForgr" in bar("it is in dataf")
-    assert {"Halvorsen Marine North", "Halvorsen Marine South"} <= set(bar("Halvor"))
+    assert {"Halvorsen Marine North", "Halvorsen Marine South"} <= set(bar("Halvorsen Marine "))
     assert bar("I am omw")[0] == "I am on my way"
 
 

@@ -42,6 +42,7 @@ bool is_one_word(std::string_view text) { return word_end(text, 0) == text.size(
 // As much as the host can show: only a phrase has line breaks, and a bar has little room.
 std::string_view showable(const Place& place, std::string_view text) {
   if (!place.is_for_phrase) text = text.substr(0, text.find('\n'));
+  if (text.find_first_of(" \n") == text.npos) return text;  // one term, in any script
   const size_t most = place.max_words > 0 ? place.max_words : place.is_for_bar ? kWordsOnBar : 0;
   size_t size = 0, words = 0;
   for (const std::string_view piece : place.dictionary.pieces_of(place.typed, text)) {
@@ -120,9 +121,10 @@ BegunEntries find_begun_entries(const Place& place) {
   return {};
 }
 
-// The start of a sentence may have added a capital.
+// The start of a sentence may have added a capital, and Caps Lock all of them.
 bool has_case_of(std::string_view entry, std::string_view letters) {
-  return entry.starts_with(letters) || capitalised(entry).starts_with(letters);
+  return (is_one_word(entry) && is_in_capitals(letters)) || entry.starts_with(letters) ||
+         capitalised(entry).starts_with(letters);
 }
 
 Text rest_of_entry(std::string_view entry, std::string_view letters) {
@@ -202,7 +204,13 @@ void propose_entry(const Place& place, Proposals& proposals) {
   const BegunEntries begun = find_begun_entries(place);
   const auto add = [&](std::string_view entry, std::string_view rest, size_t count) {
     Proposal proposal = of_begun(place, begun, entry, rest, count);
-    if (!proposal.text.empty()) proposals.push_back(std::move(proposal));
+    if (proposal.text.empty()) return;
+    // A bar may have room only for what two entries share.
+    const auto same = std::ranges::find_if(proposals, [&](const Proposal& other) {
+      return other.source == Source::kEntry && other.text == proposal.text;
+    });
+    if (same == proposals.end()) return proposals.push_back(std::move(proposal));
+    same->chance += proposal.chance;
   };
   if (place.is_for_bar) {
     for (const Text& entry : begun.entries) {
