@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text/normalise.h"
+#include "base/text/unicode.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
 #include "judge/query/limits.h"
@@ -44,6 +45,14 @@ std::optional<Suggestion> expanded_along(Suggestion shown, std::string_view earl
   return std::nullopt;
 }
 
+// A shortcut has no space.
+std::string_view after_last_space(std::string_view text) {
+  size_t at = text.size();
+  while (at > 0 && !is_space(character_before(text, at).code))
+    at -= character_before(text, at).size;
+  return text.substr(at);
+}
+
 // Only a shortcut is certain. It replaces nothing where the entry starts with it.
 bool is_expansion(const Suggestion& found) {
   return found.source == Source::kEntry && found.confidence() == 1;
@@ -63,8 +72,9 @@ void GhostState::receive(bool& awaits) {
 }
 
 NearCursor GhostState::read(std::string_view before, std::string_view after) const {
+  const std::string_view end = tail_of(before, kTypedBytes);
   return {normalise_tail(before, kTypedBytes), normalise_head(after, kAfterBytes),
-          Text(tail_of(before, kTypedBytes))};
+          Text(corrects_ ? end : after_last_space(end))};
 }
 
 bool GhostState::edit(NearCursor text) {
