@@ -4,7 +4,7 @@ A message is its size as a 32-bit number, then JSON with a `type`:
 
     start    learns                          once, first
     context  draft, subject, previous, to, cc, sender
-    edit     draft, id, before, after        each new view is sent as draft, id, words, sure, replaces
+    edit     draft, id, before, after        a view is sent as draft, id, words, sure, replaces
     take     draft, words                    only as feedback: the add-on inserts them itself
     dismiss  draft
     pause    draft

@@ -196,3 +196,15 @@ def test_it_learns_from_sent_mail_once_asked_to_and_forgets(mail):
     mail.click_option("forget")
     wait_for(lambda: NAME.encode() not in stored())
     mail.click_option("learns")
+
+
+@both_formats
+def test_tab_replaces_a_shortcut(mail, is_html):
+    ec.Profile(mail.learned).add("on my way", "omw")
+    mail.click_option("learns")
+    mail.open(is_html)
+    mail.type("I am omw")
+    wait_for(lambda: mail.ghost() == "on my way")
+    mail.press("Tab")
+    wait_for(lambda: mail.text() == "I am on my way")
+    mail.click_option("learns")

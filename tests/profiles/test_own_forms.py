@@ -177,8 +177,8 @@ def test_a_learned_slip_is_corrected_and_not_offered(taught, slip, word):
     [
         (twice("Jsut"), "jsut"),
         (twice("mutex"), "mutex"),
-        (twice("systemd") * 2, "systemd"),
-        (twice("Marjory") * 2, "Marjory"),
+        ((*twice("systemd"), "Is systemd up?", "Yes, systemd is."), "systemd"),
+        (twice("Marjory"), "Marjory"),
     ],
 )
 def test_names_jargon_and_habits_are_left_alone(taught, mails, word):
@@ -188,7 +188,9 @@ def test_names_jargon_and_habits_are_left_alone(taught, mails, word):
 
 
 def test_a_frequent_slip_is_still_one_beside_the_right_word(taught):
-    draft = taught(*twice("probsbly") * 2, "It is probably fine.")
+    draft = taught(
+        *twice("probsbly"), "Yes, probsbly.", "No, probsbly not.", "It is probably fine."
+    )
     assert draft.correction("It is probsbly").text == "probably"
 
 

@@ -58,8 +58,10 @@ bool EntryIndex::is_kept_as_typed(std::string_view word) const {
 }
 
 std::string_view EntryIndex::expansion_of(std::string_view shortcut) const {
-  const Keys keys = keys_starting(shortcuts_, shortcut);
-  return leads_with(keys, shortcut) ? std::string_view(keys.front().text) : std::string_view();
+  const auto found = std::ranges::lower_bound(
+      shortcuts_, shortcut, {}, [](const Key& key) { return std::string_view(key.folded); });
+  if (found == shortcuts_.end() || found->folded != shortcut) return {};
+  return found->text;
 }
 
 }  // namespace ec
