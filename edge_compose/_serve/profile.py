@@ -36,7 +36,8 @@ class Profile:
             raise InputError('Give either a text or "all": true.')
         given.pop("all", None)
         gone = await self._write(lambda composer: composer.forget(**given))
-        return {"changed": gone.mails} | vars(gone)
+        others = {kind: count for kind, count in vars(gone).items() if count and kind != "mails"}
+        return {"changed": gone.mails} | others
 
     async def _write(self, change: Callable[[Composer], T]) -> T:
         composer = await self._loader.composer()

@@ -192,7 +192,9 @@ def test_bad_input_is_named_and_the_draft_stays_usable(draft, options):
     assert draft.suggest(TEXT, **OPEN)
 
 
-@pytest.mark.parametrize("context", [{"subject": 1}, {"to": [None]}, {"field": "pin"}, {"cc": ""}])
+@pytest.mark.parametrize(
+    "context", [{"subject": 1}, {"to": [None]}, {"field": "pin"}, {"copy": ""}]
+)
 def test_a_bad_context_changes_nothing(draft, context):
     with pytest.raises(ec.InputError, match=next(iter(context))):
         draft.update(previous="Something else", **context)

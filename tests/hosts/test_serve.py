@@ -263,7 +263,9 @@ def test_a_program_learns_and_forgets(tiny_bundle, tmp_path):
             client.own("learn", text=text)
         assert client.error("edgeCompose/forget", {"text": None})["code"] == -32602
         assert offers_name()
-        assert client.own("forget", text=NAME) == {"changed": 3}
+        assert client.own("learn", text=NAMED[0]) == {"stored": False}
+        ec.Profile(tmp_path / "profile").add(NAME)
+        assert client.own("forget", text=NAME) == {"changed": 3, "entries": 1}
         assert not offers_name()
         client.own("learn", text=NAMED[0])
         assert client.own("forget", all=True)["changed"] > 0

@@ -83,7 +83,8 @@ def test_an_undone_correction_stays_undone(folder, way):
 
 
 MESSAGE = (
-    "From: Robin <robin@example.com>\nTo: =?utf-8?q?Lee=2C_Ada?= <al7@example.com>, k7@example.com\n"
+    "From: Robin <robin@example.com>\n"
+    "To: =?utf-8?q?Lee=2C_Ada?= <al7@example.com>, k7@example.com\n"
     "Cc: bo.berg@example.com\nBcc: Cy <cy@example.com>, robin@example.com\n\nThe plan stands.\n"
 )
 EVERYONE = "Ada Lee <al7@example.com>, k7@example.com, bo.berg@example.com, Cy <cy@example.com>"

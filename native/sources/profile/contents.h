@@ -98,7 +98,7 @@ void for_each_field(Record& record, const Field& field) {
 // Mails are shared with the indexes, and other records are not. These hide the difference.
 template <class Record>
 const Record& record_in(const Record& item) {
-  return item;
+  return item;  // NOLINT(bugprone-return-const-ref-from-parameter): it is an item of a list
 }
 inline const Mail& record_in(const std::shared_ptr<const Mail>& item) { return *item; }
 

@@ -266,7 +266,7 @@ bool Eraser::is_in_entry(std::string_view text) const {
 }
 
 bool Eraser::overlaps(std::string_view lead, std::string_view word) const {
-  if (lead.empty() && key_of_entry(word) == entry_key_) return true;
+  if (key_of_entry(word) == entry_key_) return true;
   if (sought_.empty()) return false;
   const Text text = Text(lead).append(" ").append(word);
   const Spelling own(text);
