@@ -51,6 +51,7 @@ class Stats:
     drafted_tokens: int
     drafted_used: int
     constraint_seconds: float
+    is_settled: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@
 #include "language/mail/own_text.h"
 #include "sources/lexicon/lexicon.h"
 #include "sources/mail/context.h"
+#include "sources/profile/examples.h"
 #include "sources/profile/memory.h"
 
 namespace ec {
@@ -16,6 +17,7 @@ struct Place {
   const Context& context;
   const Memory* memory;       // none with no profile, or an empty one
   const EntryIndex* entries;  // none if the profile has none
+  const Examples* examples;   // none if the model reads none
   const Lexicon& lexicon;
   const Dictionary& dictionary;
   std::string_view typed;  // in a phrase's tail, with the pieces so far

@@ -56,14 +56,14 @@ def test_an_open_draft_s_answers_do_not_change(composer):
 
 
 def pick_in_session(composer, text, index, field):
-    with composer.session(candidates=3, correct=True, field=field) as session:
+    with composer.session(candidates=3, correct=True, field=field, to="Wren") as session:
         session.edit(text)
         session.wait()
         return session.pick(index).text
 
 
 def pick_in_draft(composer, text, index, field):
-    with composer.draft(field=field) as draft:
+    with composer.draft(field=field, to="Wren") as draft:
         draft.accept(picked := draft.candidates(text, correct=True)[index])
         return picked.text
 
@@ -74,7 +74,7 @@ def test_picks_teach_the_profile_unless_the_field_is_private(tmp_path, pick):
     text = "I will send you the "
 
     def chances():
-        with composer.draft() as draft:
+        with composer.draft(to="Wren") as draft:
             return {one.text: one.confidence for one in draft.candidates(text)}
 
     with ec.Composer(profile=tmp_path, power="saver") as composer:

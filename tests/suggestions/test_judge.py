@@ -41,6 +41,7 @@ WAYS = [
     lambda draft, text: draft.candidates(text, 3, max_words=3),
     lambda draft, text: [draft.correction(text, threshold=0)],
 ]
+WITHHELD = {"private", "confidential", "pronoun", "blocked"}
 SOURCES = {"model", "mail", "profile", "entry", "phrases"}
 
 
@@ -121,7 +122,7 @@ def test_an_explanation_has_the_suggestion_first_and_nothing_withheld(fields):
         assert shown == ([(found.text, found.source, found.confidence)] if found else [])
         assert not found or proposals[0].verdict == "shown"
         for one in proposals:
-            assert (one.text == "") == (one.verdict in ("private", "pronoun", "blocked"))
+            assert (one.text == "") == (one.verdict in WITHHELD)
             check_guard(text, one)
             verdicts.add(one.verdict)
 

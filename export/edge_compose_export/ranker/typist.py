@@ -5,7 +5,7 @@ import logging
 import random
 import re
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,6 +25,9 @@ MAX_BODY = 1500  # characters, so that one long mail cannot be the whole sample
 # writer's earlier mails, or a glossary of their terms, or neither.
 HISTORIES = (0, 20, 0, 150, 0, 0, 400, 0, 0, 0)
 GLOSSARY_TURN = 4
+# Few people repeat themselves as a help desk does. The most routine part of a busy writer's mail
+# stands in for one: it is typed as another writer's, always with a profile.
+BUSY_WRITER, ROUTINE_SHARE, ROUTINE_BODY = 400, 0.3, 300
 # The share of words that are also typed on a keyboard with a bar, and of those, with a slip.
 TRIED, SLIPPED = 0.1, 1 / 3
 
@@ -56,14 +59,19 @@ def read_sample(
         if mail.body and not mail.automatic:
             writers[mail.writer].append(mail)
     chance = random.Random(0)
+    busy = [routine_of(sent) for sent in writers.values() if len(sent) >= BUSY_WRITER]
     turns = [
-        [(sent, at) for at in chance.sample(range(len(sent)), len(sent))]
-        for sent in writers.values()
+        [(sent, at, is_routine) for at in chance.sample(range(len(sent)), len(sent))]
+        for is_routine, group in ((False, list(writers.values())), (True, busy))
+        for sent in group
     ]
     sample: list[Task] = []
-    for sent, at in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*turns))):
+    for sent, at, is_routine in filter(
+        None, itertools.chain.from_iterable(itertools.zip_longest(*turns))
+    ):
         if characters > 0:
-            sample.append(_task(sent, at, chance.randrange(len(HISTORIES))))
+            turn = chance.randrange(len(HISTORIES))
+            sample.append(Task(sent[at], sent[:at]) if is_routine else _task(sent, at, turn))
             characters -= len(sample[-1].mail.body)
     if not sample:
         raise InputError(f"{path} holds no mail that a person wrote. Give a folder of sent mail.")
@@ -75,6 +83,17 @@ def _task(sent: list[Mail], at: int, turn: int) -> Task:
     if turn != GLOSSARY_TURN:
         return Task(mail, learned=sent[max(at - HISTORIES[turn], 0) : at])
     return Task(mail, glossary=terms_of(sent[max(at - max(HISTORIES), 0) : at]))
+
+
+def routine_of(sent: Sequence[Mail]) -> list[Mail]:
+    """The short mails whose runs of three words the others have most often, with no recipient."""
+    short = list({mail.body: mail for mail in sent if len(mail.body) <= ROUTINE_BODY}.values())
+    words = [_WORD.findall(re.sub(r"\d", "0", mail.body)) for mail in short]
+    runs = [set(zip(own, own[1:], own[2:], strict=False)) for own in words]
+    counts = Counter(itertools.chain.from_iterable(runs))
+    shares = [sum(counts[run] > 1 for run in own) / (len(own) + 2) for own in runs]
+    best = sorted(range(len(short)), key=shares.__getitem__, reverse=True)
+    return [replace(short[at], to="") for at in sorted(best[: int(ROUTINE_SHARE * len(sent))])]
 
 
 def terms_of(mails: Sequence[Mail]) -> list[str]:

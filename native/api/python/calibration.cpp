@@ -25,14 +25,18 @@ void type_mail(ProposalLog& log, Workspace& workspace, const std::array<std::str
   query.context =
       make_wiped<Context>(read_context(model.tokenizer, model.manifest().context_template, fields));
   query.phrases = phrases;
-  if (profile) query.memory = open_profile(workspace.model, folder_storage(*profile))->current();
+  const std::shared_ptr<Briefing> briefing =
+      profile
+          ? make_wiped<Briefing>(open_profile(workspace.model, folder_storage(*profile))->current(),
+                                 query.context)
+          : nullptr;
   std::vector<TypedWord> trials;
   for (const auto& [begin, typed] : words) {
     if (begin > body.size()) refuse("A trial", "must start inside the mail.");
     trials.push_back({begin, typed});
   }
-  log.type(workspace, query, body);
-  log.try_words(workspace, query, body, trials);
+  log.type(workspace, query, briefing.get(), body);
+  log.try_words(workspace, query, briefing.get(), body, trials);
 }
 
 template <class Read>

@@ -252,8 +252,10 @@ bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
   const bool is_new = !state_->context || !(*state_->context == *context);
   if (is_new) {
     state_->context = context;
+    state_->renew_briefing();
     scheduler_->read_context(state_);
   }
+  scheduler_->read_examples(state_);
   if (state_->next_memory.valid()) scheduler_->ask_keeper(lock, false);
   return is_new || !has_same_sources;
 }
@@ -282,6 +284,7 @@ void Draft::check_memory(Scheduler::Lock& lock) {
   lock = lock_open();
   if (may_use || state_->memory != memory) return;
   state_->memory.reset();
+  state_->renew_briefing();
   scheduler_->hide_view(*state_);
 }
 
@@ -290,12 +293,12 @@ std::shared_ptr<Job> Draft::make_job(Text typed, Text after, const Goal& goal) c
   job->draft = state_;
   job->created = Clock::now();
   job->awaits_memory = state_->next_memory.valid();
+  job->briefing = state_->briefing;
   job->query = {.context = state_->context,
                 .typed = std::move(typed),
                 .after = std::move(after),
                 .goal = goal,
                 .rejected = state_->rejected,
-                .memory = state_->memory,
                 .phrases = state_->phrases,
                 .only_phrases = state_->only_phrases};
   Wiped<uint64_t>& rejected = job->query.rejected;
@@ -430,7 +433,11 @@ void Draft::reject(uint64_t word_id) {
 
 Stats Draft::stats() const {
   const auto lock = scheduler_->lock();
-  return state_->stats;
+  // The host may be waiting for them, and a trim has dropped the wish.
+  scheduler_->read_examples(state_);
+  Stats stats = state_->stats;
+  stats.is_settled = !state_->next_memory.valid() && !state_->lacks_examples();
+  return stats;
 }
 
 }  // namespace ec

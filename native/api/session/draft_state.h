@@ -13,6 +13,7 @@
 #include "api/session/stats.h"
 #include "engine/cache/tree.h"
 #include "judge/presenters/completion.h"
+#include "judge/query/briefing.h"
 #include "judge/query/query.h"
 #include "sources/profile/profile.h"
 
@@ -46,6 +47,9 @@ struct DraftState {
   std::shared_ptr<const Memory> memory;
   FutureMemory next_memory;           // while that is still being read
   std::exception_ptr memory_failure;  // for the next call; later ones go without a memory
+  std::shared_ptr<Briefing>
+      briefing;  // of that memory and the context; only the worker looks inside
+  bool has_read_examples = false;
   std::shared_ptr<const PhraseSet> phrases;
   bool only_phrases = false;
   Stats stats;
@@ -56,6 +60,14 @@ struct DraftState {
   uint64_t listener = 0;       // the ticket that tells of a new view
   std::exception_ptr failure;  // of an answer for the latest text
   size_t waiters = 0;          // threads that wait for its view
+
+  // After its memory or its context has changed.
+  void renew_briefing() {
+    briefing = memory && context ? make_wiped<Briefing>(memory, context) : nullptr;
+    has_read_examples = false;
+  }
+  // Whether its examples are still to be read.
+  bool lacks_examples() const { return briefing && !only_phrases && !has_read_examples; }
 };
 
 // The end of one call, or the news that a session's view has changed.
@@ -67,7 +79,8 @@ struct Answer {
 
 struct Job {
   std::shared_ptr<DraftState> draft;
-  Query query;
+  Query query;  // with no memory: the briefing adds that
+  std::shared_ptr<Briefing> briefing;
   Text spelled;  // the end of the host's own text, where the goal may replace it
   Clock::time_point created;
   std::optional<Clock::time_point> deadline;
@@ -75,6 +88,9 @@ struct Job {
   uint64_t revision = 0;  // of a session's text; its answer goes to the view
   bool awaits_memory = false;
   bool was_tried = false;
+  // It is answered without the examples, which are not read yet. A session's is then served again.
+  bool is_early = false;
+  bool was_early = false;
   // Past its deadline a job is answered, but goes on: the next key will need the same nodes.
   bool is_answered = false;
   bool has_shown_start = false;            // a session has its first word, and the tail can wait

@@ -132,10 +132,30 @@ std::optional<Edit> GhostState::correct() {
   return Edit{view_.correction->replaced, view_.correction->text};
 }
 
+bool GhostState::preview(bool is_bar, bool is_correction, Suggestions found) {
+  const View before = view_;
+  if (is_bar) {
+    view_.candidates = std::move(found);
+  } else if (is_correction) {
+    if (!found.empty()) view_.correction = std::move(found.front());
+  } else {
+    if (!view_.ghost) previewed_revision_ = revision_;
+    const uint64_t previewed = std::exchange(previewed_revision_, 0);
+    receive_ghost(revision_, std::move(found), false);
+    previewed_revision_ = previewed;
+  }
+  return view_ != before;
+}
+
 bool GhostState::receive_ghost(uint64_t revision, Suggestions found, bool is_final) {
   if (revision != revision_ || !awaits_ghost_) return false;
   if (is_final) receive(awaits_ghost_);
   std::optional<Suggestion>& ghost = view_.ghost;
+  if (previewed_revision_ == revision_) {
+    if (!is_final) return false;
+    ghost = found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+    return true;
+  }
   // A shortcut may be typed along other ghost text by chance, and must work all the same.
   if (!found.empty() && is_expansion(found.front()) && ghost != found.front()) ghost.reset();
   if (found.empty() || (ghost && !found.front().text.starts_with(ghost->text))) {
@@ -160,8 +180,9 @@ bool GhostState::receive_candidates(uint64_t revision, Suggestions found) {
 bool GhostState::receive_correction(uint64_t revision, Suggestions found) {
   if (revision != revision_ || !awaits_correction_) return false;
   receive(awaits_correction_);
+  const bool had_preview = std::exchange(view_.correction, std::nullopt).has_value();
   if (!found.empty()) view_.correction = std::move(found.front());
-  return view_.correction || !view_.is_pending;
+  return had_preview || view_.correction || !view_.is_pending;
 }
 
 }  // namespace ec

@@ -56,6 +56,8 @@ class GhostState {
   void show(View view) { view_ = std::move(view); }
 
   // These return whether the view has changed.
+  // An answer for this revision that a better one will replace. The view stays pending.
+  bool preview(bool is_bar, bool is_correction, Suggestions found);
   bool receive_ghost(uint64_t revision, Suggestions found, bool is_final);
   bool receive_candidates(uint64_t revision, Suggestions found);
   bool receive_correction(uint64_t revision, Suggestions found);
@@ -81,6 +83,7 @@ class GhostState {
   bool is_paused_ = true;
   uint64_t revision_ = 0;
   bool awaits_ghost_ = false;
+  uint64_t previewed_revision_ = 0;  // whose ghost text is only a preview
   bool awaits_candidates_ = false;
   bool awaits_correction_ = false;
   View view_;

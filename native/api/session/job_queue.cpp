@@ -37,6 +37,11 @@ void JobQueue::show(Job& job) {
   if (job.revision != ghost.revision()) return;
   Suggestions found = std::exchange(job.answer.suggestions, {});
   const Goal& goal = job.query.goal;
+  if (job.is_early && !job.is_answered) {
+    if (ghost.preview(goal.candidates > 0, goal.is_correction(), std::move(found)))
+      announce_view(*job.draft);
+    return;
+  }
   const bool is_changed =
       goal.candidates > 0 ? ghost.receive_candidates(job.revision, std::move(found))
       : goal.corrects     ? ghost.receive_correction(job.revision, std::move(found))
@@ -99,7 +104,7 @@ std::shared_ptr<Job> JobQueue::most_urgent() const {
 void JobQueue::resume(const DraftState& draft) {
   for (const auto& job : jobs_) {
     if (job->draft.get() != &draft || !job->awaits_memory) continue;
-    job->query.memory = draft.memory;
+    job->briefing = draft.briefing;
     job->awaits_memory = false;
   }
 }

@@ -19,6 +19,7 @@ void Scheduler::take_memory(DraftState& draft) {
   } catch (const std::exception&) {
     draft.memory_failure = std::current_exception();
   }
+  draft.renew_briefing();
   if (draft.next_memory.valid()) return;
   queue_.resume(draft);
   has_work_.notify_one();
@@ -60,6 +61,7 @@ void Scheduler::tend_profile(Lock& lock) {
     const std::shared_ptr<DraftState> draft = other.lock();
     if (!draft || !draft->next_memory.valid()) continue;
     take_memory(*draft);
+    read_examples(draft);
     expect_new_mail();  // which the profile may have caught up with
   }
   if (saves) without_lock(&Profile::save);

@@ -1,6 +1,7 @@
 // The host's side of the scheduler. worker.cpp has the worker's.
 #include "api/session/scheduler.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/error.h"
@@ -97,6 +98,12 @@ void Scheduler::set_looks_ahead(bool looks_ahead) {
 void Scheduler::read_context(const std::shared_ptr<DraftState>& draft) {
   stop_looking_ahead();
   std::erase(unread_, draft);
+  unread_.push_back(draft);
+  has_work_.notify_one();
+}
+
+void Scheduler::read_examples(const std::shared_ptr<DraftState>& draft) {
+  if (!draft->lacks_examples() || std::ranges::find(unread_, draft) != unread_.end()) return;
   unread_.push_back(draft);
   has_work_.notify_one();
 }
@@ -216,6 +223,7 @@ void Scheduler::replace_memory(const std::shared_ptr<const Memory>& memory) {
     abandon(*draft);
     give_memory(*draft, {});
     draft->memory = memory;
+    draft->renew_briefing();
     draft->bar.reset();
   }
   trim();

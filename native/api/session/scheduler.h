@@ -22,9 +22,10 @@ namespace ec {
 
 // One worker thread that owns the workspace, and the queue in front of it.
 //
-// In order, the worker wipes what was closed, serves calls, reads contexts, looks ahead, and
-// hashes the profile's mail. It holds the mutex only between steps, and a step is at most one short
-// pass. Where there is no worker, the host's `step` and the calls that wait take its steps.
+// In order, the worker wipes what was closed, serves calls, reads contexts and examples, looks
+// ahead, and hashes the profile's mail. It holds the mutex only between steps, and a step is at
+// most one short pass. Where there is no worker, the host's `step` and the calls that wait take its
+// steps.
 //
 // With a profile, a second thread, the keeper, reads and saves it for drafts that open and close.
 // So neither they nor the worker wait for the disk.
@@ -60,6 +61,8 @@ class Scheduler {
   std::optional<Clock::time_point> step_for_host(Lock& lock);
 
   void read_context(const std::shared_ptr<DraftState>& draft);
+  // If they are still to be read.
+  void read_examples(const std::shared_ptr<DraftState>& draft);
   void submit(const std::shared_ptr<Job>& job);
   void wait(Lock& lock, Job& job);
   // Blocks until a request is answered; none once the scheduler is closed and all were taken.
@@ -147,7 +150,7 @@ class Scheduler {
   std::vector<std::weak_ptr<DraftState>> drafts_;
   Refusals refusals_;
   JobQueue queue_;
-  std::vector<std::shared_ptr<DraftState>> unread_;  // drafts whose context is new
+  std::vector<std::shared_ptr<DraftState>> unread_;  // drafts whose context or examples are new
   std::optional<LookAheadTask> look_ahead_task_;
   bool looks_ahead_ = true;
   Owner last_owner_ = 0;

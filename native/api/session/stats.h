@@ -12,6 +12,7 @@ struct Stats {
   uint64_t drafted_tokens = 0, drafted_used = 0;
   uint64_t head_calls = 0, head_rows = 0, head_bytes = 0, head_fallbacks = 0;
   double head_seconds = 0, constraint_seconds = 0;
+  bool is_settled = true;  // the profile's examples are read, or there are none
 };
 
 }  // namespace ec

@@ -29,6 +29,20 @@ void count_work(Workspace& workspace, Stats& stats) {
   stats.drafted_used += guesses.used;
 }
 
+// A call with no deadline waits for the examples, so that its answer never depends on the pace.
+std::shared_ptr<Completion> start(Workspace& workspace, Job& job, bool& lacks_examples) {
+  if (!job.briefing) return make_wiped<Completion>(workspace, job.query);
+  const Model& model = *workspace.model;
+  const bool wants_examples = Briefing::wants_examples(job.query);
+  if (wants_examples && !job.was_early && (job.revision != 0 || job.deadline)) {
+    const std::shared_ptr<const Context>& longer = job.briefing->context(model);
+    lacks_examples = longer->tokens.size() > job.query.context->tokens.size() &&
+                     !workspace.tree.walk(Tree::kRoot, longer->tokens).chain.empty();
+  }
+  return make_wiped<Completion>(
+      workspace, job.briefing->applied(model, job.query, wants_examples && !lacks_examples));
+}
+
 }  // namespace
 
 void Scheduler::work() {
@@ -119,9 +133,10 @@ bool Scheduler::run_pass(Lock& lock, Workspace& workspace, DraftState& draft,
                          std::span<const MissingNodes> alternatives) {
   if (failure || missing.empty() || stop_) return false;
   size_t rows = 0;
-  const std::shared_ptr<const Memory> memory = draft.only_phrases ? nullptr : draft.memory;
+  const std::shared_ptr<Briefing> briefing = draft.only_phrases ? nullptr : draft.briefing;
   failure = run_step(lock, workspace, draft, [&] {
-    if (memory) workspace.speculator.add_speculative_nodes(workspace, *memory, missing);
+    if (briefing)
+      workspace.speculator.add_speculative_nodes(workspace, *briefing->memory(), missing);
     const auto start = Clock::now();
     rows = workspace.tree.grow(missing, budget_.rows(), &stop_, alternatives);
     budget_.record(rows, Clock::now() - start);
@@ -133,7 +148,7 @@ bool Scheduler::run_pass(Lock& lock, Workspace& workspace, DraftState& draft,
 
 void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Job>& job) {
   Outcome outcome;
-  bool is_done = false;
+  bool is_done = false, is_early = job->is_early;
   std::shared_ptr<LookAhead> next;
   std::shared_ptr<const Bar> bar;
   const bool keeps_bar =
@@ -143,7 +158,7 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
   workspace.tree.begin_use(job->draft->id);
   std::exception_ptr failure = run_step(lock, workspace, *job->draft, [&] {
     if (memory_failure) std::rethrow_exception(memory_failure);
-    if (!job->completion) job->completion = make_wiped<Completion>(workspace, job->query);
+    if (!job->completion) job->completion = start(workspace, *job, is_early);
     Completion& completion = *job->completion;
     outcome = completion.run();
     // Only a session shows a first word by itself.
@@ -163,6 +178,7 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
     is_done = completion.is_done();
   });
   job->was_tried = true;
+  job->is_early = is_early;
   if (bar && !job->is_answered) job->draft->bar = std::move(bar);
   if (!job->is_answered) job->answer.suggestions = std::move(outcome.best);
   if (job->revision != 0 && !job->is_answered && !is_done && !failure && !job->has_shown_start &&
@@ -181,6 +197,18 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
     queue_.retry_corrections(*job);
   }
   if (!is_done && !failure) return;
+  if (job->is_early && job->revision != 0 && !job->is_answered && !failure) {
+    queue_.show(*job);
+    job->completion.reset();
+    job->is_early = false;
+    job->was_early = job->has_shown_start = true;
+    return announce();
+  }
+  DraftState& draft = *job->draft;
+  const bool had_examples = !job->is_early && Briefing::wants_examples(job->query);
+  if (had_examples && job->briefing == draft.briefing) draft.has_read_examples = true;
+  if (job->is_early) draft.has_read_examples = false;  // the tree may have dropped them
+  if (!must_trim_) read_examples(job->draft);
 
   if (!job->is_answered) job->answer.failure = failure;
   queue_.finish(*job);
@@ -205,15 +233,26 @@ void Scheduler::plan_look_ahead(const Job& job, std::shared_ptr<LookAhead> part)
 void Scheduler::read_next_context(Lock& lock, Workspace& workspace) {
   const std::shared_ptr<DraftState> draft = unread_.back();
   const std::shared_ptr<const Context> context = draft->context;
+  const std::shared_ptr<Briefing> briefing = draft->briefing;
+  const bool wants_examples = draft->lacks_examples();
+  bool is_for_examples = false;
   std::vector<MissingNodes> missing;
   workspace.tree.begin_use(draft->id);
   std::exception_ptr failure = run_step(lock, workspace, *draft, [&] {
     MissingNodes gap = workspace.tree.walk(Tree::kRoot, context->tokens);
+    is_for_examples = wants_examples && gap.chain.empty();
+    if (is_for_examples)
+      gap = workspace.tree.walk(Tree::kRoot, briefing->context(*workspace.model)->tokens);
     if (!gap.chain.empty()) missing.push_back(std::move(gap));
   });
-  if (!run_pass(lock, workspace, *draft, missing, failure) && !stop_ && draft->context == context) {
-    std::erase(unread_, draft);
-  }
+  // A key may have come meanwhile, and one that comes later stops the pass.
+  if (is_for_examples && !missing.empty() && queue_.most_urgent()) return;
+  is_looking_ahead_ = is_for_examples;
+  const bool has_run = run_pass(lock, workspace, *draft, missing, failure);
+  is_looking_ahead_ = false;
+  if (has_run || stop_ || draft->context != context || draft->briefing != briefing) return;
+  draft->has_read_examples = draft->has_read_examples || wants_examples;
+  std::erase(unread_, draft);
 }
 
 void Scheduler::look_ahead(Lock& lock, Workspace& workspace) {

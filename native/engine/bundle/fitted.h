@@ -19,6 +19,7 @@ struct MemoryWeights {
   double per_agreement = 0.4;
   double per_log_uncertainty = 1.1;
   double per_log_size = 0.18;
+  double per_repetition = 4;
   double per_similarity = 4.6;
   double at_line_start = 1.05;
   double at_mail_start = 1.0;
@@ -92,6 +93,7 @@ struct Fitted {
     one("memory.per_agreement", memory.per_agreement);
     one("memory.per_log_uncertainty", memory.per_log_uncertainty);
     one("memory.per_log_size", memory.per_log_size);
+    one("memory.per_repetition", memory.per_repetition);
     one("memory.per_similarity", memory.per_similarity);
     one("memory.at_line_start", memory.at_line_start);
     one("memory.at_mail_start", memory.at_mail_start);

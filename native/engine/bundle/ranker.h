@@ -9,8 +9,8 @@
 
 namespace ec {
 
-constexpr size_t kFeatureVersion = 2;
-constexpr size_t kRankerFeatures = 56;
+constexpr size_t kFeatureVersion = 3;
+constexpr size_t kRankerFeatures = 72;
 // Version 1 had the first of them, and a regression on the next ten for writers with a profile.
 constexpr size_t kFirstFeatures = 24;
 

@@ -35,10 +35,12 @@ void run_together(Workspace& workspace, const Judges& judges) {
   }
 }
 
-std::shared_ptr<Judge> judge_at(Workspace& workspace, Query query, std::string_view typed,
-                                const Goal& goal) {
+std::shared_ptr<Judge> judge_at(Workspace& workspace, Query query, Briefing* briefing,
+                                std::string_view typed, const Goal& goal) {
   query.typed = tail_of(typed, kTypedBytes);
   query.goal = goal;
+  if (briefing != nullptr)
+    query = briefing->applied(*workspace.model, query, Briefing::wants_examples(query));
   return make_wiped<Judge>(workspace, std::move(query));
 }
 
@@ -131,31 +133,33 @@ class Typing {
 
 }  // namespace
 
-void ProposalLog::type(Workspace& workspace, const Query& query, std::string_view body) {
+void ProposalLog::type(Workspace& workspace, const Query& query, Briefing* briefing,
+                       std::string_view body) {
   workspace.tree.clear();
   mail_ends.push_back(static_cast<uint32_t>(key_places.size() + count_characters(body)));
   Typing typing(*this, workspace, body);
   for (size_t at = 0; at < body.size(); at += character_at(body, at).size) {
     const auto key = static_cast<uint32_t>(key_places.size());
     Goal goal{.style = Style::kPhrase};
-    key_places.push_back(typing.ask(judge_at(workspace, query, body.substr(0, at), goal), at, key));
+    key_places.push_back(
+        typing.ask(judge_at(workspace, query, briefing, body.substr(0, at), goal), at, key));
     goal.threshold = kOpenThreshold;
     if (key % kOpenEvery == 0)
-      typing.ask(judge_at(workspace, query, body.substr(0, at), goal), at, key);
+      typing.ask(judge_at(workspace, query, briefing, body.substr(0, at), goal), at, key);
     if (key % kTogether == kTogether - 1) typing.answer_all();
   }
   typing.answer_all();
 }
 
-void ProposalLog::try_words(Workspace& workspace, const Query& query, std::string_view body,
-                            std::span<const TypedWord> trials) {
+void ProposalLog::try_words(Workspace& workspace, const Query& query, Briefing* briefing,
+                            std::string_view body, std::span<const TypedWord> trials) {
   for (const auto& [begin, typed] : trials) {
     const std::string_view meant = body.substr(begin);
     // Whether the first `count` have the word.
     const auto finds = [&, begin = begin](std::string_view letters, const Goal& goal,
                                           size_t count) {
       const auto judge =
-          judge_at(workspace, query, Text(body.substr(0, begin)).append(letters), goal);
+          judge_at(workspace, query, briefing, Text(body.substr(0, begin)).append(letters), goal);
       run_together(workspace, {judge});
       const Range added = add_rows(*this, *judge, {}, kNowhere);
       bool is_found = false;

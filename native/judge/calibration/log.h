@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "judge/judge.h"
+#include "judge/query/briefing.h"
 
 namespace ec {
 
@@ -37,10 +38,10 @@ struct ProposalLog {
 
   // Asks for a phrase before each character of `body`, which is normalised, and for the piece after
   // each right one. `query` has the mail's context and sources.
-  void type(Workspace& workspace, const Query& query, std::string_view body);
+  void type(Workspace& workspace, const Query& query, Briefing* briefing, std::string_view body);
   // Of the mail that was typed last: a bar at each letter until it has the word, and a correction.
-  void try_words(Workspace& workspace, const Query& query, std::string_view body,
-                 std::span<const TypedWord> trials);
+  void try_words(Workspace& workspace, const Query& query, Briefing* briefing,
+                 std::string_view body, std::span<const TypedWord> trials);
 
   std::vector<Row> rows;
   std::vector<float> features;  // kRankerFeatures for each row

@@ -11,6 +11,7 @@
 #include "judge/query/suggestion.h"
 #include "language/people/salutations.h"
 #include "sources/mail/names.h"
+#include "sources/profile/forms.h"
 
 namespace ec {
 namespace {
@@ -43,6 +44,7 @@ Place place_of(const Model& model, const Query& query) {
   return {.context = *query.context,
           .memory = query.recalls() ? query.memory.get() : nullptr,
           .entries = query.entries(),
+          .examples = query.examples.get(),
           .lexicon = model.lexicon,
           .dictionary = model.language.dictionary,
           .typed = query.typed,
@@ -92,6 +94,7 @@ Verdict Admission::of_text(const Proposal& proposal) {
   // What withholds the text comes first, since an explanation shows the text of all the rest.
   const bool is_entry = is_given(proposal.source);
   Verdict verdict = is_entry ? of_entry(proposal) : of_guard(text);
+  if (verdict == Verdict::kShown && !is_entry) verdict = of_audience(proposal);
   if (verdict == Verdict::kShown && !is_entry) verdict = of_form(proposal);
   return verdict == Verdict::kShown && is_rejected(proposal) ? Verdict::kRejected : verdict;
 }
@@ -117,6 +120,25 @@ Verdict Admission::of_guard(std::string_view text) {
                               ? Verdict::kPrivate
                               : Verdict::kShown;
   return guarded_.emplace_back(text, verdict).second;
+}
+
+// The profile's own lookups ask the audience too, so that what it forbids sways no chance. This
+// also holds for what the model makes of the examples, and for any source that is yet to come.
+Verdict Admission::of_audience(const Proposal& proposal) const {
+  // A greeting and a signature are for everybody.
+  if (place_.memory == nullptr || proposal.is_customary) return Verdict::kShown;
+  const Ngrams& ngrams = place_.memory->ngrams;
+  const Text whole = Text(last_sentence(tail_of(query_.typed, kAfterBytes))) + proposal.text;
+  const size_t typed = whole.size() - proposal.text.size();
+  for (const Word& place : find_words(whole)) {
+    if (place.end <= typed) continue;
+    const std::string_view word = place.in(whole);
+    const bool is_told = proposal.source == Source::kProfile && is_withheld(ngrams, word) &&
+                         !known_words_.is_picked(word);
+    if (is_told || (query_.examples && query_.examples->retells(ngrams, head_of(whole, place.end))))
+      return Verdict::kConfidential;
+  }
+  return Verdict::kShown;
 }
 
 Verdict Admission::of_form(const Proposal& proposal) const {

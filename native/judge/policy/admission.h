@@ -47,6 +47,7 @@ class Admission {
 
   Verdict of_text(const Proposal& proposal);
   Verdict of_guard(std::string_view text);
+  Verdict of_audience(const Proposal& proposal) const;
   Verdict of_form(const Proposal& proposal) const;
   Verdict of_entry(const Proposal& proposal) const;
   bool is_rejected(const Proposal& proposal) const;

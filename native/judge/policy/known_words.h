@@ -33,11 +33,12 @@ class KnownWords {
   Text respelled(std::string_view word) const;
   // False for a unit of the profile that is a slip, or in the spelling that the writer has left.
   bool may_recall(std::string_view unit) const;
+  // Only with a profile.
+  bool is_picked(std::string_view word) const;
 
  private:
   Variety variety() const;
   bool is_of_entry(std::string_view word) const;
-  bool is_picked(std::string_view word) const;
   bool has(std::string_view word) const;
   bool has_start(std::string_view start) const;
   bool judge(std::string_view text, bool may_go_on) const;

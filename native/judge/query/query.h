@@ -8,6 +8,7 @@
 #include "judge/query/limits.h"
 #include "sources/mail/context.h"
 #include "sources/phrases/phrase_set.h"
+#include "sources/profile/examples.h"
 #include "sources/profile/memory.h"
 
 namespace ec {
@@ -57,6 +58,7 @@ struct Query {
   bool only_phrases = false;
   // For one more piece of a tail. The typed text then ends with the pieces so far.
   bool follows_word = false;
+  std::shared_ptr<const Examples> examples = nullptr;  // whose tokens the context starts with
 
   bool recalls() const { return memory && memory->forget_id != 0; }
   const EntryIndex* entries() const {

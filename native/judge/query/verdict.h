@@ -20,13 +20,15 @@ enum class Verdict : uint8_t {
   kRejected,
   // From here on, the text is withheld too.
   kPrivate,
+  kConfidential,
   kPronoun,
   kBlocked,
 };
 
-constexpr std::array kVerdictNames = {
-    "shown",        "outranked", "unsure",   "too short", "misfit",  "unknown word", "wrong name",
-    "contradicted", "repeat",    "rejected", "private",   "pronoun", "blocked"};
+constexpr std::array kVerdictNames = {"shown",   "outranked",    "unsure",     "too short",
+                                      "misfit",  "unknown word", "wrong name", "contradicted",
+                                      "repeat",  "rejected",     "private",    "confidential",
+                                      "pronoun", "blocked"};
 
 inline const char* name_of(Verdict verdict) {
   return kVerdictNames.at(static_cast<size_t>(verdict));

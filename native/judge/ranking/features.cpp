@@ -172,6 +172,48 @@ void add_of_words(Row& row, const Place& place, const Spelling& own) {
             log_size(std::min<size_t>(last_sentence(own.before).size(), 100))});
 }
 
+// How far the writer repeats themself, and what their mail and the examples say of the first word.
+void add_of_repeats(Row& row, const Place& place, const Proposal& proposal, const Spelling& own) {
+  constexpr size_t kCount = 16, kLongestOrder = 8;
+  if (place.memory == nullptr) return row.resize(row.size() + kCount);
+  const Ngrams& ngrams = place.memory->ngrams;
+  const Text whole = Text(place.typed) + proposal.text;
+  const size_t start =
+      continues_word(proposal.text) ? open_unit_start(place.typed) : place.typed.size();
+  const std::string_view begun = place.typed.substr(start);
+  const std::string_view unit =
+      std::string_view(whole).substr(start, unit_end(whole, start) - start);
+  const History history(place.typed.substr(0, start));
+  const Usage single = history.usage(ngrams, 1, begun, unit);
+  // The longest run before it that the mail has, with these letters after it.
+  size_t order = 0;
+  Usage longest;
+  for (; order < kLongestOrder; ++order) {
+    const Usage more = order == 0 ? single : history.usage(ngrams, order + 1, begun, unit);
+    if (more.own + more.rivals == 0) break;
+    longest = more;
+  }
+  const std::string_view letters = trimmed(begun);
+  const size_t uses = letters.empty() ? 0 : count_all(forms_of(ngrams, bare(unit)));
+  const size_t alike = letters.empty() ? 0 : count_all(forms_starting(ngrams, letters));
+  const Usage anywhere{uses, std::max(alike, uses) - uses};
+  const auto lead_of = [](const Usage& usage) {
+    return capped_size(usage.own) - capped_size(usage.rivals);
+  };
+  const double repetition = place.memory->repetition;
+  add(row, {repetition, capped_size(single.own), capped_size(single.rivals), log_size(order),
+            lead_of(longest), lead_of(anywhere), flag(uses == 0 && alike > 0),
+            repetition * std::clamp(logit(proposal.chance), -4.0, 4.0),
+            repetition * lead_of(single), repetition * lead_of(longest),
+            repetition * lead_of(anywhere), repetition * flag(uses == 0 && !letters.empty())});
+  const std::string_view examples =
+      place.examples != nullptr ? place.examples->folded : std::string_view();
+  const std::string_view lead = last_word_of(own.earlier);
+  add(row, {flag(!examples.empty()), flag(has_phrase(examples, own.whole)),
+            flag(!lead.empty() && has_phrase(examples, Text(lead).append(" ").append(own.whole))),
+            flag(has_rival(examples, fold_case(own.fragment), own.first))});
+}
+
 }  // namespace
 
 Features features_of(const Place& place, const Proposal& proposal, const StockFit& stock) {
@@ -187,6 +229,7 @@ Features features_of(const Place& place, const Proposal& proposal, const StockFi
   add_of_profile(row, place, proposal);
   add_of_sources(row, place, proposal);
   add_of_words(row, place, own);
+  add_of_repeats(row, place, proposal, own);
   Features features{};
   for (size_t at = 0; at < features.size(); ++at) features[at] = row.at(at);
   return features;

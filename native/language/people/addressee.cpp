@@ -39,4 +39,9 @@ bool is_same_addressee(const Addressee& one, const Addressee& other) {
   return one.name != 0 && one.name == other.name;
 }
 
+bool is_among(const Addressee& one, const Addressees& all) {
+  return std::ranges::any_of(all,
+                             [&](const Addressee& other) { return is_same_addressee(one, other); });
+}
+
 }  // namespace ec

@@ -22,5 +22,6 @@ Addressees addressees_of(std::string_view recipients);
 
 // By their addresses where both have one, and otherwise by their names.
 bool is_same_addressee(const Addressee& one, const Addressee& other);
+bool is_among(const Addressee& one, const Addressees& all);
 
 }  // namespace ec

@@ -12,10 +12,6 @@ Addressees::const_iterator find_same(const Addressees& all, const Addressee& one
                               [&](const auto& other) { return is_same_addressee(one, other); });
 }
 
-bool is_among(const Addressee& one, const Addressees& all) {
-  return find_same(all, one) != all.end();
-}
-
 }  // namespace
 
 Addressee anonymous(const Addressee& one) {

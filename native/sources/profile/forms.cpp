@@ -22,23 +22,31 @@ std::array<Text, 2> ways_to_write(std::string_view character) {
 }
 
 // The form with the next part, if over two thirds of `uses` have the same one.
-std::optional<Form> with_next_part(const Form& form, size_t uses) {
+std::optional<Form> with_next_part(const Ngrams& ngrams, const Form& form, size_t uses) {
   const Form hyphened = form.then(whole("-"));
   for (const Ngrams::Places& places : hyphened.places) {
     for (const std::string_view part : places.sample(2)) {
       if (!is_letter(character_at(part, 0).code) || part.find('0') != part.npos) continue;
       Form longer = hyphened.then(whole(part));
-      if (3 * longer.count() > 2 * uses && count_mails(longer.places, 2) == 2) return longer;
+      if (3 * longer.count() > 2 * uses && count_mails(longer.places, 2) == 2 &&
+          ngrams.allows(longer.places))
+        return longer;
     }
   }
   return std::nullopt;
+}
+
+Wiped<Ngrams::Places> places_of_all(const Wiped<Form>& forms) {
+  Wiped<Ngrams::Places> all;
+  for (const Form& form : forms) all.insert(all.end(), form.places.begin(), form.places.end());
+  return all;
 }
 
 }  // namespace
 
 Form::Form(const Ngrams& ngrams, std::string_view start)
     : text(start),
-      places{ngrams.everywhere().then(Text(" ").append(start)), ngrams.everywhere().then(start)} {}
+      places{ngrams.unfiltered().then(Text(" ").append(start)), ngrams.unfiltered().then(start)} {}
 
 Form Form::then(std::string_view bytes) const {
   Form longer = *this;
@@ -59,6 +67,7 @@ Wiped<Form> forms_starting(const Ngrams& ngrams, std::string_view letters) {
       }
     }
   }
+  if (!letters.empty() && !ngrams.allows(places_of_all(forms))) forms.clear();
   return forms;
 }
 
@@ -75,9 +84,22 @@ size_t count_all(const Wiped<Form>& forms) {
 }
 
 size_t count_mails_with(const Wiped<Form>& forms, size_t most) {
-  Wiped<Ngrams::Places> all;
-  for (const Form& form : forms) all.insert(all.end(), form.places.begin(), form.places.end());
-  return count_mails(all, most);
+  return count_mails(places_of_all(forms), most);
+}
+
+size_t count_uses(const Ngrams& ngrams, std::string_view word) {
+  const Form form(ngrams, whole(word));
+  return ngrams.allows(form.places) || !forms_of(ngrams, word).empty() ? form.count() : 0;
+}
+
+bool is_withheld(const Ngrams& ngrams, std::string_view word) {
+  return Form(ngrams, whole(word)).count() > count_uses(ngrams, word);
+}
+
+bool is_repeated(const Ngrams& ngrams, std::string_view text) {
+  const Form form(ngrams, whole(text));
+  return (count_mails(form.places, 2) == 2 && ngrams.allows(form.places)) ||
+         count_mails_with(forms_of(ngrams, text), 2) == 2;
 }
 
 bool has_own_capitals(const Ngrams& ngrams, std::string_view word) {
@@ -88,7 +110,7 @@ bool has_own_capitals(const Ngrams& ngrams, std::string_view word) {
   if (capitalised(lower) == word) {
     own = form.places[0].count();
     for (const std::string_view mark : {".", "!", "?", ":"}) {
-      const size_t starts = ngrams.everywhere().then(whole(mark) + ' ' + whole(word)).count();
+      const size_t starts = ngrams.unfiltered().then(whole(mark) + ' ' + whole(word)).count();
       own -= std::min(own, starts);
     }
   }
@@ -100,7 +122,7 @@ std::optional<Compound> usual_compound(const Ngrams& ngrams, std::string_view wo
   const size_t uses = form.count();
   size_t hyphens = 0;
   for (; hyphens < kMostHyphens; ++hyphens) {
-    std::optional<Form> longer = with_next_part(form, uses);
+    std::optional<Form> longer = with_next_part(ngrams, form, uses);
     if (!longer) break;
     form = std::move(*longer);
   }

@@ -22,6 +22,7 @@ constexpr size_t kSeveralMails = 3;
 constexpr size_t kMostUnits = 8, kLeastUnits = 4;
 // Added to the places where a run stands, for the times that it will go on in a new way.
 constexpr double kUnseenPlaces = 1;
+constexpr size_t kUsesPerException = 8;
 constexpr size_t kNewestMails = 40;
 
 double chance_of(size_t own, size_t all) {
@@ -72,6 +73,11 @@ std::optional<Step> usual_step(const Places& places) {
   return std::nullopt;
 }
 
+Habit habit_of(const Step& step, const Places& all) {
+  const size_t own = step.places.count();
+  return {step.rest, chance_of(own, all.count()), all.count() - own <= own / kUsesPerException};
+}
+
 // The commonest of the texts, and how many are it.
 std::pair<Text, size_t> commonest(const Wiped<Text>& texts) {
   std::pair<Text, size_t> best;
@@ -90,17 +96,18 @@ std::optional<Habit> usual_continuation(const Ngrams& ngrams, std::string_view t
       places_of(ngrams, last_sentence(typed.substr(0, open))).then(typed.substr(open));
   std::optional<Step> step = usual_step(begun);
   if (step && !step->rest.empty()) {
-    return Habit{step->rest, chance_of(step->places.count(), begun.count())};
+    return habit_of(*step, begun);
   }
   if (typed.ends_with(' ')) return std::nullopt;
   const Places whole = places_of(ngrams, last_sentence(typed));
   step = usual_step(whole);
   if (!step) return std::nullopt;
-  return Habit{step->rest, chance_of(step->places.count(), whole.count())};
+  return habit_of(*step, whole);
 }
 
 double chance_of_any(const Ngrams& ngrams, std::string_view typed, const Wiped<Text>& words) {
-  const Places all = places_of(ngrams, last_sentence(typed));
+  // Each of the words may be for one person, since none of them is offered.
+  const Places all = places_of(ngrams, last_sentence(typed)).unfiltered();
   Wiped<Places> each;
   size_t count = 0;
   for (const Text& word : words)

@@ -12,6 +12,7 @@ namespace ec {
 struct Habit {
   Text text;
   double chance;
+  bool is_unbroken = false;  // hardly any mail has gone another way
 };
 
 // How the writer has mostly gone on from this sentence: the rest of a word, the next word, or a

@@ -22,6 +22,16 @@ struct Memory {
   std::shared_ptr<const Picks> picks = nullptr;
   VarietyCounts varieties = {};  // of the newest mail
   std::shared_ptr<const EntryIndex> entries = nullptr;
+  double repetition = 0;
 };
+
+uint64_t next_memory_serial();
+
+// How much the writer repeats themself: the share of runs in the newest mail that everybody may
+// have.
+double repetition_of(const Ngrams& ngrams);
+
+// What a draft to these people may have of it.
+Memory memory_for(const Memory& memory, const Addressees& addressees);
 
 }  // namespace ec

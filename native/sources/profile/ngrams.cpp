@@ -4,16 +4,21 @@
 #include <utility>
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "base/text/units.h"
+#include "sources/profile/audience.h"
 
 namespace ec {
 namespace {
 
 constexpr size_t kSegmentRatio = 6;
+// A run is withheld if this many changes of audience have not yet shown that a draft may have it.
+constexpr size_t kMostAsked = 512;
 
 struct Suffix {
   uint64_t head;
   uint32_t start;
+  uint32_t audience;  // a hash; 0 for everybody
 };
 
 // By eight bytes at a time, which keeps most comparisons out of the text.
@@ -30,51 +35,119 @@ void sort_suffixes(std::span<Suffix> suffixes, std::string_view text, size_t dep
   }
 }
 
-Wiped<uint32_t> sorted_starts(std::string_view text) {
-  Wiped<Suffix> suffixes;
-  suffixes.reserve(static_cast<size_t>(std::ranges::count(text, Ngrams::kUnitEnd)));
-  for (size_t at = 0; at < text.size(); at = text.find(Ngrams::kUnitEnd, at) + 1) {
-    suffixes.push_back({0, static_cast<uint32_t>(at)});
-  }
-  sort_suffixes(suffixes, text, 0);
-  Wiped<uint32_t> starts(suffixes.size());
-  std::ranges::transform(suffixes, starts.begin(), &Suffix::start);
-  return starts;
+}  // namespace
+
+Text Ngrams::pattern_of(std::span<const std::string_view> units) {
+  Text pattern;
+  for (const std::string_view unit : units) pattern.append(unit) += kUnitEnd;
+  return pattern;
 }
 
-}  // namespace
+const Ngrams::Member& Ngrams::Segment::member_at(uint32_t start) const {
+  return *std::ranges::upper_bound(members, start, {}, &Member::end);
+}
+
+void Ngrams::Segment::sort() {
+  Wiped<Suffix> suffixes;
+  suffixes.reserve(static_cast<size_t>(std::ranges::count(text, kUnitEnd)));
+  size_t at = 0;
+  for (const auto& [mail, sign_off, end] : members) {
+    const Addressees& people = mail->addressees;
+    const uint64_t audience = hash_bytes(people.empty() ? bytes_of(end) : bytes_of_all(people));
+    for (; at < end; at = text.find(kUnitEnd, at) + 1) {
+      suffixes.push_back(
+          {0, static_cast<uint32_t>(at), at < sign_off ? static_cast<uint32_t>(audience) | 1U : 0});
+    }
+  }
+  sort_suffixes(suffixes, text, 0);
+  starts.resize(suffixes.size());
+  alike.assign(suffixes.size(), 1);
+  std::ranges::transform(suffixes, starts.begin(), &Suffix::start);
+  for (at = suffixes.size() - 1; at > 0; --at) {
+    if (suffixes[at - 1].audience == suffixes[at].audience && alike[at] < UINT16_MAX)
+      alike[at - 1] = static_cast<uint16_t>(alike[at] + 1);
+  }
+}
 
 Ngrams Ngrams::plus(std::span<const Mails::value_type> mails) const {
   if (mails.empty()) return *this;
   const auto segment = make_wiped<Segment>();
+  segment->first_mail = mail_count();
   Text& text = segment->text;
+  const auto append = [&](std::string_view part) {
+    for (const std::string_view unit : units_of(part)) text.append(unit) += kUnitEnd;
+    return static_cast<uint32_t>(text.size());
+  };
   for (const auto& mail : mails) {
+    const std::string_view body = mail->body;
+    const size_t own_size = sign_off_start(body);
     text.append(kMailStart) += kUnitEnd;
-    for (const std::string_view unit : units_of(mail->body)) text.append(unit) += kUnitEnd;
+    const uint32_t sign_off = append(body.substr(0, own_size));
+    append(body.substr(own_size));
     // No pattern may reach into the next mail, which differs with the order of learning.
-    text.append(kMailEnd) += kUnitEnd;
-    segment->mail_ends.push_back(static_cast<uint32_t>(text.size()));
+    segment->members.push_back({mail, sign_off, append(kMailEnd)});
   }
   Ngrams more = *this;
   auto& segments = more.segments_;
   for (; !segments.empty() && segments.back()->text.size() < kSegmentRatio * text.size();
        segments.pop_back()) {
     const Segment& older = *segments.back();
-    for (uint32_t& end : segment->mail_ends) end += static_cast<uint32_t>(older.text.size());
-    segment->mail_ends.insert(segment->mail_ends.begin(), older.mail_ends.begin(),
-                              older.mail_ends.end());
+    for (Member& member : segment->members) {
+      member.sign_off += static_cast<uint32_t>(older.text.size());
+      member.end += static_cast<uint32_t>(older.text.size());
+    }
+    segment->members.insert(segment->members.begin(), older.members.begin(), older.members.end());
+    segment->first_mail = older.first_mail;
     text.insert(0, older.text);
   }
-  segment->starts = sorted_starts(text);
+  segment->sort();
   text.shrink_to_fit();
   segments.push_back(segment);
   return more;
 }
 
-Ngrams::Places Ngrams::everywhere() const {
+Ngrams Ngrams::for_draft(Addressees addressees) const {
+  Ngrams own = *this;
+  own.addressees_ = std::move(addressees);
+  return own;
+}
+
+Ngrams::Places Ngrams::unfiltered() const {
   Places places;
   for (const auto& segment : segments_) places.parts_.push_back({segment.get(), segment->starts});
   return places;
+}
+
+Ngrams::Places Ngrams::everywhere() const {
+  Places places = unfiltered();
+  places.filter_ = this;
+  return places;
+}
+
+bool Ngrams::allows(std::span<const Places> all) const {
+  Audience audience(addressees_);
+  for (const Places& places : all) {
+    for (const auto& [segment, starts] : places.parts_) {
+      const uint16_t* alike =
+          &segment->alike[static_cast<size_t>(starts.data() - segment->starts.data())];
+      for (size_t at = 0, asked = 0; at < starts.size() && asked < kMostAsked;
+           at += alike[at], ++asked) {
+        const Member& member = segment->member_at(starts[at]);
+        if (starts[at] >= member.sign_off || audience.add(member.mail->addressees)) return true;
+      }
+    }
+  }
+  return false;
+}
+
+size_t Ngrams::mail_count() const {
+  return segments_.empty() ? 0 : segments_.back()->first_mail + segments_.back()->members.size();
+}
+
+const Mail& Ngrams::mail(size_t number) const {
+  auto segment = segments_.rbegin();
+  while ((*segment)->first_mail > number) ++segment;
+  return *(*segment)->members.at(number - (*segment)->first_mail).mail;
 }
 
 size_t Ngrams::Places::count() const {
@@ -86,6 +159,7 @@ size_t Ngrams::Places::count() const {
 Ngrams::Places Ngrams::Places::then(std::string_view bytes) const {
   Places found;
   found.matched_ = matched_ + bytes.size();
+  found.filter_ = filter_;
   if (found.matched_ > kLongestPattern) return found;
   for (const auto& [segment, starts] : parts_) {
     const std::string_view text = segment->text;
@@ -94,7 +168,16 @@ Ngrams::Places Ngrams::Places::then(std::string_view bytes) const {
     const auto last = std::ranges::upper_bound(first, starts.end(), bytes, {}, next);
     if (first != last) found.parts_.push_back({segment, {first, last}});
   }
+  const bool is_narrower = matched_ == 0 || found.count() < count();
+  if (filter_ != nullptr && found.matched_ > 0 && is_narrower && !filter_->allows({&found, 1}))
+    found.parts_.clear();
   return found;
+}
+
+Ngrams::Places Ngrams::Places::unfiltered() const {
+  Places places = *this;
+  places.filter_ = nullptr;
+  return places;
 }
 
 Wiped<std::string_view> Ngrams::Places::sample(size_t parts) const {
@@ -125,12 +208,21 @@ Text Ngrams::Places::continuation(size_t units) const {
   return text;
 }
 
+void Ngrams::Places::add_mail_numbers(std::vector<uint32_t>& numbers) const {
+  for (const auto& [segment, starts] : parts_) {
+    for (const uint32_t start : starts) {
+      const auto own = static_cast<size_t>(&segment->member_at(start) - segment->members.data());
+      numbers.push_back(static_cast<uint32_t>(segment->first_mail + own));
+    }
+  }
+}
+
 size_t count_mails(std::span<const Ngrams::Places> all, size_t most) {
-  std::vector<const uint32_t*> mails;
+  std::vector<const void*> mails;
   for (const Ngrams::Places& places : all) {
     for (const auto& [segment, starts] : places.parts_) {
       for (const uint32_t start : starts) {
-        const uint32_t* mail = std::to_address(std::ranges::upper_bound(segment->mail_ends, start));
+        const void* mail = &segment->member_at(start);
         if (std::ranges::find(mails, mail) == mails.end()) mails.push_back(mail);
         if (mails.size() == most) return most;
       }

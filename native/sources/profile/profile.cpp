@@ -1,7 +1,6 @@
 #include "sources/profile/profile.h"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 #include "base/hash.h"
@@ -19,11 +18,6 @@ double caution_of(Feedback feedback) {
   constexpr double kUsualShare = 0.02, kPriorCount = 20, kGain = 3;
   const double count = kPriorCount + feedback.accepted + feedback.rejected;
   return kGain * ((feedback.rejected + kPriorCount * kUsualShare) / count - kUsualShare);
-}
-
-uint64_t next_serial() {
-  static std::atomic<uint64_t> last = 0;
-  return ++last;
 }
 
 }  // namespace
@@ -70,11 +64,15 @@ void Profile::count_varieties(const Mails& mails) {
 void Profile::publish() {
   const JournalHeader& header = store_.header();
   const Contents& all = store_.contents();
+  if (!entry_index_ || all.entries != indexed_entries_) {
+    entry_index_ = make_wiped<EntryIndex>(all.entries);
+    indexed_entries_ = all.entries;
+  }
   const bool is_empty = all.mails.empty() && all.picks.empty() && all.entries.empty();
   std::shared_ptr<const Memory> memory = make_wiped<Memory>(
-      Memory{next_serial(), is_empty ? 0 : header.forget_id, ngrams_, hashes_.ready(), 0,
+      Memory{next_memory_serial(), is_empty ? 0 : header.forget_id, ngrams_, hashes_.ready(), 0,
              read_openings(store_.mails()), make_wiped<Picks>(store_.picks()), varieties_,
-             make_wiped<EntryIndex>(all.entries)});
+             entry_index_, repetition_of(ngrams_)});
   const auto undone_ids = make_wiped<Wiped<uint64_t>>();
   for (const UndoneWord& undone : all.undone) undone_ids->push_back(hash_bytes(undone.word));
   const std::lock_guard held(published_);

@@ -101,6 +101,8 @@ class Profile {
   SimHashCache hashes_;
   Ngrams ngrams_;
   VarietyCounts varieties_;
+  std::shared_ptr<const EntryIndex> entry_index_;
+  OwnEntries indexed_entries_;
   uint64_t indexed_revision_ = 0;
   size_t indexed_mails_ = 0;
 

@@ -10,7 +10,6 @@
 #include "base/text/units.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
-#include "sources/profile/forms.h"
 #include "sources/profile/scrub.h"
 
 namespace ec {
@@ -22,8 +21,9 @@ using Places = Ngrams::Places;
 constexpr std::array<size_t, 8> kOrders = {1, 2, 3, 4, 6, 8, 12, 16};
 constexpr double kMostRepeats = 30;
 constexpr double kUsualSize = 10'000, kLeastSize = 1'000;  // of a profile, in units
-constexpr double kUsualSimilarity = 0.6;
+constexpr double kUsualSimilarity = 0.6, kUsualRepetition = 0.2;
 constexpr size_t kNeighbours = 16;
+constexpr size_t kNeighbourLead = 3;  // units
 
 // A long run that has often gone on in the same way is a formula, and each repeat adds this much.
 double repeat_weight(const MemoryWeights& fitted, double units, double share, double uncertainty) {
@@ -37,8 +37,6 @@ constexpr size_t kLongestUnit = 32;
 constexpr size_t kShareParts = 4;
 constexpr size_t kOfferParts = 8;
 constexpr size_t kMostOffers = 6;
-// A word from one mail alone may be a typing error or a secret.
-constexpr size_t kLeastMails = 2;
 constexpr size_t kRecentAnswers = 48;
 // What a use of a word counts for where it is typed in another case: with a sentence's capital or
 // all in capitals, without its own capital, and with one that it does not have.
@@ -52,8 +50,12 @@ Places ending(const Places& places, std::string_view rest) {
   return places.then(Text(rest) += Ngrams::kUnitEnd);
 }
 
-Form uses_of(const Ngrams& ngrams, std::string_view word) {
-  return {ngrams, Text(word) += Ngrams::kUnitEnd};
+// A hidden state stands for all the text before it, so the audience must allow the way to it.
+bool may_vote(const Ngrams& ngrams, const Neighbour& one) {
+  const std::string_view body = one.passage->mail->body;
+  const History history(body.substr(0, one.passage->offsets[one.token]));
+  const Places lead = history.places(ngrams, std::min(history.size(), kNeighbourLead));
+  return ending(lead, one.passage->unit_at(one.token)).count() > 0;
 }
 
 double commonest_share(const Places& places) {
@@ -156,12 +158,8 @@ struct Evidence {
     Offers offers{1 / weight, mass / weight, {}};
     for (const Text& unit : units) {
       if (static_cast<uint8_t>(unit.front()) < ' ') continue;
-      const Form uses = uses_of(ngrams, bare(unit));
-      if (count_mails(uses.places, kLeastMails) < kLeastMails &&
-          count_mails_with(forms_of(ngrams, bare(unit)), kLeastMails) < kLeastMails) {
-        continue;
-      }
-      double own = per_use * real(uses.count());
+      if (!is_repeated(ngrams, bare(unit))) continue;
+      double own = per_use * real(Form(ngrams, Text(bare(unit)) += Ngrams::kUnitEnd).count());
       const std::string_view rest = std::string_view(unit).substr(begun.size());
       for (size_t at = 0; at < runs.size(); ++at)
         own += runs[at].second * real(ending(agreeing[at], rest).count());
@@ -217,10 +215,6 @@ void add_as_typed(Offers& offers, Offers found, const Ngrams& ngrams, std::strin
 
 }  // namespace
 
-size_t count_uses(const Ngrams& ngrams, std::string_view word) {
-  return uses_of(ngrams, word).count();
-}
-
 History::History(std::string_view before)
     : text_(flattened(tail_of(before, kHistoryBytes))), units_(units_of(text_)) {
   if (before.size() <= kHistoryBytes) units_.insert(units_.begin(), Ngrams::kMailStart);
@@ -228,10 +222,7 @@ History::History(std::string_view before)
 
 Places History::places(const Ngrams& ngrams, size_t order, size_t skipped) const {
   if (order + skipped > units_.size()) return {};
-  Text pattern;
-  for (const auto unit : std::span(units_).last(order + skipped).first(order)) {
-    pattern.append(unit) += Ngrams::kUnitEnd;
-  }
+  const Text pattern = Ngrams::pattern_of(std::span(units_).last(order + skipped).first(order));
   if (pattern.size() + kLongestUnit > Ngrams::kLongestPattern) return {};
   return ngrams.everywhere().then(pattern);
 }
@@ -275,11 +266,16 @@ Offers Recall::weigh(const Memory& memory, const History& history, const RecallQ
   const double base = fitted_.per_log_uncertainty * std::log(query.uncertainty + 1e-3) +
                       (query.before.empty() ? fitted_.at_mail_start : 0);
   const double counted =
-      base + fitted_.per_log_size * std::log(std::max(size, kLeastSize) / kUsualSize);
+      base + fitted_.per_log_size * std::log(std::max(size, kLeastSize) / kUsualSize) +
+      fitted_.per_repetition * std::max(memory.repetition - kUsualRepetition, 0.0);
   const double at_start = history.starts_line() ? fitted_.at_line_start : 0;
-  const auto neighbours = neighbours_.get(
-      Text(bytes_of(memory.serial)).append(bytes_of_all(query.hash)),
-      [&] { return nearest(kernels_, memory.passages, query.hash, width_, kNeighbours, true); });
+  const auto neighbours =
+      neighbours_.get(Text(bytes_of(memory.serial)).append(bytes_of_all(query.hash)), [&] {
+        Wiped<Neighbour> found =
+            nearest(kernels_, memory.passages, query.hash, width_, kNeighbours, true);
+        std::erase_if(found, [&](const Neighbour& one) { return !may_vote(ngrams, one); });
+        return found;
+      });
 
   Evidence evidence(fitted_);
   evidence.add_runs(ngrams, history, counted + at_start, query.uncertainty);

@@ -8,6 +8,7 @@
 
 #include "engine/bundle/fitted.h"
 #include "sources/offers.h"
+#include "sources/profile/forms.h"
 #include "sources/profile/memory.h"
 
 namespace ec {
@@ -26,8 +27,6 @@ struct Usage {
   size_t rivals = 0;
 };
 
-size_t count_uses(const Ngrams& ngrams, std::string_view word);
-
 // The last units of a text.
 class History {
  public:
@@ -39,6 +38,7 @@ class History {
   Ngrams::Places places(const Ngrams& ngrams, size_t order, size_t skipped = 0) const;
   Usage usage(const Ngrams& ngrams, size_t order, std::string_view begun,
               std::string_view unit) const;
+  size_t size() const { return units_.size(); }
   bool starts_line() const { return units_.back() == "\n" || units_.back() == Ngrams::kMailStart; }
 
  private:

@@ -20,7 +20,7 @@ std::optional<Habit> addressed_recipient(const Place& place) {
   if (!before.ends_with(',') || recipients.size() != 1 || recipients[0].called().empty()) return {};
   const double chance = chance_of_any(place.memory->ngrams, before, place.memory->openings.names);
   if (2 * chance <= 1) return {};
-  return Habit{Text(has_space ? "" : " ").append(recipients[0].called()), chance};
+  return Habit{Text(has_space ? "" : " ").append(recipients[0].called()), chance, true};
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ void propose_habit(const Place& place, Proposals& proposals) {
                          .chance = habit.chance,
                          .is_recalled = true,
                          .is_formula = habit.chance >= kSettledHabit,
-                         .is_copy = true,
+                         .is_copy = habit.is_unbroken,
                          .keeps_kind = has_fact});
   };
   if (auto name = addressed_recipient(place)) return add(std::move(*name), Source::kMail);
@@ -55,7 +55,8 @@ void propose_habit(const Place& place, Proposals& proposals) {
       facts_against(place, before, std::string_view(whole).substr(0, typed).substr(before.size()),
                     std::string_view(whole).substr(before.size()));
   if (facts.size() == 1 && before.size() + facts[0].size() > place.typed.size()) {
-    add({(Text(before) + facts[0]).substr(place.typed.size()), habit->chance}, Source::kMail);
+    add({(Text(before) + facts[0]).substr(place.typed.size()), habit->chance, habit->is_unbroken},
+        Source::kMail);
   }
   add(std::move(*habit), Source::kProfile);
 }
