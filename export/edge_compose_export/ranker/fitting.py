@@ -104,8 +104,10 @@ def fit_judge(
     replay = native.Replay(log, confidences)
     fitted: dict[str, list[float]] = {}
     figures = {}
+    # Routine mail is easier, and would lower the limits for all the rest.
+    ordinary = [number for number, task in enumerate(tasks) if not task.is_routine]
     for style in progress.track("Setting the gate", ("cautious", "phrase")):
-        typist = Typist(replay, range(len(tasks)), style)
+        typist = Typist(replay, ordinary, style)
         limits = fit_limits(typist, precision)
         fitted |= {f"{style}.{name}": [value] for name, value in limits.items()}
         reached = typist.figures(limits)

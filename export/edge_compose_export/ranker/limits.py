@@ -28,6 +28,8 @@ GENERATIONS, POPULATION = 50, 6
 # A point of precision that is missing costs this many points of keys saved, which is more than it
 # could buy.
 SHORTFALL_COST = 3.0
+# Many limits save about as much. This prefers the ones whose first words are right most often.
+WORTH_OF_FIRST_WORD = 0.1
 # A wrong correction costs as much as this many slips that are left.
 WRONG_CORRECTION = 1.5
 
@@ -81,7 +83,8 @@ def fit_limits(typist: Typist, precision: float) -> Limits:
 
     def cost(values: Doubles) -> float:
         figures = typist.figures(named(values))
-        return SHORTFALL_COST * typist.shortfall(figures, precision) - figures.saved
+        worth = figures.saved + WORTH_OF_FIRST_WORD * figures.first_word
+        return SHORTFALL_COST * typist.shortfall(figures, precision) - worth
 
     limits = named(
         differential_evolution(

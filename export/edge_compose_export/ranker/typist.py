@@ -42,6 +42,7 @@ class Task:
     mail: Mail
     learned: Sequence[Mail] = ()
     glossary: Sequence[str] = ()
+    is_routine: bool = False
 
 
 def read_sample(
@@ -71,7 +72,8 @@ def read_sample(
     ):
         if characters > 0:
             turn = chance.randrange(len(HISTORIES))
-            sample.append(Task(sent[at], sent[:at]) if is_routine else _task(sent, at, turn))
+            routine = Task(sent[at], sent[:at], is_routine=True)
+            sample.append(routine if is_routine else _task(sent, at, turn))
             characters -= len(sample[-1].mail.body)
     if not sample:
         raise InputError(f"{path} holds no mail that a person wrote. Give a folder of sent mail.")

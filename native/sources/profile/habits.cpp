@@ -22,7 +22,8 @@ constexpr size_t kSeveralMails = 3;
 constexpr size_t kMostUnits = 8, kLeastUnits = 4;
 // Added to the places where a run stands, for the times that it will go on in a new way.
 constexpr double kUnseenPlaces = 1;
-constexpr size_t kUsesPerException = 8;
+// Among many mails, a few agree by chance.
+constexpr size_t kUsesPerException = 8, kMailsPerUse = 50;
 constexpr size_t kNewestMails = 40;
 
 double chance_of(size_t own, size_t all) {
@@ -73,9 +74,11 @@ std::optional<Step> usual_step(const Places& places) {
   return std::nullopt;
 }
 
-Habit habit_of(const Step& step, const Places& all) {
+Habit habit_of(const Ngrams& ngrams, const Step& step, const Places& all) {
   const size_t own = step.places.count();
-  return {step.rest, chance_of(own, all.count()), all.count() - own <= own / kUsesPerException};
+  const bool is_firm =
+      all.count() - own <= own / kUsesPerException && own * kMailsPerUse >= ngrams.mail_count();
+  return {step.rest, chance_of(own, all.count()), is_firm};
 }
 
 // The commonest of the texts, and how many are it.
@@ -96,13 +99,13 @@ std::optional<Habit> usual_continuation(const Ngrams& ngrams, std::string_view t
       places_of(ngrams, last_sentence(typed.substr(0, open))).then(typed.substr(open));
   std::optional<Step> step = usual_step(begun);
   if (step && !step->rest.empty()) {
-    return habit_of(*step, begun);
+    return habit_of(ngrams, *step, begun);
   }
   if (typed.ends_with(' ')) return std::nullopt;
   const Places whole = places_of(ngrams, last_sentence(typed));
   step = usual_step(whole);
   if (!step) return std::nullopt;
-  return habit_of(*step, whole);
+  return habit_of(ngrams, *step, whole);
 }
 
 double chance_of_any(const Ngrams& ngrams, std::string_view typed, const Wiped<Text>& words) {

@@ -12,7 +12,7 @@ namespace ec {
 struct Habit {
   Text text;
   double chance;
-  bool is_unbroken = false;  // hardly any mail has gone another way
+  bool is_firm = false;  // it is frequent, and hardly any mail has gone another way
 };
 
 // How the writer has mostly gone on from this sentence: the rest of a word, the next word, or a

@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include "base/hash.h"
 #include "base/text/casing.h"
 #include "base/text/words.h"
 
@@ -81,7 +82,11 @@ void VarietyCounts::add(const Lexicon& lexicon, std::string_view text, int sign)
     const auto entry = lexicon.find(word);
     if (!entry || entry->variety == Variety::kAny || respelled(lexicon, word, kTelling).empty())
       continue;
-    (entry->variety == Variety::kAmerican ? american : british) += sign;
+    const auto own = uses.try_emplace(hash_bytes(word)).first;
+    own->second += sign;
+    if (own->second == (sign > 0 ? 1 : 0))
+      (entry->variety == Variety::kAmerican ? american : british) += sign;
+    if (own->second == 0) uses.erase(own);
   }
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <string_view>
 
 #include "sources/lexicon/lexicon.h"
@@ -12,10 +14,12 @@ namespace ec {
 // has another word for it, as for "mom".
 Text counterpart_of(const Lexicon& lexicon, std::string_view word);
 
-// The words of some text that tell.
+// The words of some text that tell. Each counts once: a single word says little, and a spelling
+// that rested on it would give it away.
 struct VarietyCounts {
   std::ptrdiff_t american = 0;
   std::ptrdiff_t british = 0;
+  std::map<uint64_t, std::ptrdiff_t> uses = {};  // by the hash of each word
 
   // With a `sign` of -1, it takes them away again.
   void add(const Lexicon& lexicon, std::string_view text, int sign = 1);

@@ -39,7 +39,7 @@ void propose_habit(const Place& place, Proposals& proposals) {
                          .chance = habit.chance,
                          .is_recalled = true,
                          .is_formula = habit.chance >= kSettledHabit,
-                         .is_copy = habit.is_unbroken,
+                         .is_copy = habit.is_firm,
                          .keeps_kind = has_fact});
   };
   if (auto name = addressed_recipient(place)) return add(std::move(*name), Source::kMail);
@@ -55,7 +55,7 @@ void propose_habit(const Place& place, Proposals& proposals) {
       facts_against(place, before, std::string_view(whole).substr(0, typed).substr(before.size()),
                     std::string_view(whole).substr(before.size()));
   if (facts.size() == 1 && before.size() + facts[0].size() > place.typed.size()) {
-    add({(Text(before) + facts[0]).substr(place.typed.size()), habit->chance, habit->is_unbroken},
+    add({(Text(before) + facts[0]).substr(place.typed.size()), habit->chance, habit->is_firm},
         Source::kMail);
   }
   add(std::move(*habit), Source::kProfile);
