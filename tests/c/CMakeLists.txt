@@ -12,7 +12,7 @@ endfunction()
 
 add_c_test(standalone)
 if(EC_ORT_LIBRARY)
-  foreach(name calls callbacks misuse sessions)
+  foreach(name calls callbacks misuse profiles sessions)
     add_c_test(${name})
   endforeach()
 endif()

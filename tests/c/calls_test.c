@@ -123,7 +123,7 @@ static void personal_memory(void) {
   options.profile = ec_string("profile");
   Opened tiny;
   OK(ec_composer_open(&options, &tiny.composer));
-  for (int forgets_all = 0; forgets_all < 2; ++forgets_all) {
+  for (int forgets_all = 1; forgets_all >= 0; --forgets_all) {
     EC_INIT(ec_mail, mail);
     for (size_t i = 0; i < 3; ++i) {
       mail.text = ec_string(sent[i]);

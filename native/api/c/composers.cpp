@@ -1,8 +1,10 @@
 #include <span>
 #include <string>
+#include <utility>
 
 #include "api/c/boundary.h"
 #include "api/c/handles.h"
+#include "api/c/profiles.h"
 #include "base/error.h"
 #include "base/platform.h"
 #include "base/text/normalise.h"
@@ -142,9 +144,15 @@ ec_status ec_composer_set_power(ec_composer* composer, int32_t power) {
 
 ec_status ec_composer_learn(ec_composer* composer, const ec_mail* mail) {
   return guarded([&] {
-    const ec_mail sent = read(&required(mail, "The mail"), "ec_mail");
-    composer_of(composer).learn({view(sent.text, "text"), view(sent.subject, "subject"),
-                                 view(sent.previous, "previous"), view(sent.to, "to")});
+    const ec::SentMail sent = sent_mail_of(mail);
+    composer_of(composer).learn(sent);
+  });
+}
+
+ec_status ec_composer_profile(ec_composer* composer, ec_profile** profile) {
+  return guarded([&] {
+    ec_profile*& out = result(profile);
+    if (auto access = composer_of(composer).profile()) out = new ec_profile{std::move(access)};
   });
 }
 

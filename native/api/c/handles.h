@@ -9,6 +9,10 @@ struct ec_phrase_set {
   std::shared_ptr<const ec::PhraseSet> set;
 };
 
+struct ec_profile {
+  std::shared_ptr<ec::ProfileAccess> access;
+};
+
 struct ec_composer {
   std::shared_ptr<ec::c::Dispatcher> dispatcher;
 };

@@ -162,8 +162,9 @@ typedef struct ec_mail {
   ec_text text;
   ec_text subject;
   ec_text previous;
+  /* As in ec_context, with the addresses: text written to one person is offered only to them. */
   ec_text to;
-  /* For mail from a mailbox: one that was learned before is skipped. */
+  /* It has no effect: a mail that was learned before is always skipped. */
   int32_t only_new;
 } ec_mail;
 
@@ -176,9 +177,9 @@ EC_API ec_status ec_composer_step(ec_composer* composer, double* wait_ms);
 EC_API ec_status ec_composer_device(ec_composer* composer, ec_device** device);
 EC_API void ec_device_free(ec_device* device);
 EC_API ec_status ec_composer_set_power(ec_composer* composer, int32_t power);
-/* These three change the profile, if there is one. What they did is on disk when they return.
- * Forgetting also drops all the words that earlier fields have rejected. `*changed` is how many
- * mails it changed, and `changed` may be NULL. */
+/* These three change the profile, if there is one, as ec_profile_learn, ec_profile_forget and
+ * ec_profile_erase do. Even with none, forgetting drops the words that earlier fields have
+ * rejected. `*changed` is how many mails it changed, and `changed` may be NULL. */
 EC_API ec_status ec_composer_learn(ec_composer* composer, const ec_mail* mail);
 /* A name, a passage or a whole mail. */
 EC_API ec_status ec_composer_forget_text(ec_composer* composer, ec_text text, size_t* changed);
@@ -190,6 +191,76 @@ EC_API ec_status ec_composer_trim(ec_composer* composer);
 EC_API void ec_composer_close(ec_composer* composer);
 /* Closes it first. */
 EC_API void ec_composer_free(ec_composer* composer);
+
+/* ---- Profiles: what one writer has taught it ---- */
+
+/* Any number of handles and processes may use one profile. Each call sees what the others have
+ * written, and its own change is on disk when it returns. So each may wait for the disk or for
+ * another writer: keep them off the thread that handles keys. */
+typedef struct ec_profile ec_profile;
+
+typedef struct ec_stored_mail {
+  size_t struct_size;
+  /* The next newer one, or NULL. It belongs to the first. */
+  const struct ec_stored_mail* next;
+  /* As they are stored, with private data left out. */
+  ec_text text;
+  ec_text subject;
+  ec_text to;
+} ec_stored_mail;
+
+/* A word of the writer's own dictionary, or a snippet. */
+typedef struct ec_entry {
+  size_t struct_size;
+  /* The next newer one, or NULL. It belongs to the first. */
+  const struct ec_entry* next;
+  ec_text text;
+  ec_text shortcut; /* empty if it has none */
+} ec_entry;
+
+/* All of a profile, as JSON Lines. */
+typedef struct ec_export {
+  size_t struct_size;
+  ec_text lines; /* it may be over 16 MiB */
+} ec_export;
+
+/* What a call has added, changed or removed. Declare it with EC_INIT. */
+typedef struct ec_counts {
+  size_t struct_size;
+  size_t mails;
+  size_t picks;
+  size_t entries;
+  size_t corrections; /* undone ones */
+} ec_counts;
+
+/* It needs no model, and makes the folder if that is missing. A damaged profile opens, so that it
+ * can be erased; the other calls report the damage. */
+EC_API ec_status ec_profile_open(ec_text folder, ec_profile** profile);
+/* NULL if the composer has none. Its calls fail once the composer is closed. */
+EC_API ec_status ec_composer_profile(ec_composer* composer, ec_profile** profile);
+/* Both give the oldest, or NULL if there is none. */
+EC_API ec_status ec_profile_mails(ec_profile* profile, ec_stored_mail** mails);
+EC_API ec_status ec_profile_entries(ec_profile* profile, ec_entry** entries);
+EC_API ec_status ec_profile_export(ec_profile* profile, ec_export** exported);
+/* In these six, the last argument may be NULL.
+ * A mail is not stored if it is known, was forgotten, or has no word of the writer's. */
+EC_API ec_status ec_profile_learn(ec_profile* profile, const ec_mail* mail, int32_t* stored);
+/* `shortcut` may be empty. One that is in use moves to this text. */
+EC_API ec_status ec_profile_add(ec_profile* profile, ec_text text, ec_text shortcut,
+                                int32_t* changed);
+EC_API ec_status ec_profile_remove(ec_profile* profile, ec_text text, int32_t* found);
+/* `lines` are the bytes of an export's file, of any size. A damaged one changes nothing, and the
+ * error names its line. */
+EC_API ec_status ec_profile_merge(ec_profile* profile, ec_text lines, ec_counts* merged);
+/* A name, a passage or a whole mail. */
+EC_API ec_status ec_profile_forget(ec_profile* profile, ec_text text, ec_counts* gone);
+/* Everything, entries too. It also works on a damaged profile. */
+EC_API ec_status ec_profile_erase(ec_profile* profile, ec_counts* gone);
+/* These three wipe what they free, and the first two free the whole list. */
+EC_API void ec_stored_mail_free(ec_stored_mail* mails);
+EC_API void ec_entry_free(ec_entry* entries);
+EC_API void ec_export_free(ec_export* exported);
+EC_API void ec_profile_free(ec_profile* profile);
 
 /* ---- Suggestions ---- */
 
@@ -214,11 +285,12 @@ typedef struct ec_suggestion {
   const double* confidences;
   /* How many of `words` pass the gate. A host may draw the rest fainter. */
   size_t sure;
-  /* It counts the text as you passed it, and is 0 unless you asked for corrections. */
+  /* It counts the text as you passed it. It is 0 but for a correction, which you must ask for, and
+   * for a session's ghost text that stands for an entry's shortcut. */
   size_t replaces;
   /* Those bytes, for a host that counts in other units. */
   ec_text replaced;
-  /* Where its first word came from: "model", "mail", "profile" or "phrases". */
+  /* Where its first word came from: "model", "mail", "profile", "entry" or "phrases". */
   ec_text source;
   /* "shown", or in an explanation why it is not. */
   ec_text verdict;
@@ -246,7 +318,8 @@ typedef struct ec_context {
   ec_text subject;
   /* The mail being answered. */
   ec_text previous;
-  /* Separated by commas. `Name <address>` is understood. */
+  /* Separated by commas. Give `Name <address>` where you have both: a profile knows a person by
+   * their address. */
   ec_text to;
   /* A glossary. With `only_phrases`, typed text and suggestion always make one of its entries. */
   const ec_phrase_set* phrases;
