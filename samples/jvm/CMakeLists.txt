@@ -20,7 +20,8 @@ else()
   add_jar(demo Demo.java demo/edgecompose/demo/BarDemo.java INCLUDE_JARS edge-compose)
 endif()
 
-add_library(edge_compose_jni SHARED jni/calls.cpp jni/sessions.cpp jni/values.cpp)
+add_library(edge_compose_jni SHARED jni/calls.cpp jni/profiles.cpp jni/sessions.cpp
+            jni/values.cpp)
 set_target_properties(edge_compose_jni PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
 target_compile_options(edge_compose_jni PRIVATE -Wall -Wextra)
 if(CMAKE_SYSTEM_NAME MATCHES "Android|Linux")

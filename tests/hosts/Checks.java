@@ -5,6 +5,7 @@ import edgecompose.ComposeException.Kind;
 import edgecompose.Composer;
 import edgecompose.Draft;
 import edgecompose.MailParts;
+import edgecompose.Profile;
 import edgecompose.Suggestion;
 import java.io.File;
 import java.util.ArrayList;
@@ -105,6 +106,39 @@ public final class Checks {
       assert parts.quoted.equals("Whom?") && parts.signature.equals("Ada");
       composer.learn(parts.body, new Draft.Context());
       assert composer.forget("zoe") == 1 && composer.forget("zoe") == 0;
+    }
+  }
+
+  static void profile() {
+    Composer.Settings settings = new Composer.Settings();
+    settings.profile = new File(file, "first");
+    Draft.Context context = new Draft.Context();
+    context.subject = "Lunch";
+    context.to = "Zo\u00EB Park <zoe@example.com>";
+    String text = "Please ask Zbigniewa about the caf\u00E9 \uD83C\uDF89";
+    Profile own;
+    try (Composer composer = new Composer(bundle, settings);
+        Profile beside = new Profile(settings.profile);
+        Profile other = new Profile(new File(file, "second"))) {
+      own = composer.profile();
+      own.close();
+      assert composer.learn(text, context) && !beside.learn(text, context);
+      Profile.Mail mail = beside.mails().get(0);
+      assert mail.text.equals(text) && mail.subject.equals("Lunch") : mail.text;
+      assert mail.to.equals("Zo\u00EB Park") : mail.to;
+      assert beside.add("Kind regards,\nSam", "kr") && beside.add("Wickford");
+      assert own.entries().get(0).shortcut.equals("kr") && own.entries().get(1).shortcut == null;
+      fails(Kind.INPUT, () -> other.merge(new byte[] {'{', '\n'}));
+      Profile.Counts merged = other.merge(own.export());
+      assert merged.mails == 1 && merged.entries == 2 && other.merge(own.export()).mails == 0;
+      assert other.remove("Wickford") && !other.remove("Wickford");
+      assert other.forget("Zbigniewa").mails == 1 && !other.mails().get(0).text.contains("Zbig");
+      assert other.erase().entries == 1 && other.mails().isEmpty();
+    }
+    fails(Kind.STATE, own::mails);
+    fails(Kind.INPUT, () -> new Profile(new File("")));
+    try (Composer composer = new Composer(bundle)) {
+      assert composer.profile() == null && !composer.learn(text, context);
     }
   }
 

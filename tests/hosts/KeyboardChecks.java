@@ -2,6 +2,7 @@ package hosts;
 
 import edgecompose.Composer;
 import edgecompose.Draft.Field;
+import edgecompose.Profile;
 import edgecompose.keyboard.InputKind;
 import edgecompose.keyboard.Keyboard;
 import java.io.File;
@@ -12,6 +13,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 /** The keyboard in a field that composes, as Android's do. It needs assertions switched on. */
 public final class KeyboardChecks implements Keyboard.Editor {
   private static final int PROSE = 0x8001;
+  private static final int MULTI_LINE = 0x20000;
   private static final String SLIP = "See you at the party tonihgt";
 
   private final StringBuilder text = new StringBuilder();
@@ -107,6 +109,20 @@ public final class KeyboardChecks implements Keyboard.Editor {
     holds(SLIP + ".");
   }
 
+  private void writesEntries(Profile profile) throws InterruptedException {
+    profile.add("Harbour Lane 4\nWickford", "hbl");
+    profile.add("Wickfordshire", "wks");
+    open(PROSE | MULTI_LINE, "\uD83C\uDF89 Send it to hbl");
+    assert bar.get(keyboard.phraseSlot()).startsWith("Harbour Lane 4\u21B5Wickford") : bar;
+    keyboard.pick(keyboard.phraseSlot());
+    holds("\uD83C\uDF89 Send it to Harbour Lane 4\nWickford ");
+    open(PROSE, "Send it to hbl");
+    assert bar.stream().noneMatch(label -> label.contains("Harbour")) : bar;
+    open(PROSE, "We moved to wks");
+    keyboard.pick(bar.indexOf("Wickfordshire"));
+    holds("We moved to Wickfordshire ");
+  }
+
   private static void knowsFields() {
     // No type, a number, a phone, a URI, e-mail addresses, passwords, and no suggestions.
     for (int type : new int[] {0, 0x2, 0x3, 0x11, 0x21, 0xD1, 0x81, 0x91, 0xE1, 0x12, 0x80001}) {
@@ -118,11 +134,14 @@ public final class KeyboardChecks implements Keyboard.Editor {
 
   public static void main(String[] arguments) throws InterruptedException {
     knowsFields();
-    try (Composer composer = new Composer(new File(arguments[0]))) {
+    Composer.Settings settings = new Composer.Settings();
+    settings.profile = new File(arguments[1]);
+    try (Composer composer = new Composer(new File(arguments[0]), settings)) {
       KeyboardChecks checks = new KeyboardChecks(composer);
       checks.picks();
       checks.staysOutOfASelection();
       checks.corrects();
+      checks.writesEntries(composer.profile());
       checks.keyboard.finishInput();
     }
   }

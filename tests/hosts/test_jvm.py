@@ -48,6 +48,7 @@ def test_its_session_shows_what_python_s_does(java):
         "feedback",
         "emoji",
         "memory",
+        "profile",
         "closingInAStage",
         "closingAmidCalls",
         "exitingAmidAPass",
@@ -68,8 +69,8 @@ def test_the_keyboard_fills_its_bar(java):
     assert re.search(r"\[know, .*, know if you have any questions.?\]", with_phrase)
 
 
-def test_the_keyboard_picks_corrects_and_undoes(java):
-    assert java("hosts.KeyboardChecks") == ""
+def test_the_keyboard_picks_corrects_undoes_and_writes_entries(java, tmp_path):
+    assert java("hosts.KeyboardChecks", tmp_path) == ""
 
 
 def test_it_uses_only_what_android_has(build):

@@ -54,14 +54,6 @@ void set_saves_power(JNIEnv* env, jclass, jlong composer, jboolean saves) {
   succeeded(env, ec_composer_set_power(pointer<ec_composer>(composer), power_of(saves)));
 }
 
-void learn(JNIEnv* env, jclass, jlong composer, jobjectArray arrays) {
-  checked(env, [&] {
-    const Texts texts(env, arrays);
-    const ec_mail mail{sizeof mail, texts[0], texts[1], texts[2], texts[3], 0};
-    return ec_composer_learn(pointer<ec_composer>(composer), &mail);
-  });
-}
-
 jlong forget(JNIEnv* env, jclass, jlong composer, jobjectArray arrays) {
   size_t changed = 0;
   checked(env, [&] {
@@ -177,7 +169,6 @@ bool register_methods(JNIEnv* env) {
       method("openComposer", "([[BIIZZJJJ)J", open_composer),
       method("device", "(J)[[B", device),
       method("setSavesPower", "(JZ)V", set_saves_power),
-      method("learn", "(J[[B)V", learn),
       method("forget", "(J[[B)J", forget),
       method("splitMail", "([[B)[[B", split_mail),
       method("trim", "(J)V", trim),
@@ -191,6 +182,7 @@ bool register_methods(JNIEnv* env) {
       method("closeDraft", "(J)V", end<ec_draft, ec_draft_close>),
       method("freeDraft", "(J)V", end<ec_draft, ec_draft_free>),
   };
+  for (const JNINativeMethod& more : profile_methods()) methods.push_back(more);
   for (const JNINativeMethod& more : session_methods()) methods.push_back(more);
   jclass native = env->FindClass("edgecompose/Native");
   return native != nullptr &&

@@ -43,6 +43,7 @@ JNINativeMethod method(const char* name, const char* signature, Function* functi
   return {const_cast<char*>(name), const_cast<char*>(signature), reinterpret_cast<void*>(function)};
 }
 
+std::vector<JNINativeMethod> profile_methods();
 std::vector<JNINativeMethod> session_methods();
 
 }  // namespace binding

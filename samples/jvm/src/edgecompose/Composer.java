@@ -41,13 +41,14 @@ public final class Composer implements AutoCloseable {
   }
 
   private final Handle handle;
+  private final Profile profile;
 
   public Composer(File bundle) {
     this(bundle, new Settings());
   }
 
   public Composer(File bundle, Settings settings) {
-    handle = open(bundle, 0, 0, 0, settings);
+    this(open(bundle, 0, 0, 0, settings));
   }
 
   /**
@@ -55,9 +56,19 @@ public final class Composer implements AutoCloseable {
    * The offset is a multiple of 4. The descriptor stays yours, and may be closed afterwards.
    */
   public Composer(long descriptor, long offset, long size, Settings settings) {
+    this(openRange(descriptor, offset, size, settings));
+  }
+
+  private Composer(Handle handle) {
+    this.handle = handle;
+    long pointer = handle.call(Native::profileOf);
+    profile = pointer == 0 ? null : new Profile(pointer, true);
+  }
+
+  private static Handle openRange(long descriptor, long offset, long size, Settings settings) {
     // To the C ABI, a size of 0 would mean the default bundle.
     Draft.require(offset >= 0 && size > 0, "offset must be 0 or more, and size 1 or more.");
-    handle = open(null, descriptor, offset, size, settings);
+    return open(null, descriptor, offset, size, settings);
   }
 
   private static Handle open(
@@ -114,17 +125,22 @@ public final class Composer implements AutoCloseable {
     handle.run(composer -> Native.setSavesPower(composer, savesPower));
   }
 
-  /** Adds a sent text to the profile, if there is one. Private data is removed first. */
-  public void learn(String text, Draft.Context context) {
-    byte[][] texts = Native.utf8(text, context.subject, context.previous, context.to);
-    handle.run(composer -> Native.learn(composer, texts));
+  /** Null if it has none. It is closed with the composer. */
+  public Profile profile() {
+    return profile;
   }
 
-  /** Removes a name, a passage or a whole text from the profile. Returns how many changed. */
+  /** As {@link Profile#learn}. With no profile, nothing is stored. */
+  public boolean learn(String text, Draft.Context context) {
+    return handle.call(composer -> profile != null && profile.learn(text, context));
+  }
+
+  /** As {@link Profile#forget}. Returns how many mails it has changed. */
   public long forget(String text) {
     return handle.call(composer -> Native.forget(composer, new byte[][] {Native.utf8(text)}));
   }
 
+  /** The same for {@link Profile#erase}. */
   public long forgetAll() {
     return handle.call(composer -> Native.forget(composer, new byte[0][]));
   }
@@ -138,5 +154,8 @@ public final class Composer implements AutoCloseable {
   @Override
   public void close() {
     handle.close();
+    if (profile != null) {
+      profile.handle.close();
+    }
   }
 }

@@ -34,7 +34,7 @@ public final class Draft implements AutoCloseable {
     /** The text being answered. */
     public String previous = "";
 
-    /** Separated by commas. */
+    /** Separated by commas. Give {@code Name <address>} where you have both. */
     public String to = "";
 
     /** The writer's name. */

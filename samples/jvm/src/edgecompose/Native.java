@@ -55,9 +55,6 @@ final class Native {
 
   static native void setSavesPower(long composer, boolean savesPower);
 
-  /** {@code texts} are the text, subject, previous mail and recipients. */
-  static native void learn(long composer, byte[][] texts);
-
   /** Everything, with no text. */
   static native long forget(long composer, byte[][] text);
 
@@ -69,6 +66,36 @@ final class Native {
   static native void closeComposer(long composer);
 
   static native void freeComposer(long composer);
+
+  static native long openProfile(byte[][] folder);
+
+  /** Zero if it has none. */
+  static native long profileOf(long composer);
+
+  /** The text, subject and recipients of each. */
+  static native byte[][] mails(long profile);
+
+  /** The text and shortcut of each. */
+  static native byte[][] entries(long profile);
+
+  static native byte[][] export(long profile);
+
+  /** {@code texts} are the text, subject, previous mail and recipients. */
+  static native boolean learn(long profile, byte[][] texts);
+
+  /** {@code texts} are the text and the shortcut. */
+  static native boolean addEntry(long profile, byte[][] texts);
+
+  static native boolean removeEntry(long profile, byte[][] text);
+
+  /** These three return the numbers of a {@link Profile.Counts}. */
+  static native long[] merge(long profile, byte[][] lines);
+
+  static native long[] forgetInProfile(long profile, byte[][] text);
+
+  static native long[] erase(long profile);
+
+  static native void freeProfile(long profile);
 
   static native long openDraft(long composer);
 

@@ -11,7 +11,7 @@ public final class Suggestion {
   /** Insert exactly this at the cursor, once {@code replaces} chars before it are deleted. */
   public final String text;
 
-  /** It is 0 unless corrections were asked for. */
+  /** It is 0 but for a correction, and for ghost text that stands for an entry's shortcut. */
   public final int replaces;
 
   /** The typed start of its first word. */
@@ -29,7 +29,7 @@ public final class Suggestion {
   /** How many of the words pass the gate. A host may draw the rest fainter. */
   public final int sure;
 
-  /** Where its first word came from: "model", "mail", "profile" or "phrases". */
+  /** Where its first word came from: "model", "mail", "profile", "entry" or "phrases". */
   public final String source;
 
   final String verdict;

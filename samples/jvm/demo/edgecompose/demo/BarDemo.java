@@ -41,7 +41,7 @@ public final class BarDemo implements Keyboard.Editor {
 
   private void type(Composer composer, String keys) throws InterruptedException {
     Keyboard keyboard = new Keyboard(composer, looper::add, labels -> bar = labels);
-    keyboard.startInput(this, new InputKind(Draft.Field.TEXT, true));
+    keyboard.startInput(this, new InputKind(Draft.Field.TEXT, true, true));
     for (int key : keys.codePoints().toArray()) {
       if (key == ' ') {
         keyboard.endWord(" ");

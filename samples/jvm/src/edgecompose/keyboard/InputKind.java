@@ -22,9 +22,13 @@ public final class InputKind {
   /** Whether a space may change the word before it. */
   public final boolean autocorrects;
 
-  public InputKind(Draft.Field field, boolean autocorrects) {
+  /** Whether it can hold a line break. */
+  public final boolean isMultiLine;
+
+  public InputKind(Draft.Field field, boolean autocorrects, boolean isMultiLine) {
     this.field = field;
     this.autocorrects = autocorrects;
+    this.isMultiLine = isMultiLine;
   }
 
   /**
@@ -33,11 +37,12 @@ public final class InputKind {
    */
   public static InputKind of(int inputType, int imeOptions) {
     if (!isProse(inputType)) {
-      return new InputKind(Draft.Field.SECRET, false);
+      return new InputKind(Draft.Field.SECRET, false, false);
     }
     boolean isPrivate = (imeOptions & IME_FLAG_NO_PERSONALIZED_LEARNING) != 0;
     return new InputKind(isPrivate ? Draft.Field.PRIVATE : Draft.Field.TEXT,
-        (inputType & (FLAG_AUTO_CORRECT | FLAG_MULTI_LINE)) != 0);
+        (inputType & (FLAG_AUTO_CORRECT | FLAG_MULTI_LINE)) != 0,
+        (inputType & FLAG_MULTI_LINE) != 0);
   }
 
   private static boolean isProse(int inputType) {

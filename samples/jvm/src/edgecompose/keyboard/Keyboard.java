@@ -12,8 +12,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * The candidate bar of a soft keyboard: three words, and after them the whole phrase where there is
- * one. It also corrects a word as it ends. Call it on the thread of the user interface.
+ * The candidate bar of a soft keyboard: three words, and after them the whole phrase or the
+ * entry of a shortcut, where there is one. It also corrects a word as it ends. Call it on the
+ * thread of the user interface.
  *
  * <p>No key is lost if the composer fails: the bar is then empty until the next field.
  */
@@ -44,7 +45,7 @@ public final class Keyboard {
   private Session.View shown;
   private List<String> labels = new ArrayList<>();
   private int phraseSlot = -1;
-  private boolean autocorrects;
+  private InputKind kind;
 
   /** Until it has a composer it only writes keys, so {@code composer} may be null. */
   public Keyboard(Composer composer, Executor userInterface, Consumer<List<String>> bar) {
@@ -59,10 +60,10 @@ public final class Keyboard {
   }
 
   /** From onStartInput. If that tells of a selection, call {@link #selectionChanged} next. */
-  public void startInput(Editor newEditor, InputKind kind) {
+  public void startInput(Editor newEditor, InputKind newKind) {
     finishInput();
     editor = newEditor;
-    autocorrects = kind.autocorrects;
+    kind = newKind;
     if (composer == null || kind.field == Draft.Field.SECRET) {
       return; // its text is not even read
     }
@@ -112,14 +113,14 @@ public final class Keyboard {
     }
     Session.Edit edit = ask(open -> slot == phraseSlot ? takePhrase() : pickWord(slot));
     if (edit != null) {
-      write(edit, " "); // as soft keyboards do
+      write(edit, edit.text.endsWith("\n") ? "" : " "); // as soft keyboards do
     }
   }
 
   /** Types a space or a mark of punctuation, after correcting the word that it ends. */
   public void endWord(String key) {
     if (editor != null) {
-      write(autocorrects ? ask(Session::correct) : null, key);
+      write(kind.autocorrects ? ask(Session::correct) : null, key);
     }
   }
 
@@ -188,12 +189,19 @@ public final class Keyboard {
     selectionChanged(false);
   }
 
-  private static boolean hasPhrase(Session.View view) {
-    return view.ghost != null && view.ghost.words.size() > 1 && !view.candidates.isEmpty();
+  private boolean fits(Suggestion one) {
+    return kind.isMultiLine || one.text.indexOf('\n') < 0;
+  }
+
+  /** A single word is in the bar already, unless it stands for a shortcut. */
+  private boolean hasPhrase(Session.View view) {
+    Suggestion ghost = view.ghost;
+    return ghost != null && fits(ghost)
+        && (ghost.replaces > 0 || (ghost.words.size() > 1 && !view.candidates.isEmpty()));
   }
 
   private static String label(Suggestion one) {
-    return (one.fragment + one.text).trim().replace('\n', '↵');
+    return ((one.replaces > 0 ? "" : one.fragment) + one.text).trim().replace('\n', '↵');
   }
 
   private void draw() {
@@ -203,12 +211,14 @@ public final class Keyboard {
     }
     List<String> next = new ArrayList<>();
     for (Suggestion one : shown.candidates) {
-      next.add(label(one));
+      if (fits(one)) {
+        next.add(label(one));
+      }
     }
     if (hasPhrase(shown)) {
       next.add(label(shown.ghost));
     }
-    show(next, hasPhrase(shown) ? shown.candidates.size() : -1);
+    show(next, hasPhrase(shown) ? next.size() - 1 : -1);
   }
 
   private void show(List<String> newLabels, int newPhraseSlot) {
