@@ -91,7 +91,7 @@ public final class Checks {
     Composer.Settings settings = new Composer.Settings();
     settings.profile = file;
     try (Composer composer = new Composer(bundle, settings)) {
-      List<Runnable> ways = List.of(() -> composer.forget("zbigniewa"), composer::forgetAll);
+      List<Runnable> ways = List.of(composer::forgetAll, () -> composer.forget("zbigniewa"));
       for (Runnable forget : ways) {
         for (String start : List.of("I met", "Please ask", "Thanks to")) {
           composer.learn(start + " Zbigniewa today.", new Draft.Context());

@@ -1,6 +1,8 @@
 import pytest
 
+from chromium import PACKAGE, needs_package
 from edge_compose._cli import main
+from support import output_of
 
 
 @pytest.fixture(scope="session")
@@ -9,3 +11,14 @@ def sdk(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sdk")
     assert main(["pack", "-o", str(folder / "packed")]) == 0
     return (folder / "packed").rename(folder / "moved é")
+
+
+@pytest.fixture(scope="session")
+def project(tmp_path_factory):
+    """An empty folder with the npm package installed."""
+    needs_package()
+    folder = tmp_path_factory.mktemp("npm")
+    output_of("npm", "pack", "--ignore-scripts", "--pack-destination", folder, cwd=PACKAGE)
+    (folder / "package.json").write_text('{"type": "module"}')
+    output_of("npm", "install", "--offline", *folder.glob("*.tgz"), cwd=folder)
+    return folder

@@ -1,38 +1,17 @@
 """The npm package, packed and installed in an empty folder, in Node."""
 
-import json
 import sys
 from dataclasses import astuple
 
 import pytest
 
 import edge_compose as ec
-from chromium import PACKAGE, needs_package
+from chromium import PACKAGE
 from edge_compose._cli.demo_server import as_one_file
+from node_host import TINY, run
 from support import NAMED, OPEN, REPOSITORY, offers_name, output_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.web]
-
-TINY = REPOSITORY / "tests/fixtures/format2.bundle"
-
-
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    needs_package()
-    folder = tmp_path_factory.mktemp("npm")
-    output_of("npm", "pack", "--ignore-scripts", "--pack-destination", folder, cwd=PACKAGE)
-    (folder / "package.json").write_text('{"type": "module"}')
-    output_of("npm", "install", "--offline", *folder.glob("*.tgz"), cwd=folder)
-    return folder
-
-
-def run(project, script, **given):
-    """Returns what the script gives to `print`."""
-    start = f"""import {{ Composer }} from "edge-compose";
-        const given = {json.dumps(given, default=str)};
-        const print = (value) => console.log(JSON.stringify(value));"""
-    printed = output_of("node", "--input-type=module", "-e", start + script, cwd=project)
-    return [json.loads(line) for line in printed.splitlines()]
 
 
 @pytest.mark.real

@@ -184,3 +184,53 @@ def test_a_password_field_is_silent_even_while_it_is_shown(page, attribute):
     assert not field.write(START)
     page.evaluate("(name) => element.removeAttribute(name)", attribute.partition("=")[0])
     assert not field.write("o")
+
+
+ADDRESS = "Harbour Lane 4\n\nWickford <b>WK1</b>"
+
+
+@pytest.fixture
+def page_with_entries(page):
+    page.evaluate("""async () => {
+        const { Composer } = await import("/dist/browser.js");
+        window.plain = composer;
+        window.composer = await Composer.open({ bundle: "/bundle.ecb", profile: "sam" });
+    }""")
+    yield page
+    page.evaluate("async () => { await composer.close(); window.composer = plain; }")
+
+
+def field_with_entries(page, markup):
+    field = Field(page, markup)
+    page.evaluate(
+        """async (address) => {
+            await composer.profile.add(address, "hbl");
+            await composer.profile.add("Wickford Quay", "wkq");
+            field.detach();
+            window.field = composer.attach(element);
+        }""",
+        ADDRESS,
+    )
+    return field
+
+
+@each_field
+def test_an_entry_takes_the_place_of_its_shortcut(page_with_entries, markup):
+    field = field_with_entries(page_with_entries, markup)
+    assert field.write("👍 Send it to hbl") == ADDRESS
+    assert field.ghost_lines()[0][1] > 8 + 20
+    field.press("Tab")
+    assert field.value().replace("\n\n\n", "\n\n") == f"👍 Send it to {ADDRESS}"
+    field.press("Control+z")
+    assert field.value() == "👍 Send it to hbl"
+
+
+@pytest.mark.parametrize(
+    "markup", ["<input size=90>", "<textarea cols=90 maxlength=30></textarea>"]
+)
+def test_an_entry_is_not_shown_where_it_would_be_cut(page_with_entries, markup):
+    field = field_with_entries(page_with_entries, markup)
+    assert not field.write("To hbl") and not page_with_entries.evaluate("field.take()")
+    assert field.write(" or wkq") == "Wickford Quay"
+    field.press("Tab")
+    assert field.value() == "To hbl or Wickford Quay"

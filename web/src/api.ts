@@ -1,4 +1,4 @@
-// What the package exports on every platform, besides `Composer`.
+// What the package exports on every platform, besides `Composer` and `Profile`.
 export { ComposeError, type ErrorKind } from "./errors.js";
 export type { Attachment } from "./fields/attachment.js";
 export type { Session } from "./page/session.js";

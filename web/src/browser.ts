@@ -1,4 +1,6 @@
-import { BaseComposer, type Platform } from "./page/composer.js";
+import { BaseComposer } from "./page/composer.js";
+import type { Platform } from "./page/platform.js";
+import { BaseProfile } from "./page/profile.js";
 import type { ComposerOptions } from "./types.js";
 
 export * from "./api.js";
@@ -27,5 +29,12 @@ export class Composer extends BaseComposer {
   /** Loads a bundle in a new worker. */
   static async open(options: ComposerOptions): Promise<Composer> {
     return new Composer(...(await BaseComposer.start(browser, options)));
+  }
+}
+
+export class Profile extends BaseProfile {
+  /** Opens the profile of this name in a new worker, with no model. */
+  static async open(name: string): Promise<Profile> {
+    return new Profile(browser, await BaseProfile.start(browser, name), false);
   }
 }

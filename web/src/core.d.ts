@@ -1,7 +1,8 @@
 // The script that Emscripten writes. native/api/wasm has the other side of these calls.
 import type { Fault } from "./errors.js";
+import type { ModelSettings, ProfileCalls, Question, SessionSettings } from "./protocol.js";
 import type { Context, Edit, MailParts, Proposal, Suggestion, View } from "./types.js";
-import type { ModelSettings, Question, SentMail, SessionSettings } from "./protocol.js";
+import type { FileCall } from "./worker/shelf.js";
 
 type Result<T = void> = T | Fault;
 
@@ -30,37 +31,31 @@ export interface Mirror extends Field {
   restart(): Result;
 }
 
+export type CoreProfile = {
+  [Name in keyof ProfileCalls]: (
+    ...given: Parameters<ProfileCalls[Name]>
+  ) => Result<ReturnType<ProfileCalls[Name]>>;
+};
+
 export interface Runtime {
   /** It is valid until the next call. */
   roomForBundle(size: number): Result<Uint8Array>;
-  open(settings: ModelSettings & { profile: string }): Result;
+  open(settings: ModelSettings, profile: FileCall | null): Result;
   step(): Result<number>;
   changed(): Result<number[]>;
   session(settings: SessionSettings, ticket: number): Result<CoreSession>;
   explain(question: Question): Result<Proposal[]>;
-  learn(mail: SentMail): Result;
+  profile(): Result<CoreProfile | null>;
   forget(text: string | null): Result<number>;
   close(): Result;
   delete(): void;
-}
-
-export interface FileSystem {
-  mkdirTree(path: string): void;
-  mount(kind: object, options: object, path: string): void;
-  syncfs(fromStorage: boolean, done: (error: unknown) => void): void;
-  readdir(path: string): string[];
-  readFile(path: string): Uint8Array;
-  writeFile(path: string, bytes: Uint8Array): void;
-  unlink(path: string): void;
 }
 
 export interface Core {
   Runtime: new () => Runtime;
   mirror(settings: SessionSettings): Result<Mirror>;
   splitMail(text: string, sender: string): Result<MailParts>;
-  holdLock(holds: boolean): void;
-  FS: FileSystem;
-  IDBFS: object;
+  openProfile(files: FileCall): Result<CoreProfile>;
 }
 
 export default function createCore(options: {

@@ -16,6 +16,8 @@ export class ComposeError extends Error {
 export interface Fault {
   fault: ErrorKind;
   message: string;
+  /** Another writer has the profile, and the call has changed nothing. */
+  isBusy?: true;
 }
 
 export function isFault(value: unknown): value is Fault {

@@ -1,11 +1,29 @@
-import { readFile } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { readFile, rename, rm, writeFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 
-import { BaseComposer, type Platform } from "./page/composer.js";
+import { BaseComposer } from "./page/composer.js";
+import type { Platform } from "./page/platform.js";
+import { BaseProfile } from "./page/profile.js";
 import type { ComposerOptions } from "./types.js";
 
 export * from "./api.js";
+
+/** For its owner alone. A failure leaves an earlier file as it was. */
+async function writeWhole(path: string, text: string): Promise<void> {
+  if (/^memory\.(log|keys|lock)\b/.test(basename(path))) {
+    throw new Error("its name is that of a profile's own file. Give another.");
+  }
+  const partial = `${path}.${randomUUID()}`;
+  try {
+    await writeFile(partial, text, { mode: 0o600, flush: true });
+    await rename(partial, path);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
 
 const node: Platform = {
   compile: async () => WebAssembly.compile(await readFile(new URL("./core.wasm", import.meta.url))),
@@ -20,11 +38,19 @@ const node: Platform = {
     };
   },
   resolve: (bundle) => (bundle instanceof URL ? fileURLToPath(bundle) : bundle),
+  files: { read: readFile, write: writeWhole },
 };
 
 export class Composer extends BaseComposer {
   /** Loads a bundle in a new worker. */
   static async open(options: ComposerOptions): Promise<Composer> {
     return new Composer(...(await BaseComposer.start(node, options)));
+  }
+}
+
+export class Profile extends BaseProfile {
+  /** Opens the profile of this folder in a new worker, with no model. */
+  static async open(folder: string): Promise<Profile> {
+    return new Profile(node, await BaseProfile.start(node, folder), false);
   }
 }

@@ -1,11 +1,33 @@
 // The messages between a page and its worker.
 import type { Fault } from "./errors.js";
-import type { ComposerOptions, Context, Goal, LearnOptions, View } from "./types.js";
+import type {
+  ComposerOptions,
+  Context,
+  Counts,
+  Entry,
+  Goal,
+  LearnOptions,
+  StoredMail,
+  View,
+} from "./types.js";
 
 export type ModelSettings = Required<Omit<ComposerOptions, "bundle" | "profile" | "onProgress">>;
 export type SessionSettings = Goal & { candidates?: number; correct: boolean };
-export type SentMail = Required<LearnOptions> & { text: string };
+export type SentMail = Required<Omit<LearnOptions, "onlyNew">> & { text: string };
 export type Question = { before: string; after: string; goal: Goal; context: Required<Context> };
+
+/** What the core does to a profile. */
+export interface ProfileCalls {
+  mails(): StoredMail[];
+  entries(): Entry[];
+  export(): string;
+  learn(mail: SentMail): boolean;
+  add(text: string, shortcut: string | null): boolean;
+  remove(text: string): boolean;
+  merge(bytes: Uint8Array): Counts;
+  forget(text: string): Counts;
+  erase(): Counts;
+}
 
 /** Each has one reply. */
 export type Call =
@@ -17,7 +39,8 @@ export type Call =
       settings: ModelSettings;
     }
   | { call: "explain"; question: Question }
-  | { call: "learn"; mail: SentMail }
+  | { call: "openProfile"; module: WebAssembly.Module; profile: string }
+  | { call: "profile"; member: keyof ProfileCalls; given: unknown[] }
   | { call: "forget"; text: string | null }
   | { call: "splitMail"; text: string; sender: string }
   | { call: "close" };

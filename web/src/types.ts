@@ -7,7 +7,7 @@ export interface Edit {
 }
 
 /** Where a suggestion's first word came from. */
-export type Source = "model" | "mail" | "profile" | "phrases";
+export type Source = "model" | "mail" | "profile" | "entry" | "phrases";
 
 export interface Suggestion extends Edit {
   /** The typed start of its first word. */
@@ -47,7 +47,7 @@ export interface Context {
   subject?: string;
   /** The mail being answered. */
   previous?: string;
-  /** Separated by commas. `Name <address>` is understood. */
+  /** Separated by commas. Give `Name <address>`: a profile knows a person by their address. */
   to?: string;
   /** The writer's name. */
   sender?: string;
@@ -97,8 +97,30 @@ export interface ComposerOptions {
 }
 
 export interface LearnOptions extends Pick<Context, "subject" | "previous" | "to"> {
-  /** For mail from a mailbox: one that was learned before is skipped. */
+  /** It has no effect: a mail that was learned before is always skipped. */
   onlyNew?: boolean;
+}
+
+/** As it is stored, with private data left out. */
+export interface StoredMail {
+  readonly text: string;
+  readonly subject: string;
+  readonly to: string;
+}
+
+/** A word of the writer's own dictionary, or a snippet. */
+export interface Entry {
+  readonly text: string;
+  readonly shortcut: string | null;
+}
+
+/** What a call has added, changed or removed. */
+export interface Counts {
+  readonly mails: number;
+  readonly picks: number;
+  readonly entries: number;
+  /** Undone ones. */
+  readonly corrections: number;
 }
 
 export interface MailParts {

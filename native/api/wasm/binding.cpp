@@ -7,8 +7,8 @@
 #include <memory>
 
 #include "api/session/mirror.h"
+#include "api/wasm/host_storage.h"
 #include "api/wasm/values.h"
-#include "base/platform.h"
 #include "language/mail/parts.h"
 
 namespace ec::wasm {
@@ -24,15 +24,14 @@ class Runtime {
     return val(emscripten::typed_memory_view(size, bundle_.get()));
   }
 
-  void open(const val& given) {
+  void open(const val& given, const val& files) {
     ModelOptions options;
     options.bundle = std::span(reinterpret_cast<const char*>(bundle_.get()), size_);
     options.blocked = emscripten::vecFromJSArray<string>(given["block"]);
     options.allowed = emscripten::vecFromJSArray<string>(given["allow"]);
     options.keyboard = text_of(given, "keyboard");
     options.stock_phrases = given["stockPhrases"].as<bool>();
-    const string profile = text_of(given, "profile");
-    composer.emplace(options, profile.empty() ? std::nullopt : std::optional(profile), false);
+    composer.emplace(files.isNull() ? nullptr : host_storage(files), options, false);
     composer->set_looks_ahead(text_of(given, "power") == "balanced");
   }
 
@@ -85,9 +84,13 @@ val explain(Runtime& runtime, const val& question) {
       draft.ask({text_of(question, "before"), text_of(question, "after"), goal, {}}));
 }
 
-void learn(Runtime& runtime, const val& mail) {
-  runtime.composer->learn({text_of(mail, "text"), text_of(mail, "subject"),
-                           text_of(mail, "previous"), text_of(mail, "to")});
+bool learn(ProfileAccess& profile, const val& mail) {
+  return profile.learn({text_of(mail, "text"), text_of(mail, "subject"), text_of(mail, "previous"),
+                        text_of(mail, "to")});
+}
+
+bool add_entry(ProfileAccess& profile, const string& text, const val& shortcut) {
+  return shortcut.isNull() ? profile.add(text) : profile.add(text, shortcut.as<string>());
 }
 
 size_t forget(Runtime& runtime, const val& text) {
@@ -149,9 +152,27 @@ EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
       .function("changed", kGuarded<&Runtime::changed>)
       .function("session", kGuarded<open_session>)
       .function("explain", kGuarded<explain>)
-      .function("learn", kGuarded<learn>)
+      .function("profile", kGuarded<+[](Runtime& runtime) { return runtime.composer->profile(); }>)
       .function("forget", kGuarded<forget>)
       .function("close", kGuarded<+[](Runtime& runtime) { runtime.composer->close(); }>);
+
+  using Access = ProfileAccess;
+  emscripten::class_<Access>("Profile")
+      .smart_ptr<std::shared_ptr<Access>>("Profile")
+      .function("mails", kGuarded<+[](Access& profile) { return to_js(profile.mails()); }>)
+      .function("entries", kGuarded<+[](Access& profile) { return to_js(profile.entries()); }>)
+      .function("export", kGuarded<+[](Access& profile) { return to_js(profile.exported()); }>)
+      .function("learn", kGuarded<learn>)
+      .function("add", kGuarded<add_entry>)
+      .function("remove",
+                kGuarded<+[](Access& profile, const string& text) { return profile.remove(text); }>)
+      .function("merge", kGuarded<+[](Access& profile, const string& bytes) {
+                  return to_js(profile.merge(bytes));
+                }>)
+      .function("forget", kGuarded<+[](Access& profile, const string& text) {
+                  return to_js(profile.forget(text));
+                }>)
+      .function("erase", kGuarded<+[](Access& profile) { return to_js(profile.erase()); }>);
 
   bind_field<Session>("Session")
       .function("update", kGuarded<set_context<Session>>)
@@ -169,7 +190,9 @@ EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
   emscripten::function("mirror", kGuarded<+[](const val& options) {
                          return std::make_shared<Mirror>(session_options_of(options));
                        }>);
-  emscripten::function("holdLock", +[](bool holds) { host_holds_lock = holds; });
+  emscripten::function(
+      "openProfile",
+      kGuarded<+[](const val& files) { return open_without_model(host_storage(files)); }>);
   emscripten::function("splitMail", kGuarded<parts_of>);
 }
 

@@ -71,6 +71,34 @@ val to_js(const Edit& edit) {
   return record;
 }
 
+val to_js(const Counts& counts) {
+  val record = val::object();
+  record.set("mails", counts.mails);
+  record.set("picks", counts.picks);
+  record.set("entries", counts.entries);
+  record.set("corrections", counts.corrections);
+  return record;
+}
+
+val to_js(const Mails& mails) {
+  return array_of(mails, [](const auto& mail) {
+    val record = val::object();
+    record.set("text", to_js(mail->body));
+    record.set("subject", to_js(mail->subject));
+    record.set("to", to_js(mail->to));
+    return record;
+  });
+}
+
+val to_js(const OwnEntries& entries) {
+  return array_of(entries, [](const OwnEntry& entry) {
+    val record = val::object();
+    record.set("text", to_js(entry.text));
+    record.set("shortcut", entry.shortcut.empty() ? val::null() : to_js(entry.shortcut));
+    return record;
+  });
+}
+
 val to_js(const Fault& fault) {
   constexpr std::array kKinds = {"state",   "input",  "bundle",  "device",
                                  "profile", "memory", "internal"};

@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "api/session/session.h"
+#include "api/wasm/host_storage.h"
 #include "base/error.h"
 
 namespace ec::wasm {
@@ -15,9 +16,17 @@ namespace ec::wasm {
 using emscripten::val;
 
 inline val to_js(std::string_view text) { return val(std::string(text)); }
+// A view of the module's memory, which is valid until the core next allocates.
+inline val bytes_to_js(std::string_view bytes) {
+  return val(
+      emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data())));
+}
 val to_js(const Suggestion& suggestion);
 val to_js(const View& view);
 val to_js(const Edit& edit);
+val to_js(const Counts& counts);
+val to_js(const Mails& mails);
+val to_js(const OwnEntries& entries);
 val to_js(const Fault& fault);
 template <class T>
 val to_js(const std::optional<T>& value) {
@@ -43,6 +52,10 @@ val guarded(const Call& call) {
     } else {
       return val(call());
     }
+  } catch (const ProfileIsBusy&) {
+    val fault = to_js(current_fault());
+    fault.set("isBusy", true);
+    return fault;
   } catch (...) {
     return to_js(current_fault());
   }

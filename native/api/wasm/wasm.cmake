@@ -1,11 +1,11 @@
 # core.js and core.wasm, for the npm package in web/.
 unified_sources(wasm_sources api/wasm)
 add_executable(core ${wasm_sources})
-target_link_libraries(core PRIVATE ec_core embind idbfs.js)
+target_link_libraries(core PRIVATE ec_core embind)
 # The package gives the module its bytes and its files, so the same script serves Node. It makes no
 # code from strings, which a page's policy may forbid.
 target_link_options(core PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker
-  -sDYNAMIC_EXECUTION=0 -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_RUNTIME_METHODS=FS,IDBFS
+  -sDYNAMIC_EXECUTION=0 -sINCOMING_MODULE_JS_API=instantiateWasm
   -sMAXIMUM_MEMORY=2GB)
 install(FILES "${PROJECT_BINARY_DIR}/core.js" "${PROJECT_BINARY_DIR}/core.wasm" DESTINATION .)
 install(FILES LICENSE NOTICE DESTINATION licenses/edge_compose)

@@ -91,12 +91,14 @@ async function main(): Promise<void> {
   };
   byId("learn").onclick = changeProfile(async () => {
     const { to, subject, previous } = await readContext(composer);
-    await composer.learn(body.value, { to, subject, previous });
+    if (!(await composer.learn(body.value, { to, subject, previous }))) {
+      return "Not learned: this mail is known already, or has no words of yours.";
+    }
     body.value = "";
     return "Learned, in this browser only. Nothing was sent.";
   });
   byId("forget").onclick = changeProfile(async () => {
-    await composer.forget();
+    await composer.profile!.erase();
     return "Everything learned is forgotten.";
   });
   byId("learn").disabled = byId("forget").disabled = false;

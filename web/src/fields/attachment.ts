@@ -69,13 +69,14 @@ export class Attachment {
   /** Writes the ghost text, or its first pieces. The element must have the focus. */
   take(words?: number): boolean {
     this.#report();
-    return this.#write(this.#session.take(words));
+    return this.#fits(this.view.ghost) && this.#write(this.#session.take(words));
   }
 
   /** The same for one of the view's candidates, with `suffix` after it. */
   pick(index: number, suffix = ""): boolean {
     this.#report();
-    return this.#write(this.#session.pick(index), suffix);
+    const fits = this.#fits(this.view.candidates[index]);
+    return fits && this.#write(this.#session.pick(index), suffix);
   }
 
   detach(): void {
@@ -117,6 +118,10 @@ export class Attachment {
     signal.addEventListener("abort", () => [resizes, changes].forEach((one) => one.disconnect()));
   }
 
+  #fits(edit?: Edit | null): boolean {
+    return Boolean(edit && this.#field.canHold(edit));
+  }
+
   #hasFocus(): boolean {
     const active = (this.#element.getRootNode() as Document).activeElement;
     return active === this.#element;
@@ -146,7 +151,7 @@ export class Attachment {
     if (!this.#isStale) return;
     this.#isStale = false;
     const { ghost } = this.#session.view;
-    const line = ghost && this.#field.line();
+    const line = ghost && this.#fits(ghost) && this.#field.line();
     // The line may be scrolled out of sight, or lie under something.
     const tree = this.#element.getRootNode() as Document;
     const x = line ? Math.min(Math.max(line.end, line.left + 1), line.right - 1) : 0;

@@ -72,6 +72,10 @@ export class EditableField implements Field {
     return cursor && [textFrom(this.#root, cursor, false), textFrom(this.#root, cursor, true)];
   }
 
+  canHold(): boolean {
+    return true;
+  }
+
   selectBack(units: number): void {
     const selection = this.#selection();
     for (let step = 0; step < units && String(selection).length < units; ++step) {

@@ -1,3 +1,5 @@
+import type { Edit } from "../types.js";
+
 /** Where the cursor's line ends, in the viewport. */
 export interface Line {
   top: number;
@@ -18,6 +20,8 @@ export interface Line {
 export interface Field {
   /** The text on both sides of the cursor, or null if there is a selection or no cursor. */
   read(): [before: string, after: string] | null;
+  /** False if the element would cut the edit short, or change its line breaks. */
+  canHold(edit: Edit): boolean;
   /** Selects so many UTF-16 units before the cursor. */
   selectBack(units: number): void;
   /** Null if the cursor has no place on the screen. */

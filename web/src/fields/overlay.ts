@@ -8,7 +8,7 @@ const CHIP =
 
 /**
  * Draws ghost text over a field, from outside it, so that it is never part of its value. Where it
- * would cover text or run against its direction, it goes in a chip under the line.
+ * would cover text, replace it or run against its direction, it goes in a chip under the line.
  */
 export class Overlay {
   /** Outside the body, which may itself be the field. */
@@ -70,10 +70,10 @@ export class Overlay {
     const sure = ghost.words.slice(0, ghost.sure).join("");
     this.#sure.textContent = sure;
     this.#unsure.textContent = ghost.text.slice(sure.length);
-    if (!this.#drawInLine(line)) this.#drawInChip(line);
+    if (ghost.replaces > 0 || !this.#drawInLine(line)) this.#drawInChip(line);
     clearTimeout(this.#speaking);
     this.#speaking = setTimeout(() => {
-      this.#spoken.textContent = `${ghost.fragment}${ghost.text}`;
+      this.#spoken.textContent = (ghost.replaces > 0 ? "" : ghost.fragment) + ghost.text;
     }, PAUSE_BEFORE_SPEAKING_MS);
   }
 

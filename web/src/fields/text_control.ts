@@ -1,3 +1,4 @@
+import type { Edit } from "../types.js";
 import {
   contentBox,
   type Field,
@@ -34,6 +35,12 @@ export class TextControlField implements Field {
     const { value, selectionStart: start, selectionEnd: end, readOnly } = this.#control;
     if (readOnly || start === null || start !== end) return null;
     return [value.slice(0, start), value.slice(start)];
+  }
+
+  canHold({ replaces, text }: Edit): boolean {
+    const { localName, maxLength, value } = this.#control;
+    if (localName === "input" && text.includes("\n")) return false;
+    return maxLength < 0 || value.length - replaces + text.length <= maxLength;
   }
 
   selectBack(units: number): void {

@@ -1,29 +1,27 @@
 import type { Core } from "../core.js";
-import { ComposeError, explained } from "../errors.js";
+import { ComposeError } from "../errors.js";
 import { Attachment } from "../fields/attachment.js";
 import { instantiate } from "../instantiate.js";
 import type * as types from "../types.js";
 import * as check from "./checks.js";
-import { Link, type StartThread } from "./link.js";
+import { Link } from "./link.js";
+import { compile, type Platform } from "./platform.js";
+import { BaseProfile, sentMailOf } from "./profile.js";
 import { aroundCursor, contextOf, goalOf } from "./questions.js";
 import { Session } from "./session.js";
 
-/** What differs between a browser's page and Node's main thread. */
-export interface Platform {
-  compile(): Promise<WebAssembly.Module>;
-  startThread: StartThread;
-  /** An address or a path as the worker must be told it. */
-  resolve(bundle: string | URL): string;
-}
-
 /** A loaded bundle and the worker that runs it. */
 export class BaseComposer {
+  /** Null if it has none. */
+  readonly profile: BaseProfile | null;
   readonly #core: Core;
   readonly #link: Link;
-  #closing?: Promise<void>;
 
   /** @internal */
-  static async start(platform: Platform, options: types.ComposerOptions): Promise<[Core, Link]> {
+  static async start(
+    platform: Platform,
+    options: types.ComposerOptions,
+  ): Promise<[Core, Link, BaseProfile | null]> {
     const { bundle, profile, power, block, allow, stockPhrases, keyboard, onProgress, ...others } =
       options ?? {};
     check.noOthers(others);
@@ -41,12 +39,13 @@ export class BaseComposer {
         keyboard: check.text("keyboard", keyboard ?? ""),
       },
     };
-    const module = await explained("device", "Cannot load core.wasm", platform.compile());
+    const module = await compile(platform);
     const link = new Link(platform.startThread);
     link.onProgress = onProgress;
     try {
       const opened = link.call({ call: "open", module, ...request });
-      return [(await Promise.all([instantiate(module), opened]))[0], link];
+      const [core] = await Promise.all([instantiate(module), opened]);
+      return [core, link, request.profile ? new BaseProfile(platform, link, true) : null];
     } catch (error) {
       link.end(error as ComposeError);
       throw error;
@@ -54,7 +53,8 @@ export class BaseComposer {
   }
 
   /** @internal */
-  constructor(core: Core, link: Link) {
+  constructor(core: Core, link: Link, profile: BaseProfile | null) {
+    this.profile = profile;
     this.#core = core;
     this.#link = link;
   }
@@ -92,21 +92,16 @@ export class BaseComposer {
     return this.#link.call({ call: "explain", question });
   }
 
-  /** Adds a sent mail to the profile, for the sessions opened from now on. */
-  async learn(text: string, options: types.LearnOptions = {}): Promise<void> {
-    const { subject = "", previous = "", to = "", onlyNew, ...others } = options;
-    check.noOthers(others);
-    const mail = {
-      text: check.text("text", text),
-      subject: check.text("subject", subject),
-      previous: check.text("previous", previous),
-      to: check.text("to", to),
-      onlyNew: check.choice("onlyNew", onlyNew, false, true),
-    };
-    await this.#link.call({ call: "learn", mail });
+  /** Adds a sent mail to the profile, for the sessions opened from now on. Gives whether it did. */
+  async learn(text: string, options: types.LearnOptions = {}): Promise<boolean> {
+    return this.#link.call({
+      call: "profile",
+      member: "learn",
+      given: [sentMailOf(text, options)],
+    });
   }
 
-  /** Removes a name, a passage or a mail, or with no argument all. Gives the mails changed. */
+  /** As the profile's `forget`, or with no argument its `erase`. Gives the mails changed. */
   async forget(...text: [] | [text: string]): Promise<number> {
     // An undefined variable must not erase everything.
     const erased = text.length > 0 ? check.text("text", text[0]) : null;
@@ -121,9 +116,6 @@ export class BaseComposer {
 
   /** Saves the profile and ends the worker. Its sessions and attachments fall silent. */
   close(): Promise<void> {
-    const reason = new ComposeError("state", "The composer is closed. Open a new one.");
-    return (this.#closing ??= this.#link
-      .call<void>({ call: "close" })
-      .finally(() => this.#link.end(reason)));
+    return this.#link.close(new ComposeError("state", "The composer is closed. Open a new one."));
   }
 }

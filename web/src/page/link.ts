@@ -26,6 +26,7 @@ export class Link {
   readonly #listeners = new Map<number, Listener>();
   #lastId = 0;
   #ended?: ComposeError;
+  #closing?: Promise<void>;
 
   constructor(start: StartThread) {
     const advice = "Check that its script may load, and open a new composer.";
@@ -41,6 +42,11 @@ export class Link {
     const reply = new Promise((resolve) => this.#replies.set(id, resolve));
     this.send({ ...call, id });
     return checked((await reply) as T | Fault);
+  }
+
+  /** The worker ends once it has answered every call before this one. */
+  close(reason: ComposeError): Promise<void> {
+    return (this.#closing ??= this.call<void>({ call: "close" }).finally(() => this.end(reason)));
   }
 
   send(message: (Call & { id: number }) | (Move & Sequence)): void {

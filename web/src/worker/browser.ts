@@ -1,5 +1,5 @@
 import { Engine } from "./engine.js";
-import { openDatabaseShelf } from "./database_shelf.js";
+import { DatabaseShelf } from "./database_shelf.js";
 import { withKeptBundle } from "./kept_bundle.js";
 
 // A timer would be held back by 4 ms, or by a second in a hidden tab.
@@ -15,6 +15,6 @@ const engine = new Engine({
   },
   withBundle: (address, open) =>
     withKeptBundle(address, open, (loaded, total) => postMessage({ loaded, total })),
-  openShelf: openDatabaseShelf,
+  openShelf: (profile, onErased) => new DatabaseShelf(profile, onErased),
 });
 addEventListener("message", (event) => engine.receive(event.data));

@@ -1,18 +1,10 @@
 // The worker: it owns the model, and takes the core's steps between messages.
-import type { Core, CoreSession, Runtime } from "../core.js";
-import { checked, explained, type Fault, faultOf } from "../errors.js";
+import type { Core, CoreProfile, CoreSession, Runtime } from "../core.js";
+import { checked, explained, type Fault, faultOf, isFault } from "../errors.js";
 import { instantiate } from "../instantiate.js";
 import type { Call, Move, Sequence, ToPage, ToWorker } from "../protocol.js";
 import type { Context } from "../types.js";
-
-/** Where a profile is kept. The core works on a copy of its files, in `folder`. */
-export interface Shelf {
-  folder: string;
-  /** Brings the copy up to date, runs `work`, and stores what that changed, all as one turn. */
-  turn<T>(work: () => T): Promise<T>;
-  /** Tells the profile's other users that something was forgotten. */
-  announce(): void;
-}
+import { fileCallOf, type Shelf } from "./shelf.js";
 
 export interface Surroundings {
   post(message: ToPage): void;
@@ -20,7 +12,8 @@ export interface Surroundings {
   defer(task: () => void): void;
   /** Calls `open` with the bundle's bytes. */
   withBundle(place: string, open: (bundle: Blob) => Promise<void>): Promise<void>;
-  openShelf(core: Core, profile: string, onAnnouncement: () => void): Shelf;
+  /** `onErased` asks for a visit, where the files do not change without one. */
+  openShelf(profile: string, onErased: () => void): Shelf;
 }
 
 interface Field {
@@ -33,8 +26,12 @@ interface Field {
 export class Engine {
   readonly #around: Surroundings;
   readonly #fields = new Map<number, Field>();
+  /** The first may be waiting for another writer. Fields are served meanwhile. */
+  readonly #calls: (Call & { id: number })[] = [];
   #core!: Core;
   #runtime?: Runtime;
+  #profile: CoreProfile | null = null;
+  #isOpen = false;
   #shelf?: Shelf;
   #queue: Promise<unknown> = Promise.resolve();
   #plannedStep = 0;
@@ -45,12 +42,9 @@ export class Engine {
 
   receive(message: ToWorker): void {
     this.#enqueue(async () => {
-      if ("call" in message) {
-        const result = await this.#call(message).catch(recoverable);
-        this.#around.post({ id: message.id, result });
-      } else {
-        await this.#follow(message);
-      }
+      if (!("call" in message)) await this.#follow(message);
+      else if (["explain", "splitMail"].includes(message.call)) await this.#answer(message);
+      else if (this.#calls.push(message) === 1) await this.#answerInOrder();
       this.#planStep(0);
     });
   }
@@ -83,41 +77,62 @@ export class Engine {
     if (field && view) this.#around.post({ ticket, moves: field.moves, view });
   }
 
+  async #answerInOrder(): Promise<void> {
+    while (this.#calls[0] && (await this.#answer(this.#calls[0]))) this.#calls.shift();
+    if (this.#calls.length === 0) return;
+    const resume = () => this.#enqueue(() => this.#answerInOrder().then(() => this.#planStep(0)));
+    this.#shelf!.pause().then(resume, resume);
+  }
+
+  /** False if it must wait for another writer. */
+  async #answer(call: Call & { id: number }): Promise<boolean> {
+    const result = await this.#call(call).catch(recoverable);
+    if (isFault(result) && result.isBusy) return false;
+    this.#around.post({ id: call.id, result });
+    return true;
+  }
+
   /** For every call that may read or write the profile. */
-  async #inTurn<T>(work: () => T | Fault): Promise<T> {
-    if (!this.#shelf) return checked(work());
-    const turn = this.#shelf.turn(() => {
-      this.#core.holdLock(true);
-      const result = work();
-      this.#core.holdLock(false);
-      return result;
-    });
-    return checked(await explained("profile", "Cannot keep the profile", turn));
+  async #visit<T>(work: () => T | Fault): Promise<T | Fault> {
+    if (!this.#shelf) return work();
+    // Any call has the core read the files again, and drop what they no longer hold.
+    const visit = this.#shelf.visit(work, () => this.#profile?.entries());
+    return explained("profile", "Cannot keep the profile", visit);
   }
 
   async #call(call: Call): Promise<unknown> {
     if (call.call === "open") return this.#open(call);
+    if (call.call === "openProfile") return this.#openProfile(call);
+    if (!this.#isOpen) return { fault: "state", message: "It is closed. Open a new one." };
     const runtime = this.#runtime;
-    if (!runtime) return { fault: "state", message: "The composer is closed. Open a new one." };
     switch (call.call) {
       case "explain":
-        return this.#inTurn(() => runtime.explain(call.question));
-      case "learn":
-        return this.#inTurn(() => runtime.learn(call.mail));
+        return this.#visit(() => runtime!.explain(call.question));
+      case "profile": {
+        const profile = this.#profile;
+        // A composer with no profile is asked to learn, and stores nothing.
+        if (!profile) return false;
+        return this.#visit(() => Reflect.apply(profile[call.member], profile, call.given));
+      }
       case "forget":
-        return this.#inTurn(() => runtime.forget(call.text)).finally(() => this.#shelf?.announce());
+        return this.#visit(() => runtime!.forget(call.text));
       case "splitMail":
         return this.#core.splitMail(call.text, call.sender);
       case "close":
+        this.#isOpen = false;
         this.#runtime = undefined;
-        return this.#inTurn(() => runtime.close());
+        return runtime && this.#visit(() => runtime.close());
     }
   }
 
-  async #open({ module, bundle, profile, settings }: Call & { call: "open" }): Promise<void> {
+  async #start(module: WebAssembly.Module, profile: string): Promise<void> {
     this.#core = await instantiate(module);
-    const catchUp = () => this.#enqueue(() => this.#inTurn(() => {}).catch(recoverable));
-    if (profile) this.#shelf = this.#around.openShelf(this.#core, profile, catchUp);
+    const catchUp = () => this.#enqueue(() => this.#visit(() => {}).catch(recoverable));
+    if (profile) this.#shelf = this.#around.openShelf(profile, catchUp);
+  }
+
+  async #open({ module, bundle, profile, settings }: Call & { call: "open" }): Promise<void> {
+    await this.#start(module, profile);
     const runtime = new this.#core.Runtime();
     const open = async (bytes: Blob) => {
       const room = checked(runtime.roomForBundle(bytes.size));
@@ -125,11 +140,23 @@ export class Engine {
       for (let at = 0, part; !(part = await reader.read()).done; at += part.value.length) {
         room.set(part.value, at);
       }
-      await this.#inTurn(() => runtime.open({ ...settings, profile: this.#shelf?.folder ?? "" }));
+      const files = this.#shelf ? fileCallOf(this.#shelf) : null;
+      checked(await this.#visit(() => runtime.open(settings, files)));
     };
     const opened = bundle instanceof Blob ? open(bundle) : this.#around.withBundle(bundle, open);
     await explained("bundle", "Cannot read the bundle", opened);
+    this.#profile = checked(runtime.profile());
     this.#runtime = runtime;
+    this.#isOpen = true;
+  }
+
+  async #openProfile({ module, profile }: Call & { call: "openProfile" }): Promise<void> {
+    await this.#start(module, profile);
+    const opened = checked(this.#core.openProfile(fileCallOf(this.#shelf!)));
+    this.#profile = opened;
+    // This migrates it. The next call reports any damage, unless that call erases the profile.
+    await this.#visit(() => opened.entries());
+    this.#isOpen = true;
   }
 
   async #follow(move: Move & Sequence): Promise<void> {
@@ -160,7 +187,7 @@ export class Engine {
   /** Storage may fail for a moment, so every move tries again until the session has its context. */
   async #giveContext(field: Field, session: CoreSession): Promise<void> {
     const context = field.newContext;
-    if (context) await this.#inTurn(() => session.update(context));
+    if (context) checked(await this.#visit(() => session.update(context)));
     field.newContext = undefined;
   }
 
@@ -170,7 +197,7 @@ export class Engine {
       case "update":
         return;
       case "close":
-        return this.#inTurn(() => session.close());
+        return checked(await this.#visit(() => session.close()));
       case "edit":
         return checked(session.edit(move.before, move.after));
       case "take":
