@@ -225,6 +225,16 @@ def test_an_entry_takes_the_place_of_its_shortcut(page_with_entries, markup):
     assert field.value() == "👍 Send it to hbl"
 
 
+@each_field
+def test_an_entry_is_taken_word_by_word(page_with_entries, markup):
+    field = field_with_entries(page_with_entries, markup)
+    assert field.write("Send it to wkq")
+    field.press("Control+ArrowRight")
+    assert field.value() == "Send it to Wickford" and field.ghost() == " Quay"
+    field.press("Tab")
+    assert field.value() == "Send it to Wickford Quay"
+
+
 @pytest.mark.parametrize(
     "markup", ["<input size=90>", "<textarea cols=90 maxlength=30></textarea>"]
 )
