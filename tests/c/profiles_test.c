@@ -95,6 +95,11 @@ static void a_composer_s_profile_ends_with_it(void) {
   beside = filled("shared");
   CHECK(stores(own, SENT) == 0 && stores(own, "Thanks for the notes.") == 1);
   CHECK(stores(beside, "Thanks for the notes.") == 0);
+  ec_draft* draft;
+  OK(ec_draft_open(composer, NULL, &draft));
+  EC_INIT(ec_stats, stats);
+  while (!stats.is_settled) OK(ec_draft_stats(draft, &stats));
+  ec_draft_free(draft);
   ec_composer_free(composer);
   ec_entry* entries;
   CHECK(ec_profile_entries(own, &entries) == EC_ERROR_STATE && entries == NULL);

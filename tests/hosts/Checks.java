@@ -6,6 +6,7 @@ import edgecompose.Composer;
 import edgecompose.Draft;
 import edgecompose.MailParts;
 import edgecompose.Profile;
+import edgecompose.Session;
 import edgecompose.Suggestion;
 import java.io.File;
 import java.util.ArrayList;
@@ -123,6 +124,12 @@ public final class Checks {
       own = composer.profile();
       own.close();
       assert composer.learn(text, context) && !beside.learn(text, context);
+      try (Draft draft = composer.draft(context);
+          Session session = composer.session(context, new Session.Options())) {
+        while (!draft.isSettled() || !session.isSettled()) {
+          Thread.yield();
+        }
+      }
       Profile.Mail mail = beside.mails().get(0);
       assert mail.text.equals(text) && mail.subject.equals("Lunch") : mail.text;
       assert mail.to.equals("Zo\u00EB Park") : mail.to;

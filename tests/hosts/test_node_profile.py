@@ -153,6 +153,7 @@ def test_node_holds_the_system_s_lock_until_it_is_killed(project, tmp_path):
 def test_an_open_field_stops_offering_what_another_process_forgot(project, tmp_path):
     script = """for (const text of given.texts) await composer.learn(text);
         const session = composer.session({ candidates: 3 });
+        while (!(await session.isSettled()));
         print(await offersName(session, "Then tell"));
         await told();
         print(await offersName(session, "Then ask"));"""

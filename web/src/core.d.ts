@@ -19,6 +19,7 @@ export interface CoreSession extends Field {
   take(words: number): Result<Edit | null>;
   pick(index: number): Result;
   view(): Result<View>;
+  isSettled(): Result<boolean>;
   close(): Result;
 }
 

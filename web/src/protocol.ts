@@ -43,6 +43,7 @@ export type Call =
   | { call: "profile"; member: keyof ProfileCalls; given: unknown[] }
   | { call: "forget"; text: string | null }
   | { call: "splitMail"; text: string; sender: string }
+  | { call: "isSettled"; ticket: number }
   | { call: "close" };
 
 /** What has happened in a field. Each is followed by the session's view. */

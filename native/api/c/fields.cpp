@@ -43,7 +43,8 @@ void write_stats(const Stats& stats, ec_stats* out) {
                      .drafted_tokens = stats.drafted_tokens,
                      .drafted_used = stats.drafted_used,
                      .head_seconds = stats.head_seconds,
-                     .constraint_seconds = stats.constraint_seconds};
+                     .constraint_seconds = stats.constraint_seconds,
+                     .is_settled = stats.is_settled ? 1U : 0U};
   std::memcpy(static_cast<void*>(out), &all, std::min(all.struct_size, sizeof all));
 }
 

@@ -364,6 +364,8 @@ typedef struct ec_stats {
   uint64_t shown, accepted, accepted_chars, rejected, superseded, deadlines_missed;
   uint64_t drafted_tokens, drafted_used;
   double head_seconds, constraint_seconds;
+  /* The profile's examples have been read, or there are none: answers no longer change. */
+  uint64_t is_settled;
 } ec_stats;
 
 /* Runs on a thread of the composer, one call at a time, perhaps before the request has returned.

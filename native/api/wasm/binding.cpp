@@ -178,6 +178,7 @@ EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
       .function("update", kGuarded<set_context<Session>>)
       .function("view", kGuarded<+[](Session& session) { return to_js(session.wait(0)); }>)
       .function("pick", kGuarded<+[](Session& session, size_t index) { session.pick(index); }>)
+      .function("isSettled", kGuarded<+[](Session& session) { return session.stats().is_settled; }>)
       .function("close", kGuarded<&Session::close>);
 
   bind_field<Mirror>("Mirror")

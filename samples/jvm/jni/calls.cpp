@@ -96,6 +96,10 @@ void update(JNIEnv* env, jclass, jlong draft, jobjectArray arrays, jint field, j
   });
 }
 
+jboolean is_draft_settled(JNIEnv* env, jclass, jlong draft) {
+  return is_settled(env, ec_draft_stats, pointer<ec_draft>(draft));
+}
+
 // Android's header wants JNIEnv** here, and the JDK's void**.
 template <class Env>
 bool attach(jint (JavaVM::*call)(Env**, void*), JNIEnv** env) {
@@ -179,6 +183,7 @@ bool register_methods(JNIEnv* env) {
       method("request", "(J[[BIZZIDIIDLedgecompose/Answer;)V", request),
       method("feedback", "(J[[B[JI)V", feedback),
       method("remainder", "([[B[J[DI[[BLedgecompose/Answer;)V", remainder),
+      method("isDraftSettled", "(J)Z", is_draft_settled),
       method("closeDraft", "(J)V", end<ec_draft, ec_draft_close>),
       method("freeDraft", "(J)V", end<ec_draft, ec_draft_free>),
   };

@@ -29,6 +29,12 @@ bool checked(JNIEnv* env, const Call& call) {
   }
 }
 
+template <class Field>
+jboolean is_settled(JNIEnv* env, ec_status (*read_stats)(Field*, ec_stats*), Field* field) {
+  EC_INIT(ec_stats, stats);
+  return succeeded(env, read_stats(field, &stats)) && stats.is_settled != 0 ? JNI_TRUE : JNI_FALSE;
+}
+
 // Has `update` called with the context that Native.update() is given.
 void with_context(JNIEnv* env, jobjectArray arrays, jint field, jboolean only,
                   const std::function<ec_status(const ec_context*)>& update);

@@ -104,6 +104,10 @@ void tell(JNIEnv* env, jclass, jlong handle) {
   succeeded(env, kCall(session_of(handle)));
 }
 
+jboolean is_session_settled(JNIEnv* env, jclass, jlong handle) {
+  return is_settled(env, ec_session_stats, session_of(handle));
+}
+
 void close_session(JNIEnv*, jclass, jlong handle) { ec_session_close(session_of(handle)); }
 
 }  // namespace
@@ -119,6 +123,7 @@ std::vector<JNINativeMethod> session_methods() {
       method("undo", "(J)[[B", ask_for_edit<ec_session_undo>),
       method("dismiss", "(J)V", tell<ec_session_dismiss>),
       method("pause", "(J)V", tell<ec_session_pause>),
+      method("isSessionSettled", "(J)Z", is_session_settled),
       method("closeSession", "(J)V", close_session),
       method("freeSession", "(J)V", free_session),
   };

@@ -109,6 +109,11 @@ export class Session {
     return this.#view;
   }
 
+  /** Whether the profile's examples have been read, or there are none. */
+  isSettled(): Promise<boolean> {
+    return this.#link.call({ call: "isSettled", ticket: this.#ticket });
+  }
+
   close(): void {
     if (!this.#mirror) return;
     this.#link.send({ move: "close", ticket: this.#ticket, moves: ++this.#moves });

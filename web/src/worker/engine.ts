@@ -43,7 +43,8 @@ export class Engine {
   receive(message: ToWorker): void {
     this.#enqueue(async () => {
       if (!("call" in message)) await this.#follow(message);
-      else if (["explain", "splitMail"].includes(message.call)) await this.#answer(message);
+      else if (["explain", "splitMail", "isSettled"].includes(message.call))
+        await this.#answer(message);
       else if (this.#calls.push(message) === 1) await this.#answerInOrder();
       this.#planStep(0);
     });
@@ -116,6 +117,8 @@ export class Engine {
       }
       case "forget":
         return this.#visit(() => runtime!.forget(call.text));
+      case "isSettled":
+        return this.#fields.get(call.ticket)?.session?.isSettled() ?? true;
       case "splitMail":
         return this.#core.splitMail(call.text, call.sender);
       case "close":

@@ -132,6 +132,11 @@ public final class Draft implements AutoCloseable {
     handle.run(draft -> Native.feedback(draft, suggestion.texts, suggestion.keys, REJECTED));
   }
 
+  /** Whether the profile's examples have been read, or there are none. It never blocks. */
+  public boolean isSettled() {
+    return handle.call(Native::isDraftSettled);
+  }
+
   /** Wipes the text and its cache. */
   @Override
   public void close() {

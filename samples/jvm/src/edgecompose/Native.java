@@ -116,6 +116,8 @@ final class Native {
   static native void remainder(
       byte[][] texts, long[] keys, double[] confidences, int sure, byte[][] typed, Answer answer);
 
+  static native boolean isDraftSettled(long draft);
+
   static native void closeDraft(long draft);
 
   static native void freeDraft(long draft);
@@ -145,6 +147,8 @@ final class Native {
   static native void dismiss(long session);
 
   static native void pause(long session);
+
+  static native boolean isSessionSettled(long session);
 
   static native void closeSession(long session);
 

@@ -142,6 +142,11 @@ public final class Session implements AutoCloseable {
     handle.run(Native::pause);
   }
 
+  /** Whether the profile's examples have been read, or there are none. It never blocks. */
+  public boolean isSettled() {
+    return handle.call(Native::isSessionSettled);
+  }
+
   /** Wipes the text and its cache. {@code onChange} is not called again. */
   @Override
   public void close() {
