@@ -1,6 +1,7 @@
 """Recalled drafts spare passes, and change no answer."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -31,8 +32,10 @@ def profile(tmp_path_factory):
 def complete(profile, speculate, texts):
     with ec.Composer(profile=profile, power="saver", tuning={"speculate": speculate}) as composer:
         draft = composer.draft()
-        draft.suggest("")  # or the context may or may not take a pass of its own
-        return [draft.suggest(text, threshold=0.3) for text in texts], draft.stats
+        draft.suggest("A")  # the context and the examples take as many passes as the pace allows
+        start = draft.stats.passes
+        found = [draft.suggest(text, threshold=0.3) for text in texts]
+        return found, replace(draft.stats, passes=draft.stats.passes - start)
 
 
 def test_keys_find_a_passage_that_text_cannot(profile):

@@ -28,7 +28,7 @@ struct Match {
   size_t tokens;
 };
 constexpr std::array<Match, 3> kMatches = {{{8, 1, 9}, {6, 1, 6}, {4, 3, 3}}};
-constexpr double kLeastSimilarity = 0.7;
+constexpr double kLeastSimilarity = 0.6;
 constexpr size_t kTokensByState = 6;
 constexpr size_t kNeighbours = 3;
 // A nearest-neighbour scan reads every hash. So it is made only just after the text has left a
