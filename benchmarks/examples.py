@@ -52,10 +52,10 @@ def main() -> None:
     plain: dict[str, list[float]] = defaultdict(list)
     personal: dict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
-        with ec.Profile(folder) as profile:
-            for turn, mail in itertools.islice(rounds, arguments.learn):
-                subject = mail.subject + " again" * turn
-                profile.learn(mail.body, subject=subject, previous=mail.previous, to=mail.to)
+        profile = ec.Profile(folder)
+        for turn, mail in itertools.islice(rounds, arguments.learn):
+            subject = mail.subject + " again" * turn
+            profile.learn(mail.body, subject=subject, previous=mail.previous, to=mail.to)
         with (
             ec.Composer(threads=1, power="saver") as without,
             ec.Composer(threads=1, power="saver", profile=folder) as own,

@@ -58,7 +58,7 @@ void Profile::count_varieties(const Mails& mails) {
   };
   add(first_of(indexed_mails_), std::min(indexed_mails_, first_of(mails.size())), -1);
   add(std::max(indexed_mails_, first_of(mails.size())), mails.size(), 1);
-  varieties_ = counts;
+  varieties_ = std::move(counts);
 }
 
 void Profile::publish() {
