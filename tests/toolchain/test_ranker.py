@@ -153,7 +153,7 @@ def test_the_replay_agrees_with_typing(real_composer, style):
     log = log_proposals(open_model(ec.prepare()), [Task(mail) for mail in mails], QUIET)
     limits = {name: value[0] for name, value in read_manifest(ec.prepare())["fitted"].items()}
     goal = native.Goal(style == "phrase", None, 3, 0)
-    tallies = native.Replay(log, log.confidences()).tallies(range(3), limits, goal)
+    tallies = native.Replay(log, log.confidences()).tallies(range(3), limits, goal, False)
     for mail, tally in zip(mails, tallies, strict=True):
         context = {name: getattr(mail, name) for name in ("subject", "previous", "to", "sender")}
         shown = type_mail(real_composer.draft(**context), mail.body, style=style).shown

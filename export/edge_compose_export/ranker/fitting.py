@@ -12,7 +12,7 @@ from edge_compose.shared import native
 from edge_compose.shared.errors import InputError
 from edge_compose.shared.progress import Progress
 
-from .limits import Typist, fit_correction_threshold, fit_limits
+from .limits import Typist, fit_correction_threshold, fit_limits, fit_with_profile
 from .network import LOG_ODDS, UNFITTED, Doubles, Floats, fit_line, fit_network
 from .typist import Task
 
@@ -106,9 +106,12 @@ def fit_judge(
     figures = {}
     # Routine mail is easier, and would lower the limits for all the rest.
     ordinary = [number for number, task in enumerate(tasks) if not task.is_routine]
+    personal = [number for number in ordinary if tasks[number].learned]
     for style in progress.track("Setting the gate", ("cautious", "phrase")):
         typist = Typist(replay, ordinary, style)
         limits = fit_limits(typist, precision)
+        learner = Typist(replay, personal, style, has_profile=True)
+        limits["with_profile"] = fit_with_profile(learner, limits, precision)
         fitted |= {f"{style}.{name}": [value] for name, value in limits.items()}
         reached = typist.figures(limits)
         figures[style] = {

@@ -30,6 +30,8 @@ GENERATIONS, POPULATION = 50, 6
 SHORTFALL_COST = 3.0
 # Many limits save about as much. This prefers the ones whose first words are right most often.
 WORTH_OF_FIRST_WORD = 0.1
+# Fewer mails than this cannot show that a profile needs a threshold of its own.
+LEAST_WITH_PROFILE = 200
 # A wrong correction costs as much as this many slips that are left.
 WRONG_CORRECTION = 1.5
 
@@ -52,11 +54,13 @@ class Typist:
     replay: native.Replay
     mails: Sequence[int]
     style: str
+    has_profile: bool = False
 
     def figures(self, limits: Mapping[str, float], min_chars: int = MIN_CHARS) -> Figures:
         goal = native.Goal(self.style == "phrase", None, min_chars, 0)
         named = {f"{self.style}.{name}": value for name, value in limits.items()}
-        characters, saved, shown, *right = self.replay.tallies(self.mails, named, goal).T
+        tallies = self.replay.tallies(self.mails, named, goal, self.has_profile)
+        characters, saved, shown, *right = tallies.T
         # One more wrong suggestion, or a handful of right ones would seem free of error.
         count = shown.sum() + 1
         first, whole = (float(one.sum() / count) for one in right)
@@ -105,13 +109,26 @@ def fit_limits(typist: Typist, precision: float) -> Limits:
                 f"No threshold reaches a precision of {precision:g} on this mail. "
                 "Ask for a lower one."
             )
-    # A longer phrase has more tail, so there only its first word is held to the precision.
-    for longer in np.arange(0, 1, 0.02).round(2).tolist():
-        limits["longer"] = longer
-        figures = typist.figures(limits, DESKTOP_CHARS)
+    return limits | {"longer": _least_raise(typist, limits, "longer", precision, DESKTOP_CHARS)}
+
+
+def fit_with_profile(typist: Typist, limits: Limits, precision: float) -> float:
+    """The precision must also hold for writers with a profile, taken alone."""
+    if len(typist.mails) < LEAST_WITH_PROFILE:
+        return 0
+    return _least_raise(typist, limits, "with_profile", precision, MIN_CHARS)
+
+
+def _least_raise(
+    typist: Typist, limits: Limits, name: str, precision: float, min_chars: int
+) -> float:
+    """A threshold has little say in a phrase's tail, so only its first word is held to it."""
+    value: float = 0
+    for value in np.arange(0, 1, 0.02).round(2).tolist():
+        figures = typist.figures(limits | {name: value}, min_chars)
         if typist.shortfall(figures, precision, typist.style != "phrase") == 0:
             break
-    return limits
+    return value
 
 
 def fit_correction_threshold(confidences: Doubles, is_right: NDArray[np.bool_]) -> float:

@@ -51,12 +51,13 @@ auto column(const Read& read) {
 // A row for each mail: its characters, the keys saved, and the suggestions that were shown, right
 // in their first word, and right as a whole.
 Doubles replay_mails(Replay& replay, const std::vector<size_t>& mails,
-                     const std::map<std::string, double>& limits, const Goal& goal) {
+                     const std::map<std::string, double>& limits, const Goal& goal,
+                     bool has_profile) {
   Fitted fitted;
   fitted.for_each([&](const char* name, std::span<double> values) {
     if (const auto given = limits.find(name); given != limits.end()) values[0] = given->second;
   });
-  const Gate gate(fitted, goal);
+  const Gate gate(fitted, goal, has_profile);
   Doubles tallies({mails.size(), size_t{5}});
   double* out = tallies.mutable_data();
   for (const size_t mail : mails) {

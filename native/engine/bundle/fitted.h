@@ -38,6 +38,7 @@ struct GateLimits {
   double last_chance;
   double longer = 0;
   double early = 0;
+  double with_profile = 0;  // and this raises it for a writer whose profile has mail
   // The least chance of a later piece, once all before it is right. A mark saves only one key.
   double word;
   double mark;
@@ -104,6 +105,7 @@ struct Fitted {
       one(style + ".last_chance", limits.last_chance);
       one(style + ".longer", limits.longer);
       one(style + ".early", limits.early);
+      one(style + ".with_profile", limits.with_profile);
       one(style + ".word", limits.word);
       one(style + ".mark", limits.mark);
       one(style + ".per_length", limits.per_length);

@@ -19,10 +19,11 @@ double raised(double chance, double log_odds) {
 
 }  // namespace
 
-Gate::Gate(const Fitted& fitted, const Goal& goal, double caution)
+Gate::Gate(const Fitted& fitted, const Goal& goal, bool has_profile, double caution)
     : goal_(goal), limits_(is_phrase() ? fitted.phrase : fitted.cautious) {
   // Short suggestions are the surest, so a host that hides them needs a higher bar for the rest.
   const auto hidden = static_cast<double>(std::clamp<size_t>(goal.min_chars, 3, 7) - 3);
+  if (has_profile) caution += limits_.with_profile;
   threshold_ = goal.threshold.value_or(
       goal.is_correction() ? fitted.correction_threshold
                            : raised(limits_.threshold, caution + limits_.longer * hidden));

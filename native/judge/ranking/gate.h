@@ -27,7 +27,7 @@ struct Option {
 class Gate {
  public:
   // `caution` is by how much, in log odds, the writer's feedback raises the bundle's threshold.
-  Gate(const Fitted& fitted, const Goal& goal, double caution = 0);
+  Gate(const Fitted& fitted, const Goal& goal, bool has_profile, double caution = 0);
 
   double threshold() const { return threshold_; }
   size_t most_words() const { return goal_.most_words(); }

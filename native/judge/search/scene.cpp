@@ -18,7 +18,9 @@ Scene::Scene(Workspace& own_workspace, Query own_query, std::optional<Tokens> to
                                  prompt_after(model().tokenizer, workspace.head.prefixes(),
                                               std::move(*tokens)))
                  : read_typed(workspace, query)),
-      gate(model().manifest().fitted, query.goal, query.memory ? query.memory->caution : 0),
+      gate(model().manifest().fitted, query.goal,
+           query.memory && query.memory->ngrams.mail_count() > 0,
+           query.memory ? query.memory->caution : 0),
       admission(model(), query) {}
 
 size_t Scene::wanted() const {
