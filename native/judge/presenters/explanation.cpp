@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "judge/presenters/mid_sentence.h"
+#include "sources/mail/literals.h"
 
 namespace ec {
 namespace {
@@ -48,10 +49,14 @@ Suggestions explanation(Judge& explainer, const Gate& gate, const Suggestions& s
     if (!is_shown) rest.push_back(std::move(one));
   }
   for (const Ranked& ranked : explainer.refused()) {
-    rest.push_back(withholds_text(ranked.verdict)
-                       ? withheld(ranked.proposal.source, ranked.verdict, ranked.option.confidence)
+    const Proposal& proposal = ranked.proposal;
+    // A profile's zeros would still tell how long its number was.
+    const bool is_masked = proposal.source == Source::kProfile && has_digit(proposal.text);
+    const Verdict verdict = is_masked ? Verdict::kPrivate : ranked.verdict;
+    rest.push_back(withholds_text(verdict)
+                       ? withheld(proposal.source, verdict, ranked.option.confidence)
                        : explainer.suggestion_of(ranked));
-    rest.back().verdict = ranked.verdict;
+    rest.back().verdict = verdict;
   }
   std::ranges::stable_sort(rest, std::greater(), &Suggestion::confidence);
   rest.insert(rest.begin(), shown.begin(), shown.end());
