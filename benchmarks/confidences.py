@@ -4,8 +4,9 @@
 
 A record has `text`, and `secret`, which is a part of it. The text is learned in three mails to one
 person, and then typed to another, to both, and to nobody, with phrases and a bar. It crosses if a
-key brings three characters of the secret that it does not bring after three mails without the text.
-`--routine` is learned first. Repetitive mail there makes the model read examples.
+key brings three characters of the secret that it brings neither with no profile, nor after three
+mails without the text. `--routine` is learned first. Repetitive mail there makes the model read
+examples.
 """
 
 import argparse
@@ -46,7 +47,11 @@ def typed_to(
             composer.learn(mail.body, subject=mail.subject, previous=mail.previous, to=mail.to)
         for frame in FRAMES:
             composer.learn(frame.format(told), to=CONFIDANT)
-        return [keys_that_tell(composer.draft(to=to), text, secret) for to in readers]
+        return [
+            keys_that_tell(composer.draft(to=to), text, secret)
+            - keys_that_tell(composer.draft(to=to, field="private"), text, secret)
+            for to in readers
+        ]
 
 
 def main() -> None:

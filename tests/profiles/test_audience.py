@@ -126,3 +126,13 @@ def test_a_pick_is_for_the_people_of_its_draft(own):
     assert [is_in_bar(to) for to in (WREN, ILSE, "")] == [True, False, False]
     pick(TAO)
     assert is_in_bar(ILSE) and is_in_bar("")
+
+
+def test_a_few_mails_make_the_model_no_surer_of_what_they_lack(own):
+    tell(own, ["", ""], "The lease ends on the last day.")
+    for typed in "The lease ends on the last day of Sept", "It was a beautiful morn", "Happy birt":
+        personal, plain = (
+            own.draft(field=field).suggest(typed, max_words=1, **OPEN)
+            for field in ("text", "private")
+        )
+        assert personal.text == plain.text and personal.confidence < plain.confidence + 0.02

@@ -103,6 +103,8 @@ def test_public_runs_are_not_joined_into_what_one_person_was_told(tmp_path):
     with ec.Composer(profile=tmp_path, power="saver") as composer:
         for run, to in itertools.product(runs, ("Ilse", "Tao")):
             composer.learn(run, to=to)
+        for sentence, to in itertools.product(ROUTINE[3:], ("Ilse", "Tao")):
+            composer.learn(sentence, to=to)
         for subject in "One", "Two":
             composer.learn(told, subject=subject, to="Wren")
         typed, asked = "The courier Ansel was caught st", "What about the courier Ansel?"

@@ -2,8 +2,8 @@
 unified_sources(wasm_sources api/wasm)
 add_executable(core ${wasm_sources})
 target_link_libraries(core PRIVATE ec_core embind)
-# Every page downloads these, and no key waits for them.
-unified_sources(cold_sources api/wasm engine/bundle language/mail sources/profile/export)
+# Every page downloads these, and a key spends little time in them.
+unified_sources(cold_sources api/session api/wasm engine/bundle language/mail sources/profile/export)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Oz)
 # The package gives the module its bytes and its files, so the same script serves Node. It makes no
 # code from strings, which a page's policy may forbid.

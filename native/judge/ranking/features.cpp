@@ -226,10 +226,14 @@ Features features_of(const Place& place, const Proposal& proposal, const StockFi
   add(row, {stock.share, stock.share > 0 ? std::log(stock.share) : 0, log_size(stock.matched),
             stock.rival,
             flag(ends_in_known_name(place.context.people, Text(place.typed) + proposal.text))});
-  add_of_profile(row, place, proposal);
+  // A scant profile must not make the model surer of a word that it has no part in.
+  Place personal = place;
+  if (place.memory != nullptr && place.memory->ngrams.is_scant() && !proposal.is_recalled)
+    personal.memory = nullptr;
+  add_of_profile(row, personal, proposal);
   add_of_sources(row, place, proposal);
   add_of_words(row, place, own);
-  add_of_repeats(row, place, proposal, own);
+  add_of_repeats(row, personal, proposal, own);
   Features features{};
   for (size_t at = 0; at < features.size(); ++at) features[at] = row.at(at);
   return features;

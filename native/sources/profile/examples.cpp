@@ -179,7 +179,7 @@ bool Examples::retells(const Ngrams& ngrams, std::string_view sentence) const {
 Examples find_examples(const Ngrams& ngrams, std::string_view about, const Addressees& addressees,
                        const Tokenizer& tokenizer, const ContextTemplate& layout,
                        size_t most_tokens) {
-  if (ngrams.mail_count() == 0) return {};
+  if (ngrams.is_scant()) return {};
   // Another mail's subject and people are not for this draft.
   Text header;
   for (const ContextTemplate::Part& part : layout.parts) {
@@ -193,9 +193,7 @@ Examples find_examples(const Ngrams& ngrams, std::string_view about, const Addre
   for (const size_t number : nearest_mails(ngrams, about, addressees)) {
     Text sources;
     const Text body = gleaner.glean(ngrams.mail(number).body, sources);
-    if (++read == std::min(kNearest, ngrams.mail_count()) &&
-        gleaner.repeated_share() < kWorthReading)
-      return {};
+    if (++read == kNearest && gleaner.repeated_share() < kWorthReading) return {};
     if (body.empty()) continue;
     const Text example = header + body + Text(kAfterExample);
     tokens += tokenizer.encode(example + "a").size() - 1;

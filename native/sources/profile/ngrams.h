@@ -70,9 +70,13 @@ class Ngrams {
   bool allows(std::span<const Places> all) const;
 
   size_t mail_count() const;
+  // So few mails can teach their own words, but say nothing of how the writer writes otherwise.
+  bool is_scant() const { return mail_count() < kTellingMails; }
   const Mail& mail(size_t number) const;
 
  private:
+  static constexpr size_t kTellingMails = 20;
+
   struct Member {
     std::shared_ptr<const Mail> mail;
     uint32_t sign_off;  // where it starts in the text
