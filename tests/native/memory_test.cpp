@@ -21,25 +21,65 @@ Text random_words(std::mt19937& random, size_t count) {
   return text;
 }
 
-TEST_CASE("counts are those of a plain search, however the mail was added") {
+// Three people, as bits.
+Addressees people_of(unsigned bits) {
+  Addressees people;
+  for (const unsigned bit : {1U, 2U, 4U}) {
+    if ((bits & bit) != 0) people.push_back({.address = (2 * bit) + 1, .name = 0});
+  }
+  return people;
+}
+
+// `told` has the people of each mail with the text.
+bool is_for(unsigned readers, const std::vector<unsigned>& told) {
+  unsigned all = 0;
+  for (size_t at = 0; at < told.size(); ++at) {
+    all |= told[at];
+    for (const unsigned earlier : std::span(told).first(at)) {
+      const unsigned both = earlier & told[at];
+      if (earlier == 0 || told[at] == 0 || (both != earlier && both != told[at])) return true;
+    }
+  }
+  return readers != 0 && (readers & all) == readers;
+}
+
+TEST_CASE("counts are those of a plain search under the audience, however the mail was added") {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   Mails mails;
+  std::vector<unsigned> sent_to;
   Ngrams ngrams;
+  size_t withheld = 0, allowed = 0;
   for (int turn = 0; turn < 150; ++turn) {
-    mails.push_back(make_wiped<Mail>(Mail{"", "", random_words(random, 1 + random() % 60)}));
+    sent_to.push_back(random() % 2 == 0 ? 1 : random() % 8);
+    // The last sentence keeps the end from passing for a sign-off.
+    const Text body = random_words(random, 1 + random() % 60) + " ?";
+    mails.push_back(make_wiped<Mail>(Mail{"", "", body, people_of(sent_to.back())}));
     ngrams = ngrams.plus({&mails.back(), 1});
-    const Text run = random_words(random, 1 + turn % 4);
+    const Text run = random_words(random, 1 + turn % 5);
     const Wiped<std::string_view> sought = units_of(run);
-    size_t expected = 0;
-    for (const auto& mail : mails) {
-      const Wiped<std::string_view> units = units_of(mail->body);
+    size_t count = 0;
+    std::vector<unsigned> told;
+    for (size_t number = 0; number < mails.size(); ++number) {
+      const Wiped<std::string_view> units = units_of(mails[number]->body);
+      const size_t before = count;
       for (size_t at = 0; at + sought.size() <= units.size(); ++at) {
-        expected += std::ranges::equal(std::span(units).subspan(at, sought.size()), sought) ? 1 : 0;
+        count += std::ranges::equal(std::span(units).subspan(at, sought.size()), sought) ? 1 : 0;
+      }
+      if (count > before) told.push_back(sent_to[number]);
+    }
+    const Ngrams at_once = Ngrams().plus(mails);
+    for (unsigned readers = 0; readers < 8; ++readers) {
+      const size_t expected = is_for(readers, told) ? count : 0;
+      withheld += expected < count ? 1 : 0;
+      allowed += expected > 0 ? 1 : 0;
+      for (const Ngrams& all : {ngrams, at_once}) {
+        const Ngrams own = all.for_draft(people_of(readers));
+        CHECK(History(run).places(own, sought.size()).count() == expected);
       }
     }
-    CHECK(History(run).places(ngrams, sought.size()).count() == expected);
-    CHECK(History(run).places(Ngrams().plus(mails), sought.size()).count() == expected);
   }
+  CHECK(withheld > 50);
+  CHECK(allowed > 50);
 }
 
 struct Picking {
