@@ -2,7 +2,7 @@
 
     python benchmarks/examples.py MAIL.jsonl [--learn 5000] [--limit 40]
 
-The last mails are typed through sessions, once their examples are read. `power="saver"` looks no
+The last mails are typed into a session and a draft, once their examples are read. `power="saver"` looks no
 key ahead, so a key's time is all the work for it. The mail before them is learned, as one writer's.
 Where that is too few, it is learned again under other subjects. The two composers take turns.
 """
@@ -19,6 +19,12 @@ import edge_compose as ec
 from edge_compose.mail import Mail, read_mail
 
 KEYS = 80
+# Each with the decile that is reported, less one.
+ROWS = (
+    ("Opening a session, to its first answer", "opening", 4),
+    ("`suggest` at p90", "suggest", 8),
+    ("A session's whole phrase at p90", "phrase", 8),
+)
 
 
 def type_mail(composer: ec.Composer, mail: Mail, times: dict[str, list[float]]) -> None:
@@ -26,7 +32,7 @@ def type_mail(composer: ec.Composer, mail: Mail, times: dict[str, list[float]]) 
     with composer.session(subject=mail.subject, previous=mail.previous, to=mail.to) as session:
         session.edit("")
         session.wait()
-        times["Opening a draft, to its first answer"].append(time.perf_counter() - start)
+        times["opening"].append(time.perf_counter() - start)
         cpu = time.process_time()
         while not session.stats.is_settled:
             time.sleep(0.002)
@@ -35,7 +41,13 @@ def type_mail(composer: ec.Composer, mail: Mail, times: dict[str, list[float]]) 
             start = time.perf_counter()
             session.edit(mail.body[:end])
             session.wait()
-            times["keys"].append(time.perf_counter() - start)
+            times["phrase"].append(time.perf_counter() - start)
+    with composer.draft(subject=mail.subject, previous=mail.previous, to=mail.to) as draft:
+        draft.suggest(mail.body[:1])  # it waits for the examples
+        for end in range(2, min(len(mail.body), KEYS)):
+            start = time.perf_counter()
+            draft.suggest(mail.body[:end])
+            times["suggest"].append(time.perf_counter() - start)
 
 
 def main() -> None:
@@ -64,8 +76,7 @@ def main() -> None:
                 type_mail(without, mail, plain)
                 type_mail(own, mail, personal)
     print("| ms | No profile | With it | Ratio |\n|---|--:|--:|--:|")
-    opening = "Opening a draft, to its first answer"
-    for name, key, part in (opening, opening, 4), ("A key at p90", "keys", 8):
+    for name, key, part in ROWS:
         one, other = (1000 * statistics.quantiles(of[key], n=10)[part] for of in (plain, personal))
         print(f"| {name} | {one:.1f} | {other:.1f} | {other / one:.2f}x |")
     print(f"CPU time for a draft's examples: {1000 * statistics.mean(personal['examples']):.0f} ms")

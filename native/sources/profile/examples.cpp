@@ -110,6 +110,13 @@ struct Excerpt {
   }
 };
 
+// The more mail there is, the more runs are repeated by chance.
+double share_worth_reading(const Ngrams& ngrams) {
+  constexpr double kUsualMails = 1000, kPerLogMails = 0.16;
+  const double size = std::max(static_cast<double>(ngrams.mail_count()) / kUsualMails, 1.0);
+  return std::min(kWorthReading + kPerLogMails * std::log(size), kLeastOfSentence);
+}
+
 // Reads mails one by one, and keeps each sentence once.
 class Gleaner {
  public:
@@ -193,7 +200,7 @@ Examples find_examples(const Ngrams& ngrams, std::string_view about, const Addre
   for (const size_t number : nearest_mails(ngrams, about, addressees)) {
     Text sources;
     const Text body = gleaner.glean(ngrams.mail(number).body, sources);
-    if (++read == kNearest && gleaner.repeated_share() < kWorthReading) return {};
+    if (++read == kNearest && gleaner.repeated_share() < share_worth_reading(ngrams)) return {};
     if (body.empty()) continue;
     const Text example = header + body + Text(kAfterExample);
     tokens += tokenizer.encode(example + "a").size() - 1;
