@@ -2,8 +2,8 @@
 
     python benchmarks/examples.py MAIL.jsonl [--learn 5000] [--limit 40]
 
-The last mails are typed into a session and a draft, once their examples are read. `power="saver"` looks no
-key ahead, so a key's time is all the work for it. The mail before them is learned, as one writer's.
+The last mails are typed into a session and a draft, once their examples are read. Nothing looks
+ahead, so a key's time is all the work for it. The mail before them is learned, as one writer's.
 Where that is too few, it is learned again under other subjects. The two composers take turns.
 """
 
