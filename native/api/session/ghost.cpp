@@ -140,9 +140,7 @@ bool GhostState::preview(bool is_bar, bool is_correction, Suggestions found) {
     if (!found.empty()) view_.correction = std::move(found.front());
   } else {
     if (!view_.ghost) previewed_revision_ = revision_;
-    const uint64_t previewed = std::exchange(previewed_revision_, 0);
-    receive_ghost(revision_, std::move(found), false);
-    previewed_revision_ = previewed;
+    if (awaits_ghost_) grow_ghost(std::move(found));
   }
   return view_ != before;
 }
@@ -150,12 +148,14 @@ bool GhostState::preview(bool is_bar, bool is_correction, Suggestions found) {
 bool GhostState::receive_ghost(uint64_t revision, Suggestions found, bool is_final) {
   if (revision != revision_ || !awaits_ghost_) return false;
   if (is_final) receive(awaits_ghost_);
+  if (previewed_revision_ != revision_) return grow_ghost(std::move(found));
+  if (is_final)
+    view_.ghost = found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+  return is_final;
+}
+
+bool GhostState::grow_ghost(Suggestions found) {
   std::optional<Suggestion>& ghost = view_.ghost;
-  if (previewed_revision_ == revision_) {
-    if (!is_final) return false;
-    ghost = found.empty() ? std::nullopt : std::optional(std::move(found.front()));
-    return true;
-  }
   // A shortcut may be typed along other ghost text by chance, and must work all the same.
   if (!found.empty() && is_expansion(found.front()) && ghost != found.front()) ghost.reset();
   if (found.empty() || (ghost && !found.front().text.starts_with(ghost->text))) {

@@ -73,6 +73,8 @@ class GhostState {
  private:
   void await_all(bool awaits);
   void receive(bool& awaits);
+  // Takes the answer if it goes on from what is shown. Returns whether the view has changed.
+  bool grow_ghost(Suggestions found);
 
   const bool has_candidates_;
   const bool corrects_;

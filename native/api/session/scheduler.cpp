@@ -36,6 +36,12 @@ Scheduler::Lock Scheduler::lock() const {
   return Lock(mutex_);
 }
 
+Scheduler::Lock Scheduler::lock_open() const {
+  Lock held = lock();
+  if (!model_) throw Error(ErrorKind::kState, "The composer is closed. Make a new one.");
+  return held;
+}
+
 void Scheduler::close() {
   if (is_inherited()) return;
   std::shared_ptr<Profile> profile;

@@ -41,6 +41,8 @@ class Scheduler {
   // A forked child has no worker, and the mutex may be locked for ever.
   bool is_inherited() const;
   Lock lock() const;
+  // The same, but it throws once the scheduler is closed.
+  Lock lock_open() const;
 
   // The members below need the lock.
 

@@ -79,8 +79,8 @@ bool OwnSlips::has(const Ngrams& ngrams, std::string_view word) const {
       if (may_be_name && starts_with_capital(meant.form)) continue;
       if (is_misspelling_of(key_of(meant.form), key)) return true;
       // The right word shows a slip for what it is, whoever it was written to.
-      const size_t rivals = std::max(count_all(forms_of(ngrams, meant.form)),
-                                     Form(ngrams, Text(meant.form) += Ngrams::kUnitEnd).count());
+      const size_t rivals =
+          std::max(count_all(forms_of(ngrams, meant.form)), form_of(ngrams, meant.form).count());
       if (!is_frequent || kUsesPerRival * rivals >= count_all(forms)) return true;
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "base/text/casing.h"
 #include "base/text/normalise.h"
@@ -107,17 +108,36 @@ void add_of_mail(Row& row, const Context& context, const Spelling& own) {
             flag(has_rival(own.earlier, begun, own.first))});
 }
 
-void add_of_profile(Row& row, const Place& place, const Proposal& proposal) {
+// A proposal in its place, cut into the profile's units.
+struct InProfile {
+  InProfile(const Place& place, const Proposal& proposal)
+      : memory(*place.memory),
+        whole(Text(place.typed) + proposal.text),
+        start(continues_word(proposal.text) ? open_unit_start(place.typed) : place.typed.size()),
+        begun(place.typed.substr(start)),
+        units(units_of(std::string_view(whole).substr(start))),
+        history(place.typed.substr(0, start)) {}
+
+  // Of its first unit.
+  Usage usage(size_t order) const {
+    return history.usage(memory.ngrams, order, begun, units.front());
+  }
+
+  const Memory& memory;
+  const Text whole;
+  const size_t start;
+  const std::string_view begun;
+  const Wiped<std::string_view> units;
+  const History history;
+};
+
+void add_of_profile(Row& row, const std::optional<InProfile>& cut, const Proposal& proposal) {
   constexpr size_t kCount = 10;
-  if (place.memory == nullptr) return row.resize(row.size() + kCount);
-  const Ngrams& ngrams = place.memory->ngrams;
-  const Text whole = Text(place.typed) + proposal.text;
-  const std::string_view all = whole, typed = place.typed;
-  const size_t start = continues_word(proposal.text) ? open_unit_start(typed) : typed.size();
-  const Wiped<std::string_view> units = units_of(all.substr(start));
-  const History before_first(all.substr(0, start));
-  const Usage pair = before_first.usage(ngrams, 2, typed.substr(start), units.front());
-  const Usage triple = before_first.usage(ngrams, 3, typed.substr(start), units.front());
+  if (!cut) return row.resize(row.size() + kCount);
+  const Ngrams& ngrams = cut->memory.ngrams;
+  const std::string_view all = cut->whole;
+  const Wiped<std::string_view>& units = cut->units;
+  const Usage pair = cut->usage(2), triple = cut->usage(3);
   Usage last;
   if (units.size() > 1) {
     const History before_last(all.substr(0, all.size() - units.back().size()));
@@ -172,44 +192,41 @@ void add_of_words(Row& row, const Place& place, const Spelling& own) {
             log_size(std::min<size_t>(last_sentence(own.before).size(), 100))});
 }
 
-// How far the writer repeats themself, and what their mail and the examples say of the first word.
-void add_of_repeats(Row& row, const Place& place, const Proposal& proposal, const Spelling& own) {
-  constexpr size_t kCount = 16, kLongestOrder = 8;
-  if (place.memory == nullptr) return row.resize(row.size() + kCount);
-  const Ngrams& ngrams = place.memory->ngrams;
-  const Text whole = Text(place.typed) + proposal.text;
-  const size_t start =
-      continues_word(proposal.text) ? open_unit_start(place.typed) : place.typed.size();
-  const std::string_view begun = place.typed.substr(start);
-  const std::string_view unit =
-      std::string_view(whole).substr(start, unit_end(whole, start) - start);
-  const History history(place.typed.substr(0, start));
-  const Usage single = history.usage(ngrams, 1, begun, unit);
+// How far the writer repeats themself, and what their mail says of the first word.
+void add_of_repeats(Row& row, const std::optional<InProfile>& cut, const Proposal& proposal) {
+  constexpr size_t kCount = 12, kLongestOrder = 8;
+  if (!cut) return row.resize(row.size() + kCount);
+  const Ngrams& ngrams = cut->memory.ngrams;
+  const Usage single = cut->usage(1);
   // The longest run before it that the mail has, with these letters after it.
   size_t order = 0;
   Usage longest;
   for (; order < kLongestOrder; ++order) {
-    const Usage more = order == 0 ? single : history.usage(ngrams, order + 1, begun, unit);
+    const Usage more = order == 0 ? single : cut->usage(order + 1);
     if (more.own + more.rivals == 0) break;
     longest = more;
   }
-  const std::string_view letters = trimmed(begun);
-  const size_t uses = letters.empty() ? 0 : count_all(forms_of(ngrams, bare(unit)));
+  const std::string_view letters = trimmed(cut->begun);
+  const size_t uses = letters.empty() ? 0 : count_all(forms_of(ngrams, bare(cut->units.front())));
   const size_t alike = letters.empty() ? 0 : count_all(forms_starting(ngrams, letters));
   const Usage anywhere{uses, std::max(alike, uses) - uses};
   const auto lead_of = [](const Usage& usage) {
     return capped_size(usage.own) - capped_size(usage.rivals);
   };
-  const double repetition = place.memory->repetition;
+  const double repetition = cut->memory.repetition;
   add(row, {repetition, capped_size(single.own), capped_size(single.rivals), log_size(order),
             lead_of(longest), lead_of(anywhere), flag(uses == 0 && alike > 0),
             repetition * std::clamp(logit(proposal.chance), -4.0, 4.0),
             repetition * lead_of(single), repetition * lead_of(longest),
             repetition * lead_of(anywhere), repetition * flag(uses == 0 && !letters.empty())});
-  const std::string_view examples =
-      place.examples != nullptr ? place.examples->folded : std::string_view();
+}
+
+// `examples` are in lower case.
+void add_of_examples(Row& row, std::string_view examples, const Spelling& own) {
+  constexpr size_t kCount = 4;
+  if (examples.empty()) return row.resize(row.size() + kCount);
   const std::string_view lead = last_word_of(own.earlier);
-  add(row, {flag(!examples.empty()), flag(has_phrase(examples, own.whole)),
+  add(row, {1, flag(has_phrase(examples, own.whole)),
             flag(!lead.empty() && has_phrase(examples, Text(lead).append(" ").append(own.whole))),
             flag(has_rival(examples, fold_case(own.fragment), own.first))});
 }
@@ -227,13 +244,15 @@ Features features_of(const Place& place, const Proposal& proposal, const StockFi
             stock.rival,
             flag(ends_in_known_name(place.context.people, Text(place.typed) + proposal.text))});
   // A scant profile must not make the model surer of a word that it has no part in.
-  Place personal = place;
-  if (place.memory != nullptr && place.memory->ngrams.is_scant() && !proposal.is_recalled)
-    personal.memory = nullptr;
-  add_of_profile(row, personal, proposal);
+  std::optional<InProfile> cut;
+  if (place.memory != nullptr && (proposal.is_recalled || !place.memory->ngrams.is_scant()))
+    cut.emplace(place, proposal);
+  add_of_profile(row, cut, proposal);
   add_of_sources(row, place, proposal);
   add_of_words(row, place, own);
-  add_of_repeats(row, personal, proposal, own);
+  add_of_repeats(row, cut, proposal);
+  add_of_examples(row, place.examples != nullptr ? place.examples->folded : std::string_view(),
+                  own);
   Features features{};
   for (size_t at = 0; at < features.size(); ++at) features[at] = row.at(at);
   return features;

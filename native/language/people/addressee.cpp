@@ -17,6 +17,11 @@ uint64_t hash_of_part(std::string_view part) { return part.empty() ? 0 : hash_by
 
 }  // namespace
 
+void put_in_order(Addressees& all) {
+  std::ranges::sort(all);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+}
+
 Addressees addressees_of(std::string_view recipients) {
   Addressees all;
   const Text header = normalise_head(recipients, kHeaderBytes);
@@ -29,8 +34,7 @@ Addressees addressees_of(std::string_view recipients) {
       all.push_back({hash_of_part(fold_case(mailbox.address)), hash_of_part(name)});
     }
   }
-  std::ranges::sort(all);
-  all.erase(std::unique(all.begin(), all.end()), all.end());
+  put_in_order(all);
   return all;
 }
 

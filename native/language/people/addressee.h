@@ -16,6 +16,7 @@ struct Addressee {
   auto operator<=>(const Addressee&) const = default;
 };
 using Addressees = Wiped<Addressee>;  // sorted, each once
+void put_in_order(Addressees& all);
 
 // Of a header as the host gave it, in any spelling.
 Addressees addressees_of(std::string_view recipients);

@@ -18,11 +18,6 @@ Addressee anonymous(const Addressee& one) {
   return {mark_of_hash(one.address), mark_of_hash(one.name)};
 }
 
-void put_in_order(Addressees& all) {
-  std::ranges::sort(all);
-  all.erase(std::unique(all.begin(), all.end()), all.end());
-}
-
 bool are_same_people(const Addressees& one, const Addressees& other) {
   const auto are_among = [](const Addressees& some, const Addressees& all) {
     return std::ranges::all_of(

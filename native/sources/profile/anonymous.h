@@ -20,8 +20,6 @@ constexpr Addressee kUnknownAddressee = {.address = 0, .name = 1024};
 inline bool is_anonymous(const Addressee& one) { return ((one.address | one.name) & 1U) == 0; }
 Addressee anonymous(const Addressee& one);
 
-// Sorted, and each once.
-void put_in_order(Addressees& all);
 // Whether each person of one list is in the other. Anonymous ones do not count.
 bool are_same_people(const Addressees& one, const Addressees& other);
 // For two copies of one mail or pick. Each person is as fully known as either copy has them, unless

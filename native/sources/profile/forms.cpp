@@ -55,6 +55,8 @@ Form Form::then(std::string_view bytes) const {
   return longer;
 }
 
+Form form_of(const Ngrams& ngrams, std::string_view word) { return {ngrams, whole(word)}; }
+
 Wiped<Form> forms_starting(const Ngrams& ngrams, std::string_view letters) {
   Wiped<Form> forms = {Form(ngrams, {})};
   for (size_t at = 0; at < letters.size() && !forms.empty(); at += character_at(letters, at).size) {
@@ -88,16 +90,16 @@ size_t count_mails_with(const Wiped<Form>& forms, size_t most) {
 }
 
 size_t count_uses(const Ngrams& ngrams, std::string_view word) {
-  const Form form(ngrams, whole(word));
+  const Form form = form_of(ngrams, word);
   return ngrams.allows(form.places) || !forms_of(ngrams, word).empty() ? form.count() : 0;
 }
 
 bool is_withheld(const Ngrams& ngrams, std::string_view word) {
-  return Form(ngrams, whole(word)).count() > count_uses(ngrams, word);
+  return form_of(ngrams, word).count() > count_uses(ngrams, word);
 }
 
 bool is_repeated(const Ngrams& ngrams, std::string_view text) {
-  const Form form(ngrams, whole(text));
+  const Form form = form_of(ngrams, text);
   return (count_mails(form.places, 2) == 2 && ngrams.allows(form.places)) ||
          count_mails_with(forms_of(ngrams, text), 2) == 2;
 }
@@ -105,7 +107,7 @@ bool is_repeated(const Ngrams& ngrams, std::string_view text) {
 bool has_own_capitals(const Ngrams& ngrams, std::string_view word) {
   const Text lower = in_lower_case(word);
   if (lower == word) return false;
-  const Form form(ngrams, whole(word));
+  const Form form = form_of(ngrams, word);
   size_t own = form.count();
   if (capitalised(lower) == word) {
     own = form.places[0].count();
@@ -114,11 +116,11 @@ bool has_own_capitals(const Ngrams& ngrams, std::string_view word) {
       own -= std::min(own, starts);
     }
   }
-  return own > Form(ngrams, whole(lower)).count();
+  return own > form_of(ngrams, lower).count();
 }
 
 std::optional<Compound> usual_compound(const Ngrams& ngrams, std::string_view word) {
-  Form form(ngrams, whole(word));
+  Form form = form_of(ngrams, word);
   const size_t uses = form.count();
   size_t hyphens = 0;
   for (; hyphens < kMostHyphens; ++hyphens) {

@@ -20,6 +20,9 @@ struct Form {
   size_t count() const { return places[0].count() + places[1].count(); }
 };
 
+// Of a whole word, as it is spelled.
+Form form_of(const Ngrams& ngrams, std::string_view word);
+
 // Those that the mail has of the start of a word, and of a whole one. None unless the
 // audience allows them, taken together.
 Wiped<Form> forms_starting(const Ngrams& ngrams, std::string_view letters);

@@ -41,6 +41,7 @@ void Profile::follow_store() {
     indexed_revision_ = store_.revision();
   }
   ngrams_ = ngrams_.plus(std::span(mails).subspan(indexed_mails_));
+  repetition_ = repetition_of(ngrams_);
   count_varieties(mails);
   indexed_mails_ = mails.size();
   hashes_.follow(store_);
@@ -72,7 +73,7 @@ void Profile::publish() {
   std::shared_ptr<const Memory> memory = make_wiped<Memory>(
       Memory{next_memory_serial(), is_empty ? 0 : header.forget_id, ngrams_, hashes_.ready(), 0,
              read_openings(store_.mails()), make_wiped<Picks>(store_.picks()), varieties_,
-             entry_index_, repetition_of(ngrams_)});
+             entry_index_, repetition_});
   const auto undone_ids = make_wiped<Wiped<uint64_t>>();
   for (const UndoneWord& undone : all.undone) undone_ids->push_back(hash_bytes(undone.word));
   const std::lock_guard held(published_);

@@ -100,6 +100,7 @@ class Profile {
   Store store_;
   SimHashCache hashes_;
   Ngrams ngrams_;
+  double repetition_ = 0;
   VarietyCounts varieties_;
   std::shared_ptr<const EntryIndex> entry_index_;
   OwnEntries indexed_entries_;

@@ -159,7 +159,7 @@ struct Evidence {
     for (const Text& unit : units) {
       if (static_cast<uint8_t>(unit.front()) < ' ') continue;
       if (!is_repeated(ngrams, bare(unit))) continue;
-      double own = per_use * real(Form(ngrams, Text(bare(unit)) += Ngrams::kUnitEnd).count());
+      double own = per_use * real(form_of(ngrams, bare(unit)).count());
       const std::string_view rest = std::string_view(unit).substr(begun.size());
       for (size_t at = 0; at < runs.size(); ++at)
         own += runs[at].second * real(ending(agreeing[at], rest).count());
