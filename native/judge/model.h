@@ -27,7 +27,7 @@ struct ModelOptions {
   std::vector<std::string> allowed;  // taken off the built-in lists
   Speculation speculation = Speculation::kTextAndStates;
   bool stock_phrases = true;
-  std::string keyboard = {};  // its rows of keys
+  Keyboard keyboard{};  // the composer's first
 };
 
 struct Model {
@@ -42,7 +42,6 @@ struct Model {
   const BlockList blocked;
   const Stock stock;
   const Lexicon lexicon;
-  const Keyboard keyboard;
 };
 
 // Its indexes are for this model, which it keeps alive.

@@ -66,7 +66,7 @@ ModelOptions model_options(const ec_composer_options& given) {
   for (const ec_text word : list_of(given.allow, given.allow_count, "allow")) {
     options.allowed.emplace_back(view(word, "An allowed word"));
   }
-  options.keyboard = view(given.keyboard, "keyboard");
+  options.keyboard = Keyboard(view(given.keyboard, "keyboard"));
   options.stock_phrases = given.no_stock_phrases == 0;
   if (given.vocabulary == EC_VOCABULARY_CERTIFIED) options.vocabulary = VocabularyMode::kCertified;
   if (given.vocabulary == EC_VOCABULARY_FULL) options.vocabulary = VocabularyMode::kFull;

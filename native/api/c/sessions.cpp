@@ -33,7 +33,7 @@ ec_view* hand_out(View view) {
 ec_edit* hand_out(const std::optional<Edit>& edit) {
   if (!edit) return nullptr;
   auto* out = new OwnedEdit{{}, {*edit}};
-  const auto& [replaced, text] = out->owned.front();
+  const auto& [replaced, text, replaced_after] = out->owned.front();
   static_cast<ec_edit&>(*out) = {sizeof(ec_edit), replaced.size(), text_of(text),
                                  text_of(replaced)};
   return out;

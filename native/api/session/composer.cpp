@@ -84,6 +84,7 @@ Composer::Composer(const std::shared_ptr<Storage>& profile, const ModelOptions& 
   } catch (const std::system_error&) {
     fail_to_start_thread();
   }
+  set_keyboard(options.keyboard);
   const auto lock = scheduler_->lock();
   scheduler_->expect_new_mail();
 }
@@ -136,6 +137,12 @@ Device Composer::device() const {
 void Composer::set_looks_ahead(bool looks_ahead) {
   const auto lock = scheduler_->lock_open();
   scheduler_->set_looks_ahead(looks_ahead);
+}
+
+void Composer::set_keyboard(const Keyboard& keyboard) {
+  auto shared = std::make_shared<const Keyboard>(keyboard);
+  const auto lock = scheduler_->lock_open();
+  scheduler_->keyboard().swap(shared);
 }
 
 void Composer::trim() {

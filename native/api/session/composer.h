@@ -19,6 +19,10 @@ struct Call {
   std::string_view after;
   Goal goal;
   std::optional<double> deadline_ms;
+  // For a goal that ranks: the host's options, and the bytes at the end of `typed` that each
+  // replaces.
+  std::span<const std::string_view> options = {};
+  size_t replaces = 0;
 };
 
 // A private field uses no profile. A secret one is silent, and keeps nothing.
@@ -65,6 +69,8 @@ class Composer {
   // Under `auto` it becomes the CPU if another device fails.
   Device device() const;
   void set_looks_ahead(bool looks_ahead);
+  // For the keys that are pressed from now on, in every field.
+  void set_keyboard(const Keyboard& keyboard);
   void trim();
   // Calls in progress end in silence.
   void close() { scheduler_->close(); }

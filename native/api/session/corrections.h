@@ -13,6 +13,7 @@ namespace ec {
 struct Edit {
   Text replaced;
   Text text;
+  Text replaced_after = {};  // the start of the text after the cursor, which goes too
 };
 
 // `typed` is always normalised.

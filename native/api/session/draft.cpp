@@ -157,7 +157,8 @@ std::shared_ptr<Job> Draft::make_job(Text typed, Text after, const Goal& goal) c
                 .goal = goal,
                 .rejected = state_->rejected,
                 .phrases = state_->phrases,
-                .only_phrases = state_->only_phrases};
+                .only_phrases = state_->only_phrases,
+                .layout = scheduler_->keyboard()};
   Wiped<uint64_t>& rejected = job->query.rejected;
   rejected.insert(rejected.end(), state_->inherited.begin(), state_->inherited.end());
   if (goal.corrects && state_->uses_profile) {

@@ -54,6 +54,7 @@ class Scheduler {
   void add_draft(const std::shared_ptr<DraftState>& draft);
   void set_looks_ahead(bool looks_ahead);
   bool has_look_ahead() const { return look_ahead_task_.has_value(); }
+  std::shared_ptr<const Keyboard>& keyboard() { return keyboard_; }
   Refusals& refusals() { return refusals_; }
   // Also those that open drafts have inherited.
   void forget_refusals();
@@ -150,6 +151,7 @@ class Scheduler {
   bool must_settle_ = false;
   bool must_save_ = false;
   std::vector<std::weak_ptr<DraftState>> drafts_;
+  std::shared_ptr<const Keyboard> keyboard_;
   Refusals refusals_;
   JobQueue queue_;
   std::vector<std::shared_ptr<DraftState>> unread_;  // drafts whose context or examples are new

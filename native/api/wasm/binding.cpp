@@ -29,7 +29,7 @@ class Runtime {
     options.bundle = std::span(reinterpret_cast<const char*>(bundle_.get()), size_);
     options.blocked = emscripten::vecFromJSArray<string>(given["block"]);
     options.allowed = emscripten::vecFromJSArray<string>(given["allow"]);
-    options.keyboard = text_of(given, "keyboard");
+    options.keyboard = Keyboard(text_of(given, "keyboard"));
     options.stock_phrases = given["stockPhrases"].as<bool>();
     composer.emplace(files.isNull() ? nullptr : host_storage(files), options, false);
     composer->set_looks_ahead(text_of(given, "power") == "balanced");

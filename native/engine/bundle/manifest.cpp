@@ -100,11 +100,12 @@ void check_known(const Json& root) {
 }
 
 // Only an export for one language moves those of the model's card under `source`.
-bool read_is_english(const Json& root) {
-  if (!root.contains("source") || !object(root, "source").contains("languages")) return true;
-  return std::ranges::any_of(member(root, "languages", &Json::is_array), [](const Json& code) {
-    return code == "en" || (code.is_string() && code.get<std::string>().starts_with("en-"));
-  });
+std::string read_language(const Json& root) {
+  if (!root.contains("source") || !object(root, "source").contains("languages")) return "en";
+  const Json& codes = member(root, "languages", &Json::is_array);
+  const std::string code =
+      codes.empty() || !codes[0].is_string() ? "" : codes[0].get<std::string>();
+  return code.substr(0, code.find('-'));
 }
 
 TokenizerKind read_tokenizer_kind(const Json& root, size_t version) {
@@ -271,7 +272,7 @@ Manifest parse_manifest(std::string_view json) {
   manifest.tokenizer = read_tokenizer_kind(root, version);
   manifest.shape = read_shape(object(root, "shape"));
   manifest.layout = read_layout(root);
-  manifest.is_english = read_is_english(root);
+  manifest.language = read_language(root);
   manifest.checksum = text(root, "checksum");
   for (const auto& [name, file] : object(root, "files").items()) {
     if (!is_plain_file_name(name)) reject("files");

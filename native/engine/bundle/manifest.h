@@ -91,7 +91,7 @@ struct Manifest {
   };
 
   std::string checksum;
-  bool is_english = true;  // false if it was exported for another language
+  std::string language = "en";  // that it was exported for, as a tag's first part
   Shape shape;
   Layout layout = Layout::kFused;
   std::optional<Decoder> decoder;

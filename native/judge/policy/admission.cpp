@@ -69,7 +69,7 @@ Admission::Admission(const Model& model, const Query& query)
       query_(query),
       place_(place_of(model, query)),
       fit_(model.manifest().context_template, query.typed, query.after),
-      known_words_(model.lexicon, model.keyboard, model.manifest().fitted.slips, query),
+      known_words_(model.lexicon, query.keyboard(), model.manifest().fitted.slips, query),
       guard_(model.blocked, query.context->secrets, query.context->people,
              tail_of(query.typed, kWindowBytes), query.after) {}
 

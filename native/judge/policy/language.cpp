@@ -50,7 +50,7 @@ Language::Language(const Bundle& bundle)
     keys_per_character = bundle.table<uint8_t>(kKeys, 1).front();
     if (keys_per_character < 1 || keys_per_character > kMostKeys) reject(bundle, kKeys);
   }
-  withholds_english_pronouns = bundle.manifest().is_english || !dictionary.empty();
+  withholds_english_pronouns = bundle.manifest().language == "en" || !dictionary.empty();
 }
 
 size_t Language::length_of(std::string_view text) const {

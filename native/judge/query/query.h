@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "judge/query/limits.h"
+#include "judge/query/presses.h"
 #include "sources/mail/context.h"
 #include "sources/phrases/phrase_set.h"
 #include "sources/profile/examples.h"
@@ -29,6 +30,8 @@ struct Goal {
   bool explains = false;
   // Ghost text may take the place of a shortcut, as in a session.
   bool expands = false;
+  // The answer is the host's own options, best first.
+  bool ranks = false;
 
   bool is_correction() const { return corrects && candidates == 0; }
   bool may_replace() const { return corrects || expands; }
@@ -46,6 +49,12 @@ Goal suggestion_goal(Style style, std::optional<double> threshold, std::optional
 Goal candidates_goal(size_t count, size_t max_words = 0, bool corrects = false);
 Goal correction_goal(std::optional<double> threshold = {});
 
+// What a host's own decoder has found. Both are spelled as the host has them.
+struct HostOptions {
+  Wiped<Text> texts;
+  Text replaced;  // what each takes the place of. The query's typed text ends before it
+};
+
 // Everything that an answer depends on, besides the model.
 struct Query {
   std::shared_ptr<const Context> context;
@@ -59,7 +68,11 @@ struct Query {
   // For one more piece of a tail. The typed text then ends with the pieces so far.
   bool follows_word = false;
   std::shared_ptr<const Examples> examples = nullptr;  // whose tokens the context starts with
+  std::shared_ptr<const Keyboard> layout = nullptr;
+  std::shared_ptr<const Presses> presses = nullptr;
+  std::shared_ptr<const HostOptions> options = nullptr;  // if the goal ranks
 
+  const Keyboard& keyboard() const { return layout ? *layout : Keyboard::qwerty(); }
   bool recalls() const { return memory && memory->forget_id != 0; }
   const EntryIndex* entries() const {
     return memory && memory->entries && memory->entries->size() > 0 ? memory->entries.get()

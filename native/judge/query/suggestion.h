@@ -23,6 +23,7 @@ struct Suggestion {
   Text replaced = {};         // the end of the typed text that `text` is to take the place of
   Source source = Source::kModel;
   Verdict verdict = Verdict::kShown;  // another only in an explanation
+  Text replaced_after = {};  // the rest of the replaced word, where the cursor stands inside it
 
   double confidence() const { return confidences.back(); }
   bool operator==(const Suggestion&) const = default;

@@ -254,7 +254,7 @@ void WordPool::add_mended(double least, bool may_go_on) {
   const double most = std::min(most_cost(key_.size()), -std::log(least));
   if (!(most > 0) || key_.size() > Slips::kLongestTyped) return;
   may_go_on = may_go_on && key_.size() >= kShortestBegun;
-  const Slips slips(key_, workspace_.model->keyboard, costs_);
+  const Slips slips(key_, scene_.query.keyboard(), costs_);
   struct Mended {
     double rank;
     uint32_t index;

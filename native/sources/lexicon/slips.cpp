@@ -48,12 +48,11 @@ struct Walk {
 }  // namespace
 
 Slips::Slips(std::string_view typed, const Keyboard& keyboard, const SlipCosts& costs)
-    : typed_(typed), keyboard_(keyboard), costs_(costs) {
+    : typed_(typed), strokes_(keyboard.strokes(typed)), costs_(costs) {
   for (size_t at = 0; at < typed.size(); ++at) {
     const char letter = typed[at], before = at > 0 ? typed[at - 1] : '\0';
     const char after = at + 1 < typed.size() ? typed[at + 1] : '\0';
-    const bool is_beside =
-        keyboard.are_neighbours(letter, before) || keyboard.are_neighbours(letter, after);
+    const bool is_beside = strokes_[at].is_beside(before) || strokes_[at].is_beside(after);
     insertions_[at] = single(letter == before                ? costs.doubled
                              : is_beside || is_vowel(letter) ? costs.added_near
                                                              : costs.added);
@@ -64,9 +63,9 @@ Slips::Slips(std::string_view typed, const Keyboard& keyboard, const SlipCosts& 
 float Slips::substitution(char meant, size_t at) const {
   const char letter = typed_[at];
   if (letter == meant) return 0;
-  const double cost = keyboard_.are_neighbours(meant, letter) ? costs_.neighbour
-                      : sound_alike(meant, letter)            ? costs_.alike
-                                                              : costs_.other;
+  const double cost = strokes_[at].is_beside(meant) ? costs_.neighbour
+                      : sound_alike(meant, letter)  ? costs_.alike
+                                                    : costs_.other;
   return single(at == 0 ? cost + costs_.at_start : cost);
 }
 

@@ -43,7 +43,7 @@ class Slips {
   float substitution(char meant, size_t at) const;
 
   std::string_view typed_;
-  const Keyboard& keyboard_;
+  const Strokes strokes_;
   const SlipCosts& costs_;
   State::Row insertions_{};  // of each typed letter
 };

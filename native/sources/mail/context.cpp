@@ -103,6 +103,7 @@ Text ends_within_budget(const Tokenizer& tokenizer, std::string_view mail, size_
 Context read_context(const Tokenizer& tokenizer, const ContextTemplate& layout,
                      const ContextFields& fields) {
   Context context;
+  context.language = parse_language_tag(fields.language);
   // All are read, since the names count even where an older template lacks a field.
   std::array<Text, kContextFields.size()> all;
   const auto own = [&](ContextField field) -> Text& { return all[static_cast<size_t>(field)]; };

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "base/text/language_tag.h"
 #include "base/text/tokenizer.h"
 #include "engine/bundle/manifest.h"
 #include "language/people/addressee.h"
@@ -20,6 +21,7 @@ struct ContextFields {
   std::string_view previous;
   std::string_view to;
   std::string_view sender = {};
+  std::string_view language = {};  // a BCP 47 tag; empty if the host does not know
 };
 
 // What the model reads before the typed text.
@@ -31,6 +33,7 @@ struct Context {
   People people;
   Addressees addressees;
   Facts facts;  // of the subject and the mail being answered
+  LanguageTag language;
   bool is_reply = false;
   bool operator==(const Context&) const = default;
 };
