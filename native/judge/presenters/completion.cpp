@@ -31,10 +31,12 @@ Wiped<size_t> distinct_firsts(const Judge& judge) {
 
 Completion::Completion(Workspace& workspace, Query query)
     : judge_(make_wiped<Judge>(workspace, unexplained(query))),
-      explainer_(query.goal.explains ? make_explainer(workspace, std::move(query)) : nullptr) {}
+      explainer_(query.goal.explains ? make_explainer(workspace, std::move(query)) : nullptr),
+      ranking_(judge_->query().goal.ranks ? make_wiped<HostRanking>(judge_->scene()) : nullptr) {}
 
 Outcome Completion::run() {
   const Goal& goal = judge_->query().goal;
+  if (ranking_) return ranking();
   if (goal.is_correction()) return correction();
   if (goal.candidates > 0) return bar();
   if (!explainer_) return ghost_text();
@@ -44,6 +46,12 @@ Outcome Completion::run() {
   is_done_ = outcome.missing.empty();
   if (!is_done_) return {{}, std::move(outcome.missing)};
   return {explanation(*explainer_, judge_->scene().gate, outcome.best)};
+}
+
+Outcome Completion::ranking() {
+  Outcome outcome = ranking_->run();
+  is_done_ = ranking_->is_done();
+  return outcome;
 }
 
 Outcome Completion::correction() {

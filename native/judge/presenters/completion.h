@@ -4,12 +4,13 @@
 #include <optional>
 
 #include "judge/judge.h"
+#include "judge/presenters/host_ranking.h"
 #include "judge/presenters/phrase.h"
 
 namespace ec {
 
-// One call's whole answer: ghost text, a bar, a correction or an explanation. It is run again and
-// again, as a judge is.
+// One call's whole answer: ghost text, a bar, a correction, an explanation or the order of a host's
+// options. It is run again and again, as a judge is.
 class Completion {
  public:
   Completion(Workspace& workspace, Query query);
@@ -25,10 +26,12 @@ class Completion {
   Outcome ghost_text();
   Outcome bar();
   Outcome correction();
+  Outcome ranking();
   Outcome presentable(const std::optional<Suggestion>& suggestion);
 
   const std::shared_ptr<Judge> judge_;
-  const std::shared_ptr<Judge> explainer_;  // if an explanation is asked for
+  const std::shared_ptr<Judge> explainer_;      // if an explanation is asked for
+  const std::shared_ptr<HostRanking> ranking_;  // if the goal ranks
   Wiped<std::shared_ptr<Phrase>> phrases_;
   Suggestions shown_;
   bool is_done_ = false;

@@ -33,4 +33,6 @@ Goal correction_goal(std::optional<double> threshold) {
   return goal;
 }
 
+Goal ranking_goal() { return {.threshold = 0, .min_chars = 1, .ranks = true}; }
+
 }  // namespace ec

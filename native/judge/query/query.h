@@ -48,6 +48,7 @@ Goal suggestion_goal(Style style, std::optional<double> threshold, std::optional
 // Alternatives are not gated.
 Goal candidates_goal(size_t count, size_t max_words = 0, bool corrects = false);
 Goal correction_goal(std::optional<double> threshold = {});
+Goal ranking_goal();
 
 // What a host's own decoder has found. Both are spelled as the host has them.
 struct HostOptions {
