@@ -7,6 +7,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from ..shared import checks, native, paths, runtime
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from email.message import Message
 
 Power = Literal["balanced", "saver"]
+Keyboard = str | Mapping[str, tuple[float, float, float, float]] | None
 
 _HINTS: dict[str, tuple[object, ...]] = {
     "vocabulary": ("bounded", "certified", "full"),
@@ -62,9 +64,9 @@ class Composer(Sealed):
     `power="saver"` does no work between keys. `profile` is the folder of one writer's memory.
     `block` is more words never to suggest, and `allow` words to take off the built-in lists;
     "pronouns" lifts that whole list. `stock_phrases=False` leaves the bundle's everyday
-    phrases out. `keyboard` is the rows of letter keys, for corrections, such as
-    "azertyuiop/qsdfghjklm/wxcvbn"; None is QWERTY. `tuning` holds hints, and one that is not
-    understood only warns.
+    phrases out. `keyboard` is for corrections: rows such as "azertyuiop/qsdfghjklm/wxcvbn", or a
+    mapping from each key to its (x, y, width, height), with x and y at its centre. None is QWERTY.
+    `tuning` holds hints, and one that is not understood only warns.
     Threads may share a composer, and processes a profile.
     """
 
@@ -79,11 +81,12 @@ class Composer(Sealed):
         block: Iterable[str] = (),
         allow: Iterable[str] = (),
         stock_phrases: bool = True,
-        keyboard: str | None = None,
+        keyboard: Keyboard = None,
         tuning: Mapping[str, object] | None = None,
     ) -> None:
         device = _device_name(device)
         _check_power(power)
+        _layout(keyboard)  # a bad one is refused before the bundle is loaded
         hints = _read_hints(tuning)
         place = None if profile is None else checks.folder("profile", profile)
         folder = paths.default_bundle() if bundle is None else checks.path("bundle", bundle)
@@ -98,7 +101,6 @@ class Composer(Sealed):
             speculation=_SPECULATION[hints.get("speculate", True)],
             device=device,
             stock_phrases=checks.flag("stock_phrases", stock_phrases),
-            keyboard="" if keyboard is None else checks.text("keyboard", keyboard),
         )
         try:
             self._native = native.Composer(options, place)
@@ -111,6 +113,7 @@ class Composer(Sealed):
         self._connection = Connection(self._native)
         self._profile = None if place is None else Profile._of_composer(self._connection, place)
         self.power = power
+        self.keyboard = keyboard
 
     @property
     def profile(self) -> Profile | None:
@@ -134,6 +137,19 @@ class Composer(Sealed):
         self._native.set_looks_ahead(power == "balanced")
         self._power = power
 
+    @property
+    def keyboard(self) -> Keyboard:
+        """Set it when the keys move. It holds for the keys pressed from then on, in every field."""
+        return self._keyboard
+
+    @keyboard.setter
+    def keyboard(self, keyboard: Keyboard) -> None:
+        self._native.set_keyboard(_layout(keyboard))
+        # Read-only, since a change to it would have no effect.
+        self._keyboard = (
+            MappingProxyType(dict(keyboard)) if isinstance(keyboard, Mapping) else keyboard
+        )
+
     def draft(
         self,
         *,
@@ -142,6 +158,7 @@ class Composer(Sealed):
         to: str | Iterable[str] = "",
         cc: str | Iterable[str] = "",
         sender: str = "",
+        language: str | None = None,
         field: Field = "text",
         phrases: PhraseSet | None = None,
         only_phrases: bool = False,
@@ -149,9 +166,10 @@ class Composer(Sealed):
         """Open one text field. It returns at once, and the context is read in the background.
 
         `previous` is the mail being answered, and `sender` the writer's name. `cc` is all who get
-        a copy, open or blind; they are not greeted. A "private" field uses no profile, and a
-        "secret" one is silent and keeps nothing. `phrases` is a glossary; with `only_phrases`,
-        the typed text and a suggestion always make one of its entries.
+        a copy, open or blind; they are not greeted. `language` is a BCP 47 tag, and a field in a
+        language that the bundle's lexicon is not for is never corrected. A "private" field uses no
+        profile, and a "secret" one is silent and keeps nothing. `phrases` is a glossary; with
+        `only_phrases`, the typed text and a suggestion always make one of its entries.
         """
         return Draft(
             self._connection,
@@ -160,13 +178,18 @@ class Composer(Sealed):
             to=to,
             cc=cc,
             sender=sender,
+            language=language,
             field=field,
             phrases=phrases,
             only_phrases=only_phrases,
         )
 
     def draft_reply(
-        self, message: "str | os.PathLike[str] | bytes | Message", *, sender: str | None = None
+        self,
+        message: "str | os.PathLike[str] | bytes | Message",
+        *,
+        sender: str | None = None,
+        language: str | None = None,
     ) -> Draft:
         """Open a reply to a mail, given as a path, its bytes or a parsed message.
 
@@ -180,6 +203,7 @@ class Composer(Sealed):
             previous=context.previous,
             to=context.to,
             sender=context.sender if sender is None else sender,
+            language=language,
         )
 
     def session(
@@ -257,6 +281,20 @@ class Composer(Sealed):
 
 def _check_power(power: object) -> None:
     checks.choice("power", power, ("balanced", "saver"))
+
+
+def _layout(keyboard: object) -> native.Keyboard:
+    if keyboard is None or isinstance(keyboard, str):
+        return native.Keyboard(checks.utf8(keyboard or ""))
+    if not isinstance(keyboard, Mapping):
+        raise InputError("keyboard must be rows of letters, or a mapping from keys to rectangles.")
+    keys = []
+    for key, place in keyboard.items():
+        x, y, width, height = checks.coordinates(
+            "Each value of keyboard", place, "x", "y", "width", "height"
+        )
+        keys.append((checks.utf8(checks.text("Each key of keyboard", key)), x, y, width, height))
+    return native.Keyboard(keys)
 
 
 def _device_name(device: object) -> str:

@@ -1,5 +1,7 @@
 """One text field, asked call by call."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any, Literal, TypedDict, Unpack
 
 from ..shared import checks, native
@@ -132,6 +134,36 @@ class Draft(TextField):
         goal = native.correction_goal(checks.number("threshold", threshold))
         return _first(self._ask(text, after, goal, deadline_ms))
 
+    def rank(
+        self,
+        text: str,
+        options: Iterable[str],
+        replaces: int = 0,
+        *,
+        after: str = "",
+        deadline_ms: float | None = None,
+    ) -> list[Suggestion]:
+        """The host's own `options`, best first, with confidences that sum to 1.
+
+        Each would take the place of the last `replaces` characters of `text`. There may be 256,
+        of 256 bytes each. No built-in list applies to them.
+        """
+        return self._rank(text, options, replaces, after, deadline_ms)
+
+    def request_rank(
+        self,
+        text: str,
+        options: Iterable[str],
+        replaces: int = 0,
+        *,
+        after: str = "",
+        deadline_ms: float | None = None,
+    ) -> Request[list[Suggestion]]:
+        """`rank` as a future, which may be awaited. A newer call completes it with []."""
+        return self._connection.requests.submit(
+            lambda ticket: self._rank(text, options, replaces, after, deadline_ms, ticket), list
+        )
+
     def accept(self, s: Suggestion, words: int | None = None) -> None:
         """Say that the writer took the suggestion, or its first `words` pieces."""
         pieces = [checks.utf8(piece) for piece in _suggestion(s).words]
@@ -149,6 +181,25 @@ class Draft(TextField):
     ) -> list[Suggestion]:
         deadline = checks.number("deadline_ms", deadline_ms)
         found = self._native.ask(*around_cursor("text", text, after), goal, deadline, ticket)
+        return [Suggestion(*fields) for fields in found]
+
+    def _rank(
+        self,
+        text: str,
+        options: Iterable[str],
+        replaces: int,
+        after: str,
+        deadline_ms: float | None,
+        ticket: int = 0,
+    ) -> list[Suggestion]:
+        if isinstance(options, str | bytes) or not isinstance(options, Iterable):
+            raise InputError('options must be a list of str, such as ["there", "three"].')
+        around = around_cursor("text", text, after)
+        replaced = text[len(text) - checks.count("replaces", replaces, 0, len(text)) :]
+        # Enough for the runtime to refuse too many, also of a generator that never ends.
+        texts = [checks.utf8(one) for one in checks.texts("options", islice(options, 1000))]
+        deadline = checks.number("deadline_ms", deadline_ms)
+        found = self._native.rank(*around, texts, len(checks.utf8(replaced)), deadline, ticket)
         return [Suggestion(*fields) for fields in found]
 
 

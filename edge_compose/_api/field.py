@@ -24,6 +24,7 @@ class ContextOptions(TypedDict, total=False):
     to: str | Iterable[str]
     cc: str | Iterable[str]
     sender: str
+    language: str | None
     field: Field
     phrases: PhraseSet | None
     only_phrases: bool
@@ -61,12 +62,15 @@ class _Kind:
     field: Field = "text"
     phrases: PhraseSet | None = None
     only_phrases: bool = False
+    language: str | None = None
 
     def __post_init__(self) -> None:
         checks.choice("field", self.field, native.FieldKind.__members__)
         if not isinstance(self.phrases, PhraseSet | None):
             raise InputError("phrases must be a PhraseSet. Make one with PhraseSet.build.")
         checks.flag("only_phrases", self.only_phrases)
+        if self.language is not None:
+            checks.text("language", self.language)
 
 
 def around_cursor(name: str, before: object, after: object) -> tuple[bytes, bytes]:
@@ -108,6 +112,10 @@ class TextField(Sealed):
         return self._context["sender"]
 
     @property
+    def language(self) -> str | None:
+        return self._kind.language
+
+    @property
     def stats(self) -> Stats:
         return Stats(**self._field.stats())
 
@@ -134,8 +142,9 @@ class TextField(Sealed):
             )
             field = native.FieldKind.__members__[kind.field]
             phrases = None if kind.phrases is None else kind.phrases._native
+            language = checks.utf8(kind.language or "")
             self._field.set_context(
-                subject, previous, to, sender, field, phrases, kind.only_phrases
+                subject, previous, to, sender, language, field, phrases, kind.only_phrases
             )
             self._context, self._kind = merged, kind
             if kind.field == "secret":

@@ -23,15 +23,16 @@ class View:
     pending: bool
     """An answer is still to come."""
     correction: Suggestion | None = None
-    """What `correct` would put in place of the word that ends the text."""
+    """What a space would put in place of the word that ends the text."""
 
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """Delete `replaces` characters before the cursor, then insert `text`."""
+    """Delete `replaces` characters before the cursor and `replaces_after` behind, insert `text`."""
 
     replaces: int
     text: str
+    replaces_after: int = 0
 
 
 class Session(TextField):
@@ -68,6 +69,15 @@ class Session(TextField):
         goes at once, and an answer follows.
         """
         self._native.edit(*around_cursor("before", before, after))
+
+    def press(self, key: str, touch: tuple[float, float] | None = None) -> Edit:
+        """The edit for one key: a character, or "\\b". Apply it, then call `edit`. It never blocks.
+
+        Usually it only writes the key. It also corrects, undoes, and minds the space after a pick.
+        `touch` is where the tap fell, in the units of the composer's `keyboard`.
+        """
+        point = None if touch is None else checks.coordinates("touch", touch, "x", "y")
+        return Edit(*self._native.press(checks.utf8(checks.text("key", key)), point))
 
     def take(self, words: int | None = None) -> Edit | None:
         """The edit that writes the ghost text, or its first pieces. Apply it, then call `edit`."""

@@ -26,6 +26,8 @@ class Suggestion:
     """Where its first word came from: "model", "mail", "profile", "entry" or "phrases"."""
     # The runtime's name for each piece in its place, for `reject`.
     _keys: tuple[int, ...] = field(repr=False, compare=False)
+    replaces_after: int = 0
+    """Code points after the cursor to delete too: the rest of a word that the cursor stands in."""
 
     def __str__(self) -> str:
         return self.text

@@ -3,7 +3,7 @@
 import numbers
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Set
 from pathlib import Path
 
 from . import native
@@ -66,7 +66,22 @@ def number(name: str, value: object) -> float | None:
         return None
     if not isinstance(value, numbers.Real) or isinstance(value, bool):
         raise InputError(f"{name} must be None or a number.")
-    # An int may be too large for a float.
+    return _bounded(value)
+
+
+def coordinates(name: str, value: object, *parts: str) -> tuple[float, ...]:
+    """The runtime checks their range."""
+    if isinstance(value, Collection) and not isinstance(value, str | bytes | Set | Mapping):
+        found = [
+            one for one in value if isinstance(one, numbers.Real) and not isinstance(one, bool)
+        ]
+        if len(found) == len(value) == len(parts):
+            return tuple(map(_bounded, found))
+    raise InputError(f"{name} must be {len(parts)} numbers: ({', '.join(parts)}).")
+
+
+def _bounded(value: numbers.Real) -> float:
+    """An int may be too large for a float."""
     return float(max(min(value, 1e9), -1e9))  # type: ignore[arg-type]
 
 

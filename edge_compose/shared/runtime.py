@@ -62,7 +62,6 @@ def model_options(
     device: str = "cpu",
     stock_phrases: bool = True,
     executor: str = "auto",
-    keyboard: str = "",
 ) -> native.ModelOptions:
     return native.ModelOptions(
         bundle,
@@ -79,7 +78,6 @@ def model_options(
         cache_folder() / "devices",
         stock_phrases,
         executor,
-        checks.utf8(keyboard),
     )
 
 

@@ -13,13 +13,15 @@ namespace {
 
 // In the order of Python's Suggestion.
 using Fields = std::tuple<Text, Text, Wiped<Text>, double, Wiped<double>, size_t, size_t, Text,
-                          Wiped<uint64_t>>;
+                          Wiped<uint64_t>, size_t>;
+// A key, and its x, y, width and height.
+using KeyFields = std::tuple<std::string, double, double, double, double>;
 
 py::tuple to_fields(const Suggestion& one) {
   return py::make_tuple(one.text, one.fragment, py::tuple(py::cast(one.words)), one.confidence(),
                         py::tuple(py::cast(one.confidences)), one.sure,
                         count_characters(one.replaced), name_of(one.source),
-                        py::tuple(py::cast(one.word_ids)));
+                        py::tuple(py::cast(one.word_ids)), count_characters(one.replaced_after));
 }
 
 py::object to_object(const std::optional<Suggestion>& one) {
@@ -33,8 +35,8 @@ py::list to_list(const Suggestions& suggestions) {
 }
 
 py::object remainder(const Fields& fields, std::string_view typed) {
-  const auto& [text, fragment, words, confidence, confidences, sure, replaces, source, word_ids] =
-      fields;
+  const auto& [text, fragment, words, confidence, confidences, sure, replaces, source, word_ids,
+               replaces_after] = fields;
   if (confidences.empty()) refuse("The suggestion", "has no confidences. Use one from a draft.");
   // Python keeps only the length of what is replaced, and only that matters here.
   const Text replaced(std::min(replaces, kTypedBytes), ' ');
@@ -48,7 +50,8 @@ py::tuple to_tuple(const View& view) {
 }
 
 py::object to_tuple(const std::optional<Edit>& edit) {
-  return edit ? py::object(py::make_tuple(count_characters(edit->replaced), edit->text))
+  return edit ? py::object(py::make_tuple(count_characters(edit->replaced), edit->text,
+                                          count_characters(edit->replaced_after)))
               : py::none();
 }
 
@@ -82,12 +85,35 @@ Goal make_goal(bool is_phrase, std::optional<double> threshold, size_t min_chars
 }
 
 // With a ticket it is a request, and the list is empty.
-py::list ask(Draft& draft, std::string_view typed, std::string_view after, const Goal& goal,
-             std::optional<double> deadline_ms, uint64_t ticket) {
-  const Call call{typed, after, goal, deadline_ms};
+py::list answer(Draft& draft, const Call& call, uint64_t ticket) {
   if (ticket == 0) return to_list(without_gil([&] { return draft.ask(call); }));
   draft.request(call, ticket);
   return py::list();
+}
+
+py::list ask(Draft& draft, std::string_view typed, std::string_view after, const Goal& goal,
+             std::optional<double> deadline_ms, uint64_t ticket) {
+  return answer(draft, {typed, after, goal, deadline_ms}, ticket);
+}
+
+py::list rank(Draft& draft, std::string_view typed, std::string_view after,
+              const std::vector<std::string_view>& options, size_t replaces,
+              std::optional<double> deadline_ms, uint64_t ticket) {
+  return answer(draft, {typed, after, ranking_goal(), deadline_ms, options, replaces}, ticket);
+}
+
+py::object press(Session& session, std::string_view key,
+                 std::optional<std::pair<double, double>> touch) {
+  return to_tuple(
+      session.press(key, touch ? std::optional(Point{touch->first, touch->second}) : std::nullopt));
+}
+
+Keyboard keyboard_of(const std::vector<KeyFields>& keys) {
+  std::vector<KeyPlace> places;
+  places.reserve(keys.size());
+  for (const auto& [key, x, y, width, height] : keys)
+    places.push_back({key, {x, y}, width, height});
+  return Keyboard(places);
 }
 
 // Each in the order of Python's Proposal.
@@ -105,10 +131,11 @@ py::list explain(Draft& draft, std::string_view typed, std::string_view after, G
 
 template <class Field>
 void set_context(Field& field, std::string_view subject, std::string_view previous,
-                 std::string_view to, std::string_view sender, FieldKind kind,
-                 const std::shared_ptr<PhraseSet>& phrases, bool only_phrases) {
-  without_gil(
-      [&] { field.set_context({subject, previous, to, sender}, {kind, phrases, only_phrases}); });
+                 std::string_view to, std::string_view sender, std::string_view language,
+                 FieldKind kind, const std::shared_ptr<PhraseSet>& phrases, bool only_phrases) {
+  without_gil([&] {
+    field.set_context({subject, previous, to, sender, language}, {kind, phrases, only_phrases});
+  });
 }
 
 template <class Class>
@@ -138,6 +165,9 @@ void bind_composer(py::module_& module) {
   py::class_<Goal>(module, "Goal").def(py::init(&make_goal));
   module.def("correction_goal", correction_goal);
   module.def("candidates_goal", candidates_goal);
+  py::class_<Keyboard>(module, "Keyboard")
+      .def(py::init<std::string_view>())
+      .def(py::init(&keyboard_of));
   py::class_<Composer>(module, "Composer")
       .def(py::init(
           [](const ModelOptions& options, const std::optional<std::filesystem::path>& profile) {
@@ -162,12 +192,14 @@ void bind_composer(py::module_& module) {
       .def("has_look_ahead", &Composer::has_look_ahead)
       .def("device", [](const Composer& composer) { return device_tuple(composer.device()); })
       .def("set_looks_ahead", &Composer::set_looks_ahead)
+      .def("set_keyboard", &Composer::set_keyboard)
       .def("next_answer", next_answer)
       .def("trim", blocking(&Composer::trim))
       .def("close", blocking(&Composer::close));
   bind_field<Draft>(module, "Draft")
       .def(py::init<const Composer&>())
       .def("ask", ask)
+      .def("rank", rank)
       .def("explain", explain)
       .def("accept", [](Draft& draft, const Wiped<Text>& pieces,
                         size_t count) { draft.accept(pieces, count); })
@@ -179,6 +211,7 @@ void bind_composer(py::module_& module) {
           }))
       .def("listen", &Session::listen)
       .def("edit", &Session::edit)
+      .def("press", press)
       .def("pause", &Session::pause)
       .def("dismiss", &Session::dismiss)
       .def("take", [](Session& session, size_t words) { return to_tuple(session.take(words)); })

@@ -86,7 +86,7 @@ ModelOptions make_options(std::filesystem::path bundle,
                           std::string_view speculation, std::string device,
                           std::vector<std::filesystem::path> plugin_folders,
                           std::filesystem::path cache, bool stock_phrases,
-                          std::string_view executor, std::string_view keyboard) {
+                          std::string_view executor) {
   const ExecutorKind kind = executor == "builtin"       ? ExecutorKind::kBuiltin
                             : executor == "onnxruntime" ? ExecutorKind::kOnnxRuntime
                                                         : ExecutorKind::kAuto;
@@ -102,8 +102,7 @@ ModelOptions make_options(std::filesystem::path bundle,
           .speculation = speculation == "off"    ? Speculation::kOff
                          : speculation == "text" ? Speculation::kText
                                                  : Speculation::kTextAndStates,
-          .stock_phrases = stock_phrases,
-          .keyboard = Keyboard(keyboard)};
+          .stock_phrases = stock_phrases};
 }
 
 }  // namespace

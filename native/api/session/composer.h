@@ -124,12 +124,14 @@ class Draft {
   // These two need the lock, and the text is normalised.
   std::shared_ptr<Job> make_job(Text typed, Text after, const Goal& goal) const;
   void submit(const std::shared_ptr<Job>& job);
+  // Has a bar judge the whole word that the cursor stands in.
+  static void join_rest(Job& job, std::string_view rest);
   std::shared_ptr<Job> submit(Scheduler::Lock& lock, const Call& call, uint64_t ticket);
   void drop_text();
-  // It needs the lock.
-  void rule_out(uint64_t word_id, bool is_correction);
-  // It needs the lock too.
-  void keep_undone(uint64_t word_id);
+  // These need the lock. The word of an undone correction is looked for in `texts`, newest last.
+  void rule_out(uint64_t word_id, bool is_correction, std::span<const Text> texts);
+  void keep_undone(uint64_t word_id, std::span<const Text> texts);
+  // `typed` ends with all that the pick replaces.
   void teach(std::string_view typed, const Suggestion& picked);
   void record(Scheduler::Lock& lock, Feedback feedback);
   void wipe(Scheduler::Lock& lock);

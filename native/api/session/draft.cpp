@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "api/session/composer.h"
+#include "api/session/spelling.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text/normalise.h"
@@ -16,6 +17,24 @@ namespace {
 
 constexpr size_t kMostRejections = 256;
 constexpr size_t kMostChecked = 16;
+constexpr size_t kMostOptions = 256, kLongestOption = 256;
+
+std::shared_ptr<const HostOptions> options_of(const Call& call) {
+  if (call.options.size() > kMostOptions)
+    refuse("options", "has over 256 texts. Pass only your decoder's best.");
+  const size_t kept = call.typed.size() - call.replaces;
+  if (call.replaces > std::min(call.typed.size(), kTypedBytes) ||
+      (call.replaces > 0 && is_continuation(call.typed[kept]))) {
+    refuse("replaces", "must count whole characters at the end of the text, up to 1,000 bytes.");
+  }
+  const auto options = make_wiped<HostOptions>(HostOptions{{}, Text(call.typed.substr(kept))});
+  for (const std::string_view text : call.options) {
+    if (text.empty() || text.size() > kLongestOption || !is_valid_utf8(text))
+      refuse("Each option", "must be 1 to 256 bytes of valid UTF-8.");
+    options->texts.emplace_back(text);
+  }
+  return options;
+}
 
 }  // namespace
 
@@ -51,8 +70,8 @@ void Draft::drop_text() {
   checked_ = Wiped<Text>();
   state_->correction_ids = {};
   state_->bar.reset();
-  if (state_->ghost) state_->ghost->corrections() = {};
   scheduler_->release(*state_);
+  if (state_->ghost) state_->ghost->typist().forget_corrections();
   scheduler_->give_memory(*state_, {});
 }
 
@@ -69,6 +88,7 @@ FutureMemory Draft::read_memory(Scheduler::Lock& lock, Profile& profile) const {
 
 bool Draft::set_context(const ContextFields& fields, const Sources& sources) {
   check_sizes({fields.subject, fields.previous, fields.to, fields.sender});
+  parse_language_tag(fields.language);  // a secret field refuses a bad one too
   if (sources.only_phrases && !sources.phrases) {
     refuse("only_phrases", "needs a phrase set. Pass one as phrases.");
   }
@@ -168,6 +188,18 @@ std::shared_ptr<Job> Draft::make_job(Text typed, Text after, const Goal& goal) c
   return job;
 }
 
+void Draft::join_rest(Job& job, std::string_view rest) {
+  Query& query = job.query;
+  if (rest.empty() || query.goal.candidates == 0) return;
+  job.rest = rest;
+  job.spelled += rest;
+  query.typed = normalise_tail(query.typed + job.rest, kTypedBytes);
+  query.after.erase(0, normalise(rest).size());
+  query.presses = nullptr;
+  // Some will be for the next word.
+  job.most_kept = std::exchange(query.goal.candidates, kMostCandidates);
+}
+
 void Draft::submit(const std::shared_ptr<Job>& job) {
   ++state_->stats.calls;
   if (envelope_) {
@@ -185,12 +217,18 @@ std::shared_ptr<Job> Draft::submit(Scheduler::Lock& lock, const Call& call, uint
     refuse("deadline_ms", "must be a number of 0 or more.");
   }
   const auto deadline = time_after(Clock::now(), call.deadline_ms);
-  Text typed = normalise_tail(call.typed, kTypedBytes);
+  const auto options = call.goal.ranks ? options_of(call) : nullptr;
+  Text typed = normalise_tail(
+      call.typed.substr(0, call.typed.size() - (options ? call.replaces : 0)), kTypedBytes);
   Text after = normalise_head(call.after, kAfterBytes);
   lock = lock_open();
   check_memory(lock);
   const std::shared_ptr<Job> job = make_job(std::move(typed), std::move(after), call.goal);
-  if (call.goal.corrects) job->spelled = tail_of(call.typed, kTypedBytes);
+  job->query.options = options;
+  if (call.goal.corrects) {
+    job->spelled = tail_of(call.typed, kTypedBytes);
+    join_rest(*job, rest_of_word(call.typed, call.after));
+  }
   job->deadline = deadline;
   job->answer.ticket = ticket;
   submit(job);
@@ -232,7 +270,7 @@ void Draft::accept(std::span<const Text> pieces, size_t count) {
 void Draft::teach(std::string_view typed, const Suggestion& picked) {
   const auto lock = lock_open();
   if (!envelope_ || state_->only_phrases || picked.source == Source::kEntry) return;
-  typed.remove_suffix(normalise(picked.replaced).size());
+  typed.remove_suffix(normalise(picked.replaced + picked.replaced_after).size());
   const Text whole = Text(typed).append(picked.words.front());
   const std::string_view word = trimmed(std::string_view(whole).substr(
       typed.size() - std::min(picked.fragment.size(), typed.size())));
@@ -245,10 +283,8 @@ void Draft::teach(std::string_view typed, const Suggestion& picked) {
 }
 
 // A correction's id is the hash of the word that it replaces.
-void Draft::keep_undone(uint64_t word_id) {
+void Draft::keep_undone(uint64_t word_id, std::span<const Text> texts) {
   if (!envelope_) return;
-  const auto texts =
-      state_->ghost ? std::span(&state_->ghost->typed(), 1) : std::span<const Text>(checked_);
   for (size_t text = texts.size(); text-- > 0;) {
     const Text& typed = texts[text];
     const Wiped<Word> words = find_words(typed);
@@ -264,7 +300,7 @@ void Draft::keep_undone(uint64_t word_id) {
   }
 }
 
-void Draft::rule_out(uint64_t word_id, bool is_correction) {
+void Draft::rule_out(uint64_t word_id, bool is_correction, std::span<const Text> texts) {
   ++state_->stats.rejected;
   Wiped<uint64_t>& word_ids = state_->rejected;
   if (word_ids.size() == kMostRejections) word_ids.erase(word_ids.begin());
@@ -273,7 +309,7 @@ void Draft::rule_out(uint64_t word_id, bool is_correction) {
   if (!state_->leaves_traces || state_->only_phrases) return;
   Refusals& refusals = scheduler_->refusals();
   if (is_correction) {
-    keep_undone(word_id);
+    keep_undone(word_id, texts);
     return refusals.add_undone(word_id);
   }
   // Drafts that a program holds side by side stay independent.
@@ -284,7 +320,7 @@ void Draft::reject(uint64_t word_id) {
   auto lock = lock_open();
   const auto& ids = state_->correction_ids;
   const bool is_correction = word_id != 0 && std::ranges::find(ids, word_id) != ids.end();
-  rule_out(word_id, is_correction);
+  rule_out(word_id, is_correction, checked_);
   // A wrong correction says nothing about how much ghost text the writer wants.
   if (!is_correction) record(lock, {.rejected = 1});
 }

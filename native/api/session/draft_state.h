@@ -82,6 +82,10 @@ struct Job {
   Query query;  // with no memory: the briefing adds that
   std::shared_ptr<Briefing> briefing;
   Text spelled;  // the end of the host's own text, where the goal may replace it
+  // Of a bar inside a word: its second half, which the query and `spelled` end with, and how many
+  // candidates the host wants.
+  Text rest;
+  size_t most_kept = 0;
   Clock::time_point created;
   std::optional<Clock::time_point> deadline;
   Answer answer;
@@ -98,6 +102,10 @@ struct Job {
 
   // Otherwise it only fills the view of a session.
   bool is_awaited() const { return revision == 0 || draft->waiters > 0; }
+  // The correction of a word that a key has ended. It goes on, whatever is typed next.
+  bool is_late() const {
+    return revision != 0 && query.goal.is_correction() && draft->ghost->typist().awaits(revision);
+  }
 };
 
 }  // namespace ec

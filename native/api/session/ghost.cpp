@@ -1,8 +1,10 @@
 #include "api/session/ghost.h"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
+#include "api/session/spelling.h"
 #include "base/text/normalise.h"
 #include "base/text/unicode.h"
 #include "base/text/utf8.h"
@@ -58,28 +60,43 @@ bool is_expansion(const Suggestion& found) {
   return found.source == Source::kEntry && found.confidence() == 1;
 }
 
+Mend mend_for(const Suggestion& correction) {
+  return {correction.replaced, correction.text, 0, correction.word_ids.front()};
+}
+
 }  // namespace
 
 void GhostState::await_all(bool awaits) {
-  view_.is_pending = awaits_ghost_ = awaits;
+  awaits_ghost_ = awaits;
   awaits_candidates_ = awaits && has_candidates_;
-  awaits_correction_ = awaits && corrects_ && last_word_start(typed_) < typed_.size();
+  awaits_correction_ =
+      awaits && corrects_ && last_word_start(typed_) < typed_.size() && rest_.empty();
+  update_pending();
 }
 
 void GhostState::receive(bool& awaits) {
   awaits = false;
-  view_.is_pending = awaits_ghost_ || awaits_candidates_ || awaits_correction_;
+  update_pending();
+}
+
+void GhostState::update_pending() {
+  view_.is_pending =
+      awaits_ghost_ || awaits_candidates_ || awaits_correction_ || typist_.awaits_any();
 }
 
 NearCursor GhostState::read(std::string_view before, std::string_view after) const {
-  const std::string_view end = tail_of(before, kTypedBytes);
   return {normalise_tail(before, kTypedBytes), normalise_head(after, kAfterBytes),
-          Text(corrects_ ? end : after_last_space(end))};
+          Text(tail_of(before, kTypedBytes)), Text(corrects_ ? rest_of_word(before, after) : "")};
 }
 
 bool GhostState::edit(NearCursor text) {
   Text &typed = text.typed, &after = text.after, &spelled = text.spelled;
-  if (!is_paused_ && typed == typed_ && after == after_ && spelled == spelled_) return false;
+  typist_.follow(spelled, after);
+  if (!corrects_) spelled = Text(after_last_space(spelled));
+  if (!is_paused_ && typed == typed_ && after == after_ && spelled == spelled_ &&
+      text.rest == rest_) {
+    return false;
+  }
   const View earlier = std::exchange(view_, {});
   if (after == after_) {
     if (const auto& ghost = earlier.ghost) {
@@ -93,6 +110,7 @@ bool GhostState::edit(NearCursor text) {
   typed_.swap(typed);
   after_.swap(after);
   spelled_.swap(spelled);
+  rest_.swap(text.rest);
   is_paused_ = false;
   ++revision_;
   await_all(true);
@@ -101,18 +119,24 @@ bool GhostState::edit(NearCursor text) {
 
 bool GhostState::restart() {
   view_ = {};
+  typist_.forget_late();
   ++revision_;
   await_all(!is_paused_);
   return !is_paused_;
 }
 
 void GhostState::pause() {
+  typist_.conceal({});
+  hide();
+}
+
+void GhostState::hide() {
   is_paused_ = true;
-  for (Text* text : {&typed_, &after_, &spelled_}) {
+  for (Text* text : {&typed_, &after_, &spelled_, &rest_}) {
     wipe(text->data(), text->size());
     Text().swap(*text);
   }
-  corrections_.forget_text();
+  typist_.conceal();
   restart();
 }
 
@@ -121,15 +145,40 @@ std::optional<Suggestion> GhostState::dismiss() {
   return std::exchange(view_.ghost, std::nullopt);
 }
 
-std::optional<Suggestion> GhostState::first_pieces(size_t count) const {
-  return view_.ghost && count > 0 ? ec::first_pieces(*view_.ghost, count) : view_.ghost;
+std::optional<Suggestion> GhostState::chosen(std::optional<Suggestion> taken) {
+  if (taken) typist_.pick(edit_for(*taken));
+  return taken;
+}
+
+std::optional<Suggestion> GhostState::take(size_t words) {
+  return chosen(view_.ghost && words > 0 ? first_pieces(*view_.ghost, words) : view_.ghost);
+}
+
+std::optional<Suggestion> GhostState::pick(size_t index) {
+  return index < view_.candidates.size() ? chosen(view_.candidates[index]) : std::nullopt;
+}
+
+Edit GhostState::press(const Press& press, const Edit* given) {
+  const Prospect prospect = view_.correction ? Prospect{mend_for(*view_.correction)}
+                                             : Prospect{{}, awaits_correction_ ? revision_ : 0};
+  return typist_.press(press, prospect, given);
 }
 
 // It is no feedback: the writer has not chosen it.
 std::optional<Edit> GhostState::correct() {
-  if (!view_.correction) return std::nullopt;
-  corrections_.add(typed_, *view_.correction);
-  return Edit{view_.correction->replaced, view_.correction->text};
+  return view_.correction ? typist_.correct(mend_for(*view_.correction)) : std::nullopt;
+}
+
+bool GhostState::receive_late(uint64_t revision, const Suggestions& found) {
+  if (!typist_.awaits(revision)) return false;
+  try {
+    if (!found.empty()) typist_.receive(revision, mend_for(found.front()));
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the word stays as it was typed
+  }
+  typist_.receive(revision, std::nullopt);
+  const bool was_pending = view_.is_pending;
+  update_pending();
+  return view_.is_pending != was_pending;
 }
 
 bool GhostState::preview(bool is_bar, bool is_correction, Suggestions found) {

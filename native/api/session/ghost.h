@@ -7,10 +7,14 @@
 #include <string_view>
 #include <utility>
 
-#include "api/session/corrections.h"
+#include "api/session/typist.h"
 #include "judge/query/suggestion.h"
 
 namespace ec {
+
+inline Edit edit_for(const Suggestion& taken) {
+  return {taken.replaced, taken.text, taken.replaced_after};
+}
 
 struct View {
   std::optional<Suggestion> ghost;
@@ -25,6 +29,7 @@ struct NearCursor {
   Text typed;  // these two are normalised
   Text after;
   Text spelled = {};  // the end of the host's own text, which an edit may replace
+  Text rest = {};     // of a word that the cursor stands in, as the host spells it
 };
 
 // Each text is a revision. An answer counts only for the revision that it was asked for, so the
@@ -41,16 +46,18 @@ class GhostState {
   bool edit(NearCursor text);
   // The context has changed, so nothing shown holds any more. Returns whether to ask.
   bool restart();
-  // It hides everything and forgets the text, until the next edit.
+  // These two hide everything and forget the text, until the next edit. The host knows nothing of
+  // the second, so Backspace still works after it.
   void pause();
+  void hide();
   // Returns the ghost text that was shown. None comes before the next edit.
   std::optional<Suggestion> dismiss();
 
-  // Of the ghost text; 0 for all.
-  std::optional<Suggestion> first_pieces(size_t count) const;
   // As a session's.
+  std::optional<Suggestion> take(size_t words);
+  std::optional<Suggestion> pick(size_t index);
+  Edit press(const Press& press, const Edit* given = nullptr);
   std::optional<Edit> correct();
-  std::optional<Edit> undo() const { return corrections_.undo(typed_, spelled_); }
 
   // For a mirror, whose answers come as whole views.
   void show(View view) { view_ = std::move(view); }
@@ -61,18 +68,23 @@ class GhostState {
   bool receive_ghost(uint64_t revision, Suggestions found, bool is_final);
   bool receive_candidates(uint64_t revision, Suggestions found);
   bool receive_correction(uint64_t revision, Suggestions found);
+  // The correction of a word that has ended meanwhile.
+  bool receive_late(uint64_t revision, const Suggestions& found);
 
   const View& view() const { return view_; }
   uint64_t revision() const { return revision_; }
   const Text& typed() const { return typed_; }
   const Text& after() const { return after_; }
   const Text& spelled() const { return spelled_; }
+  const Text& rest() const { return rest_; }
   bool awaits_correction() const { return awaits_correction_; }
-  Corrections& corrections() { return corrections_; }
+  Typist& typist() { return typist_; }
 
  private:
   void await_all(bool awaits);
   void receive(bool& awaits);
+  void update_pending();
+  std::optional<Suggestion> chosen(std::optional<Suggestion> taken);
   // Takes the answer if it goes on from what is shown. Returns whether the view has changed.
   bool grow_ghost(Suggestions found);
 
@@ -81,7 +93,8 @@ class GhostState {
   Text typed_;
   Text after_;
   Text spelled_;
-  Corrections corrections_;
+  Text rest_;
+  Typist typist_;
   bool is_paused_ = true;
   uint64_t revision_ = 0;
   bool awaits_ghost_ = false;

@@ -20,7 +20,7 @@ void JobQueue::answer(Job& job) {
   job.is_answered = true;
   const Suggestions& found = job.answer.suggestions;
   const Goal& goal = job.query.goal;
-  if (goal.candidates == 0 && !goal.corrects && !goal.explains) {
+  if (goal.candidates == 0 && !goal.corrects && !goal.explains && !goal.ranks) {
     job.draft->stats.shown += found.size();
   }
   if (goal.is_correction() && !found.empty()) {
@@ -34,8 +34,11 @@ void JobQueue::answer(Job& job) {
 
 void JobQueue::show(Job& job) {
   GhostState& ghost = *job.draft->ghost;
-  if (job.revision != ghost.revision()) return;
   Suggestions found = std::exchange(job.answer.suggestions, {});
+  if (job.is_late() && (job.is_answered || !found.empty()) &&
+      ghost.receive_late(job.revision, found))
+    announce_view(*job.draft);
+  if (job.revision != ghost.revision()) return;
   const Goal& goal = job.query.goal;
   if (job.is_early && !job.is_answered) {
     if (ghost.preview(goal.candidates > 0, goal.is_correction(), std::move(found)))
@@ -74,7 +77,7 @@ Answer JobQueue::take_answer() {
 
 void JobQueue::add(const std::shared_ptr<Job>& job) {
   std::erase_if(jobs_, [&](const std::shared_ptr<Job>& older) {
-    if (older->draft != job->draft) return false;
+    if (older->draft != job->draft || older->is_late()) return false;
     if (!older->is_answered && (older->answer.ticket != 0 || older->revision != job->revision)) {
       ++older->draft->stats.superseded;
       older->answer.suggestions.clear();
@@ -96,7 +99,8 @@ std::shared_ptr<Job> JobQueue::most_urgent() const {
     if (!best || rank(*job) >= rank(*best)) best = job;
     if (job->is_answered) continue;
     if (!job->was_tried) return job;
-    if (!oldest_overdue && job->is_awaited() && job->created <= overdue) oldest_overdue = job;
+    if (!oldest_overdue && (job->is_late() || (job->is_awaited() && job->created <= overdue)))
+      oldest_overdue = job;
   }
   return oldest_overdue ? oldest_overdue : best;
 }

@@ -13,13 +13,15 @@ namespace ec {
 // Only `add` and `make_room` allocate, so that calls can still end when memory has run out.
 class JobQueue {
  public:
-  // The job supersedes its draft's requests, but not other threads' blocking calls.
+  // The job supersedes its draft's requests, but not other threads' blocking calls, nor a late
+  // correction.
   void add(const std::shared_ptr<Job>& job);
   // For the answers of all jobs and one more, and for one new view of each of so many drafts.
   void make_room(size_t drafts);
 
   // The field that was last asked goes first, with its tail, unless somebody has waited too long
-  // for another. Then come the newest first words, tails, and work whose deadline has passed.
+  // for another, or a correction is late. Then come the newest first words, tails, and work whose
+  // deadline has passed.
   std::shared_ptr<Job> most_urgent() const;
 
   // The draft's jobs that awaited its memory get the one that it now has.

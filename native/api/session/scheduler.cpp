@@ -128,7 +128,8 @@ void Scheduler::submit(const std::shared_ptr<Job>& job) {
   queue_.make_room(drafts_.size());
   queue_.add(job);
   if (job->deadline && job->answer.ticket != 0) has_answers_.notify_all();
-  if (job->query.context) {
+  const auto& options = job->query.options;
+  if (job->query.context && !(options && options->texts.empty())) {
     has_work_.notify_one();
   } else {
     queue_.finish(*job);
@@ -188,7 +189,7 @@ void Scheduler::announce_view(const DraftState& draft) {
 void Scheduler::hide_view(DraftState& draft) {
   if (!draft.ghost) return;
   const bool was_empty = draft.ghost->view() == View();
-  draft.ghost->pause();
+  draft.ghost->hide();
   if (!was_empty) announce_view(draft);
 }
 

@@ -24,9 +24,14 @@ void Session::update(const Change& change) {
   draft_.check_memory(lock);
   DraftState& state = *draft_.state_;
   GhostState& ghost = *state.ghost;
+  std::shared_ptr<const Presses> presses;
   const auto ask = [&](const Goal& goal) {
     const auto job = draft_.make_job(ghost.typed(), ghost.after(), goal);
     if (goal.may_replace()) job->spelled = ghost.spelled();
+    if (goal.corrects) {
+      job->query.presses = presses;
+      Draft::join_rest(*job, ghost.rest());
+    }
     job->revision = ghost.revision();
     draft_.submit(job);
   };
@@ -34,6 +39,7 @@ void Session::update(const Change& change) {
     const View before = ghost.view();
     if (change(ghost)) {
       state.failure = nullptr;
+      if (options_.corrects) presses = make_wiped<Presses>(ghost.typist().presses());
       // The newest job is served first, and the ghost text is what the writer looks at.
       if (options_.candidates > 0) ask(candidates_goal(options_.candidates, 0, options_.corrects));
       if (ghost.awaits_correction()) ask(correction_goal());
@@ -58,12 +64,35 @@ void Session::edit(std::string_view before, std::string_view after) {
   check_sizes({before, after});
   NearCursor text = draft_.state_->ghost->read(before, after);
   update([&](GhostState& ghost) {
-    // A secret field keeps nothing.
-    if (!draft_.state_->context || !ghost.edit(std::move(text))) return false;
-    if (const auto undone = ghost.corrections().follow(ghost.typed()))
-      draft_.rule_out(*undone, true);
-    return true;
+    if (!draft_.state_->context) {  // a secret field
+      ghost.typist().conceal(text.spelled);
+      return false;
+    }
+    const bool is_new = ghost.edit(std::move(text));
+    for (const auto& [word_id, typed] : ghost.typist().take_undone())
+      draft_.rule_out(word_id, true, {&typed, 1});
+    return is_new;
   });
+}
+
+Edit Session::press(std::string_view key, std::optional<Point> touch, const Edit* given) {
+  const auto lock = draft_.lock_open();
+  const Press press(key, touch, *draft_.scheduler_->keyboard());
+  GhostState& ghost = *draft_.state_->ghost;
+  return draft_.state_->context ? ghost.press(press, given) : ghost.typist().press_in_secret(press);
+}
+
+Edit Session::press(std::string_view key, std::optional<Point> touch) {
+  return press(key, touch, nullptr);
+}
+
+void Session::replay(std::string_view key, std::optional<Point> touch, const Edit& given) {
+  press(key, touch, &given);
+}
+
+Wiped<Mend> Session::late() const {
+  const auto lock = draft_.scheduler_->lock();
+  return draft_.state_->ghost->typist().late();
 }
 
 void Session::pause() {
@@ -85,12 +114,12 @@ void Session::dismiss() {
 
 Edit Session::accept(const Suggestion& taken) {
   draft_.accept(taken.words);
-  return {taken.replaced, taken.text};
+  return edit_for(taken);
 }
 
 std::optional<Edit> Session::take(size_t words) {
   auto lock = draft_.lock_open();
-  const std::optional<Suggestion> taken = draft_.state_->ghost->first_pieces(words);
+  const std::optional<Suggestion> taken = draft_.state_->ghost->take(words);
   lock.unlock();
   if (!taken) return std::nullopt;
   return accept(*taken);
@@ -98,12 +127,13 @@ std::optional<Edit> Session::take(size_t words) {
 
 std::optional<Edit> Session::pick(size_t index) {
   auto lock = draft_.lock_open();
-  const Suggestions candidates = draft_.state_->ghost->view().candidates;
-  const Text typed = draft_.state_->ghost->typed();
+  GhostState& ghost = *draft_.state_->ghost;
+  const std::optional<Suggestion> picked = ghost.pick(index);
+  if (!picked) return std::nullopt;
+  const Text typed = normalise(ghost.typed() + picked->replaced_after);
   lock.unlock();
-  if (index >= candidates.size()) return std::nullopt;
-  draft_.teach(typed, candidates[index]);
-  return accept(candidates[index]);
+  draft_.teach(typed, *picked);
+  return accept(*picked);
 }
 
 std::optional<Edit> Session::correct() {
@@ -113,7 +143,7 @@ std::optional<Edit> Session::correct() {
 
 std::optional<Edit> Session::undo() {
   const auto lock = draft_.lock_open();
-  return draft_.state_->ghost->undo();
+  return draft_.state_->ghost->typist().undo();
 }
 
 View Session::view() const {

@@ -30,6 +30,13 @@ class Session {
   void edit(std::string_view before, std::string_view after);
   void pause();
   void dismiss();
+  // What a key does: one character, or "\b". The host applies it and calls `edit`. It waits for
+  // nothing.
+  Edit press(std::string_view key, std::optional<Point> touch = {});
+  // For a key that a mirror has answered with `given`, perhaps before it knew of a correction.
+  void replay(std::string_view key, std::optional<Point> touch, const Edit& given);
+  // For a mirror: the corrections that came late, which the next key will make.
+  Wiped<Mend> late() const;
   // The first `words` pieces of the ghost text; 0 for all.
   std::optional<Edit> take(size_t words);
   std::optional<Edit> pick(size_t index);
@@ -52,6 +59,7 @@ class Session {
   // Runs `change` under the lock, asks for answers if it returns true, and tells the listener.
   template <class Change>
   void update(const Change& change);
+  Edit press(std::string_view key, std::optional<Point> touch, const Edit* given);
   Edit accept(const Suggestion& taken);
 
   Draft draft_;

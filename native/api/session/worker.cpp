@@ -168,11 +168,16 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
     // Look-ahead needs the normalised spelling, and a failure must not leave that in the answer.
     const Suggestions found = std::exchange(outcome.best, {});
     Suggestions best = found;
-    respell(best, job->spelled);
+    const Goal& goal = job->query.goal;
+    if (!goal.ranks) respell(best, job->spelled);
+    if (!job->rest.empty()) {
+      split_at_cursor(best, job->spelled, job->rest);
+      best.resize(std::min(best.size(), job->most_kept));
+    }
     if (keeps_bar) bar = make_wiped<Bar>(Bar{job->query.typed, best});
     outcome.best = std::move(best);
-    // Nobody types along an explanation.
-    if (completion.is_done() && !job->query.goal.explains) {
+    // Nobody types along an explanation, the host's own options, or a word's second half.
+    if (completion.is_done() && !goal.explains && !goal.ranks && job->rest.empty()) {
       next = make_wiped<LookAhead>(workspace, completion.judge(), found);
     }
     is_done = completion.is_done();

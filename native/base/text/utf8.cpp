@@ -38,6 +38,14 @@ Character character_before(std::string_view text, size_t at) {
   return lead + character.size == at ? character : Character{kReplacement, 1};
 }
 
+bool is_valid_utf8(std::string_view text) {
+  for (size_t at = 0; at < text.size(); at += character_at(text, at).size) {
+    if (character_at(text, at).code == kReplacement && !text.substr(at).starts_with("\uFFFD"))
+      return false;
+  }
+  return true;
+}
+
 void append_utf8(Text& text, char32_t code) {
   constexpr unsigned kLead[] = {0x00, 0xC0, 0xE0, 0xF0};
   unsigned following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;

@@ -28,6 +28,8 @@ inline Character character_at(std::string_view text, size_t at) {
 
 Character character_before(std::string_view text, size_t at);
 
+bool is_valid_utf8(std::string_view text);
+
 void append_utf8(Text& text, char32_t code);
 
 // The number of bytes at the end that start a character without finishing it.
