@@ -73,6 +73,7 @@ def add_draft_options(parser: argparse.ArgumentParser, min_chars: int, style: st
     parser.add_argument("--previous", metavar="TEXT", help="the text being answered")
     parser.add_argument("--to", metavar="NAME", help="the recipients")
     parser.add_argument("--sender", metavar="NAME", help="the writer")
+    parser.add_argument("--language", metavar="TAG", help="of the text, such as en or pt-BR")
     add_profile_option(parser)
     parser.add_argument("--private", action="store_true", help="use no profile")
     parser.add_argument("--phrases", metavar="SET", help="a glossary")
@@ -124,7 +125,7 @@ def context(arguments: argparse.Namespace) -> dict[str, Any]:
 
         reply = asdict(reply_context(arguments.message, arguments.encoding))
     phrases = None if arguments.phrases is None else PhraseSet(arguments.phrases)
-    own = given(arguments, "subject", "previous", "to", "sender")
+    own = given(arguments, "subject", "previous", "to", "sender", "language")
     return reply | own | {"phrases": phrases, "only_phrases": arguments.only_phrases}
 
 

@@ -68,12 +68,16 @@ def _print_suggestions(found: list[Suggestion], arguments: argparse.Namespace) -
     elif not sys.stdout.isatty():
         for suggestion in found:
             replaced = _split(arguments.text, suggestion)[1]
+            rest = _rest(arguments, suggestion)
             print(
-                (f"{printable(replaced)}\t" if arguments.correct else "") + _shown(suggestion.text)
+                (f"{printable(replaced)}\t" if arguments.correct else "")
+                + _shown(suggestion.text)
+                + (f"\t{printable(rest)}" if rest else "")
             )
     elif found:
         for suggestion in found:
             kept, replaced = _split(arguments.text, suggestion)
+            replaced += _rest(arguments, suggestion)
             note = f"  replaces {printable(replaced)}" if replaced else ""
             print(_shown(kept) + _styled(suggestion) + note)
     else:
@@ -84,6 +88,11 @@ def _split(text: str, suggestion: Suggestion) -> tuple[str, str]:
     """What the suggestion keeps of the text, and what it replaces."""
     cut = len(text) - suggestion.replaces
     return text[:cut], text[cut:]
+
+
+def _rest(arguments: argparse.Namespace, suggestion: Suggestion) -> str:
+    """What it replaces behind the cursor."""
+    return str(arguments.after or "")[: suggestion.replaces_after]
 
 
 def _styled(suggestion: Suggestion) -> str:
@@ -99,5 +108,5 @@ def _shown(text: str) -> str:
 
 
 def _record(suggestion: Suggestion) -> dict[str, object]:
-    names = "text", "fragment", "words", "confidence", "confidences", "sure", "replaces", "source"
-    return {name: getattr(suggestion, name) for name in names}
+    names = "text", "fragment", "words", "confidence", "confidences", "sure", "source"
+    return {name: getattr(suggestion, name) for name in (*names, "replaces", "replaces_after")}

@@ -13,7 +13,7 @@ from .text import utf16_size
 
 MOST_SESSIONS = 100
 
-_CONTEXT = "subject", "previous", "to", "cc", "sender", "field"
+_CONTEXT = "subject", "previous", "to", "cc", "sender", "language", "field"
 _OPTIONS = "style", "minChars", "maxWords", "threshold", "candidates", "correct"
 _REPLACEABLE = 1000  # the runtime reads no more of the text before the cursor
 
@@ -24,13 +24,21 @@ class _Field:
     def __init__(self, name: str, session: Session) -> None:
         self._name, self.session = name, session
         self._edits = 0
-        self._before = ""
+        self._before = self._after = ""
+        self._pressed = ""  # the text before the cursor, with the keys since the last edit
         self._closed = asyncio.get_running_loop().create_future()
 
     def edit(self, before: str, after: str) -> None:
         self.session.edit(before, after)
         self._edits += 1
-        self._before = before[-_REPLACEABLE:]
+        self._before = self._pressed = before[-_REPLACEABLE:]
+        self._after = after[:_REPLACEABLE]
+
+    def press(self, key: str) -> Params:
+        edit = self.session.press(key)
+        cut = max(len(self._pressed) - edit.replaces, 0)
+        replaced, self._pressed = self._pressed[cut:], self._pressed[:cut] + edit.text
+        return {"replaces": max(utf16_size(replaced), edit.replaces), "text": edit.text}
 
     def view(self) -> Params:
         view = self.session.view
@@ -55,7 +63,10 @@ class _Field:
 
     def spelled(self, edit: Edit | Suggestion) -> Params:
         replaced = self._before[len(self._before) - edit.replaces :]
-        return {"replaces": utf16_size(replaced), "text": edit.text}
+        rest = utf16_size(self._after[: edit.replaces_after])
+        return {"replaces": utf16_size(replaced), "text": edit.text} | (
+            {"replacesAfter": rest} if rest else {}
+        )
 
     def close(self) -> None:
         self.session.close()
@@ -81,6 +92,7 @@ class Sessions:
         self.requests: Requests = {
             "edgeCompose/open": self._open,
             "edgeCompose/edit": self._edit,
+            "edgeCompose/press": self._press,
             "edgeCompose/view": self._view,
             "edgeCompose/update": self._call(Session.update, *_CONTEXT),
             "edgeCompose/take": self._call(Session.take, "words"),
@@ -121,6 +133,10 @@ class Sessions:
         if waits:
             await field.settle()
         return field.view()
+
+    async def _press(self, params: Params) -> Params:
+        field, given = await self._find(params, "key")
+        return field.press(checks.text("key", given.get("key")))
 
     async def _view(self, params: Params) -> Params:
         field, given = await self._find(params, "wait")

@@ -248,6 +248,13 @@ def test_corrections_count_utf16_units():
         assert client.own("correct", session="s") == {"replaces": 7, "text": "tonight"}
         client.own("edit", session="s", before=lead + "tonight😀")
         assert client.own("undo", session="s") == {"replaces": 9, "text": slip}
+        client.own("edit", session="s", before=lead)
+        assert client.own("press", session="s", key="😀") == {"replaces": 0, "text": "😀"}
+        assert client.own("press", session="s", key="\b") == {"replaces": 2, "text": ""}
+        client.own("update", session="s", language="en")
+        client.own("edit", session="s", before=lead + "toni", after="hgt", wait=True)
+        picked = client.own("pick", session="s", index=0)
+        assert picked == {"replaces": 4, "text": "tonight", "replacesAfter": 3}
 
 
 def test_a_program_learns_and_forgets(tiny_bundle, tmp_path):

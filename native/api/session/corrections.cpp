@@ -38,14 +38,19 @@ void Corrections::remove(uint64_t place) {
   std::erase_if(made_, [&](const Made& made) { return made.place == place; });
 }
 
-std::optional<uint64_t> Corrections::follow(std::string_view typed) {
+std::optional<uint64_t> Corrections::follow(std::string_view typed, bool may_grow) {
   const uint64_t place = place_of(up_to_word(typed));
   for (Made& made : made_) made.has_gone = made.has_gone || made.place != place;
   const auto back = std::ranges::find(made_, place, &Made::place);
-  if (back == made_.end() || !back->has_gone) return std::nullopt;
+  if (back == made_.end() || !back->has_gone || may_grow) return std::nullopt;
   const uint64_t word_id = back->word_id;
   made_.erase(back);
   return word_id;
+}
+
+bool Corrections::is_back(std::string_view typed) const {
+  const auto found = std::ranges::find(made_, place_of(typed), &Made::place);
+  return found != made_.end() && found->has_gone;
 }
 
 }  // namespace ec

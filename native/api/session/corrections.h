@@ -17,7 +17,10 @@ class Corrections {
   uint64_t add(std::string_view typed, uint64_t word_id);
   void remove(uint64_t place);
   // The text has changed. Returns the word id of the correction that this has undone, if any.
-  std::optional<uint64_t> follow(std::string_view typed);
+  // A word that `may_grow` is not back yet: "i" may be the start of "it".
+  std::optional<uint64_t> follow(std::string_view typed, bool may_grow);
+  // Whether `typed` ends with a word that was corrected in this place.
+  bool is_back(std::string_view typed) const;
 
  private:
   struct Made {

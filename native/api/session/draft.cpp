@@ -184,6 +184,12 @@ std::shared_ptr<Job> Draft::make_job(Text typed, Text after, const Goal& goal) c
   if (goal.corrects && state_->uses_profile) {
     const auto undone = scheduler_->profile()->undone_ids();
     rejected.insert(rejected.end(), undone->begin(), undone->end());
+    // A profile keeps every digit as a zero.
+    const std::string_view end = tail_of(job->query.typed, 2 * kFragmentBytes);
+    for (const Word& word : find_words(end)) {
+      if (std::ranges::find(*undone, hash_bytes(flattened(word.in(end)))) != undone->end())
+        rejected.push_back(hash_bytes(word.in(end)));
+    }
   }
   return job;
 }

@@ -39,7 +39,7 @@ void Session::update(const Change& change) {
     const View before = ghost.view();
     if (change(ghost)) {
       state.failure = nullptr;
-      if (options_.corrects) presses = make_wiped<Presses>(ghost.typist().presses());
+      if (options_.corrects) presses = ghost.typist().presses();
       // The newest job is served first, and the ghost text is what the writer looks at.
       if (options_.candidates > 0) ask(candidates_goal(options_.candidates, 0, options_.corrects));
       if (ghost.awaits_correction()) ask(correction_goal());

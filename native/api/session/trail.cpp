@@ -42,7 +42,9 @@ void Trail::confirm(std::string_view spelled, std::string_view after) {
   spelled_ = spelled;
   typed_ = normalise(spelled);
   next_code_ = character_at(after, 0).code;
-  if (const auto word_id = corrections_.follow(typed_)) undone_.push_back({*word_id, typed_});
+  const bool may_grow = !keys_.empty() && last_word_start(typed_) < typed_.size();
+  if (const auto word_id = corrections_.follow(typed_, may_grow))
+    undone_.push_back({*word_id, typed_});
 }
 
 void Trail::start_anew(std::string_view spelled, std::string_view after) {
@@ -67,6 +69,7 @@ bool Trail::leads_to(std::string_view typed) {
   if (!(is_picks || ends_corrected) || !is_same(typed.substr(0, typed.size() - size))) return false;
   write(0, typed.substr(typed.size() - size));
   untouched_ = SIZE_MAX;
+  keys_.clear();
   if (is_picks) space_ = Space::kAdded;
   return true;
 }
@@ -222,7 +225,7 @@ void Trail::type(const Press& press, const Prospect& prospect, size_t most_mends
     keys_.insert(keys_.begin(), words_.back().keys.begin(), words_.back().keys.end());
     words_.pop_back();
   } else if (is_word_ending_key(code)) {
-    end_word(prospect);
+    end_word(corrections_.is_back(typed_) ? Prospect() : prospect);
   } else if (!words_.empty() && words_.back().distance == 0) {
     reopen_word();
   }
@@ -261,7 +264,7 @@ bool Trail::correct(const Mend& mend) {
   for (Ended& word : words_) word.is_fresh = false;
   space_ = Space::kNone;
   end_word({});
-  if (words_.empty() || words_.back().distance > 0) return false;
+  if (words_.empty() || words_.back().distance > 0 || corrections_.is_back(typed_)) return false;
   make_mend(words_.size() - 1, mend);
   return words_.back().is_fresh;
 }
@@ -314,7 +317,7 @@ void Trail::forget_late() {
   for (Ended& word : words_) word.prospect = {};
 }
 
-Presses Trail::presses() const {
+std::shared_ptr<const Presses> Trail::presses() const {
   Presses presses;
   Strokes keys = keys_;
   Wiped<uint8_t> mended = retired_;
@@ -342,7 +345,8 @@ Presses Trail::presses() const {
   }
   presses.words = std::min(mended.size(), kMostWords);
   presses.mended = std::ranges::count(std::span(mended).last(presses.words), 1);
-  return presses;
+  return presses.last.empty() && presses.words == 0 ? nullptr
+                                                    : make_wiped<Presses>(std::move(presses));
 }
 
 }  // namespace ec

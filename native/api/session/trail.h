@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -71,7 +72,8 @@ class Trail {
   Wiped<Mend> late() const;
   void forget_late();
 
-  Presses presses() const;
+  // None if no key is known.
+  std::shared_ptr<const Presses> presses() const;
   const Text& spelled() const { return spelled_; }
   Corrections& corrections() { return corrections_; }
   Wiped<Undone> take_undone() { return std::exchange(undone_, {}); }

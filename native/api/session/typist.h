@@ -40,7 +40,7 @@ class Typist {
   void forget_late();
   // Once the text is concealed.
   void forget_corrections() { corrections_ = {}; }
-  Presses presses() { return reported().presses(); }
+  std::shared_ptr<const Presses> presses() { return reported().presses(); }
   Wiped<Undone> take_undone() { return reported().take_undone(); }
 
  private:

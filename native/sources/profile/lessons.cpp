@@ -51,11 +51,12 @@ Contents judged(std::span<const Lesson> lessons) {
     const size_t start =
         std::max(sentence.rfind(' ') + 1, sentence.size() - std::min(size, sentence.size()));
     const Text word = sentence.substr(start);
-    if (word.empty() || word.size() > kLongestPick || word.find('0') != Text::npos) continue;
+    if (word.empty() || word.size() > kLongestPick) continue;
     if (lesson.kind == Lesson::Kind::kUndone) {
       kept.undone.push_back({word});
       continue;
     }
+    if (word.find('0') != Text::npos) continue;
     Text lead = lead_of(std::string_view(sentence).substr(0, start));
     if (!has_ended(lesson)) lead = without_rare_words(lead);
     kept.picks.push_back({std::move(lead), word, lesson.envelope->addressees});
