@@ -180,11 +180,12 @@ if sys.argv[4]:
 draft, session = composer.draft(), composer.session(threshold=0, min_chars=1, candidates=2)
 kind = ec.shared.native.FieldKind.text
 for field in (draft, session):
-    field._native.set_context(b"", text, text, text, kind, None, False)
+    field._native.set_context(b"", text, text, text, b"", kind, None, False)
 for size in (21, 23, 99):
     draft._native.ask(text[:size], text[-4:], ec.shared.native.Goal(False, 0, 1, 8), None, 0)
     session._native.edit(text[:size], text[-4:])
     time.sleep(0.02)
+session._native.press(b" ", None)  # the text that it expects is a copy too
 ctypes.memset(text, 0, len(text))
 for step in ("", sys.argv[3]):
     exec(step)
