@@ -145,6 +145,19 @@ TEST_CASE("a correction may reach over the word before, and is undone as one") {
   CHECK((keys_of(field.presses().last) == "own" && field.presses().earlier.empty()));
 }
 
+TEST_CASE("a late correction of two words follows what has become of the first") {
+  Field field({{"teh", "the"}, {"teh cta", "the cat"}});
+  field.hurry("teh cta i");
+  const auto asked = field.asked;
+  std::erase_if(field.asked, [](const auto& one) { return one.second != "teh"; });
+  CHECK(field.type("s") == "the cta is");
+  std::string wanted;
+  SUBCASE("it stays mended") { wanted = "the cat isn"; }
+  SUBCASE("it is undone") { wanted = field.hurry("\bs") + "n"; }
+  field.asked = asked;
+  CHECK(field.type("n") == wanted);
+}
+
 TEST_CASE("the strokes are those of the keys that wrote the text") {
   Field field(Slips{{"forthe", "for the"}});
   field.type("so forthe (wx\be\u0301");

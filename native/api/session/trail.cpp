@@ -151,25 +151,31 @@ void Trail::end_word(const Prospect& prospect) {
 }
 
 void Trail::make_mend(size_t index, Mend mend) {
-  const Text standing = normalise(mend.replaced);
-  const size_t distance = words_[index].distance;
-  const Text before(typed_, 0, typed_.size() - std::min(distance, typed_.size()));
-  auto replaced = rewrite(index, standing, mend.text);
+  Ended& word = words_[index];
+  const Text before(typed_, 0, typed_.size() - std::min(word.distance, typed_.size()));
+  const std::string_view last = tail_of(before, word.size);
+  Text standing = normalise(mend.replaced);
+  // Whether it takes in the word before, which then is no longer a word of its own.
+  const bool takes_earlier = index > 0 && standing.size() > word.size + 1 &&
+                             words_[index - 1].distance == word.distance + word.size + 1;
+  if (takes_earlier && words_[index - 1].is_final) return;
+  Text as_typed = before;
+  if (takes_earlier && words_[index - 1].made) {
+    // That word may have been mended only after this correction was asked for.
+    const Mend& other = *words_[index - 1].made;
+    if (standing == normalise(other.replaced).append(" ").append(last))
+      standing = normalise(other.text).append(" ").append(last);
+    as_typed = Text(words_[index - 1].as_typed).append(" ").append(last);
+  }
+  auto replaced = standing == mend.text ? std::nullopt : rewrite(index, standing, mend.text);
   if (!replaced) return;
   mend.replaced = std::move(*replaced);
-  Ended& word = words_[index];
   word.place = corrections_.add(before, mend.word_id);
-  word.as_typed = before;
+  word.as_typed = std::move(as_typed);
+  word.made = std::move(mend);
   word.is_final = word.is_final || standing.size() != word.size;
   word.is_fresh = true;
-  // It may have taken in the word before, which then is no longer a word of its own.
-  const size_t reach = distance + normalise(mend.text).size();
-  word.made = std::move(mend);
-  if (index == 0 || standing.size() <= word.size) return;
-  const Ended& earlier = words_[index - 1];
-  if (static_cast<ptrdiff_t>(reach - earlier.distance) <= 0) return;
-  if (earlier.made) word.as_typed = earlier.as_typed + ' ' + Text(tail_of(before, word.size));
-  retire(index - 1);
+  if (takes_earlier) retire(index - 1);
 }
 
 // The newest goes first, since it knows more of a word that two corrections would change.
