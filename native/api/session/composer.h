@@ -23,6 +23,8 @@ struct Call {
   // replaces.
   std::span<const std::string_view> options = {};
   size_t replaces = 0;
+  // Whether the host would apply `replaced_after`.
+  bool mends_inside = true;
 };
 
 // A private field uses no profile. A secret one is silent, and keeps nothing.

@@ -233,7 +233,7 @@ std::shared_ptr<Job> Draft::submit(Scheduler::Lock& lock, const Call& call, uint
   job->query.options = options;
   if (call.goal.corrects) {
     job->spelled = tail_of(call.typed, kTypedBytes);
-    join_rest(*job, rest_of_word(call.typed, call.after));
+    if (call.mends_inside) join_rest(*job, rest_of_word(call.typed, call.after));
   }
   job->deadline = deadline;
   job->answer.ticket = ticket;

@@ -42,6 +42,7 @@ void Session::update(const Change& change) {
       if (options_.corrects) presses = ghost.typist().presses();
       // The newest job is served first, and the ghost text is what the writer looks at.
       if (options_.candidates > 0) ask(candidates_goal(options_.candidates, 0, options_.corrects));
+      if (!options_.autocorrects) ghost.receive_correction(ghost.revision(), {});
       if (ghost.awaits_correction()) ask(correction_goal());
       Goal goal = options_.goal;
       goal.expands = true;
@@ -63,6 +64,7 @@ void Session::set_context(const ContextFields& fields, const Sources& sources) {
 void Session::edit(std::string_view before, std::string_view after) {
   check_sizes({before, after});
   NearCursor text = draft_.state_->ghost->read(before, after);
+  if (!options_.mends_inside) text.rest.clear();
   update([&](GhostState& ghost) {
     if (!draft_.state_->context) {  // a secret field
       ghost.typist().conceal(text.spelled);

@@ -12,6 +12,8 @@ struct SessionOptions {
   Goal goal{.style = Style::kPhrase};  // of the ghost text
   size_t candidates = 0;
   bool corrects = false;
+  bool autocorrects = true;  // else only the bar corrects, and no key does
+  bool mends_inside = true;  // as a call's
 };
 
 // As a draft, it may be called from any thread.
