@@ -78,6 +78,40 @@ static void explanations(Opened tiny) {
   ec_suggestion_free(found), ec_suggestion_free(weighed), ec_suggestion_free(rest);
 }
 
+static void rankings(Opened tiny) {
+  const ec_text choices[] = {ec_string("meet"), ec_string("caf\xc3\xa9"), ec_string("zqxj")};
+  ec_suggestion* found;
+  OK(ec_draft_rank(tiny.draft, ec_string("We could m\xc3\xa9"), choices, 3, 3, NULL, &found));
+  double sum = 0;
+  unsigned seen = 0;
+  for (const ec_suggestion* one = found; one != NULL; one = one->next) {
+    CHECK(one->replaces == 3 && same(one->replaced, ec_string("m\xc3\xa9")));
+    CHECK(one->next == NULL || one->confidence >= one->next->confidence);
+    for (unsigned i = 0; i < 3; ++i) seen |= same(one->text, choices[i]) ? 1U << i : 0;
+    sum += one->confidence;
+  }
+  CHECK(length_of(found) == 3 && seen == 7 && sum > 0.999 && sum < 1.001);
+  ec_suggestion_free(found);
+  OK(ec_draft_rank(tiny.draft, TYPED, NULL, 0, 0, NULL, &found));
+  CHECK(found == NULL);
+}
+
+/* A program that knows nothing of `replaces_after` would leave the rest of the word standing. */
+static void mending_inside_a_word_is_asked_for(Opened tiny) {
+  EC_INIT(ec_options, options);
+  options.after = ec_string("e notes"), options.correct = 1;
+  for (; options.correct_inside < 2; ++options.correct_inside) {
+    ec_suggestion* found;
+    OK(ec_draft_candidates(tiny.draft, ec_string("Thanks for th"), 3, &options, &found));
+    CHECK(found != NULL || !options.correct_inside);
+    for (const ec_suggestion* one = found; one != NULL; one = one->next) {
+      CHECK(same(one->replaced_after, ec_string(options.correct_inside ? "e" : "")));
+      CHECK(one->replaces_after == one->replaced_after.size);
+    }
+    ec_suggestion_free(found);
+  }
+}
+
 static void fields_and_devices(Opened tiny) {
   EC_INIT(ec_context, context);
   context.field = EC_FIELD_SECRET;
@@ -158,6 +192,8 @@ int main(void) {
   const Opened tiny = open_tiny();
   suggestions_and_feedback(tiny);
   explanations(tiny);
+  rankings(tiny);
+  mending_inside_a_word_is_asked_for(tiny);
   fields_and_devices(tiny);
   phrase_sets(tiny);
   free_tiny(tiny);

@@ -21,6 +21,9 @@ static void null_handles(void) {
   REFUSED(ec_draft_candidates(NULL, TYPED, 3, NULL, &found));
   REFUSED(ec_draft_request(NULL, TYPED, NULL, never, NULL));
   REFUSED(ec_draft_request_candidates(NULL, TYPED, 3, NULL, never, NULL));
+  REFUSED(ec_draft_rank(NULL, TYPED, NULL, 0, 0, NULL, &found));
+  REFUSED(ec_draft_request_ranking(NULL, TYPED, NULL, 0, 0, NULL, never, NULL));
+  REFUSED(ec_composer_set_keyboard(NULL, ec_string(NULL)));
   REFUSED(ec_draft_open(NULL, NULL, &draft));
   REFUSED(ec_draft_update(NULL, NULL));
   REFUSED(ec_draft_accept(NULL, NULL, 0));
@@ -85,12 +88,45 @@ static void wrong_values(Opened tiny) {
   REFUSED(ec_draft_update(tiny.draft, &context));
   context.only_phrases = 0, context.field = 9;
   REFUSED(ec_draft_update(tiny.draft, &context));
+  context.field = EC_FIELD_TEXT, context.language = ec_string("plain English");
+  REFUSED(ec_draft_update(tiny.draft, &context));
 
   ec_options largest = open_gate();
   largest.max_words = (size_t)-1, largest.has_deadline = 1, largest.deadline_ms = INFINITY;
   OK(ec_draft_candidates(tiny.draft, TYPED, (size_t)-1, &largest, &found));
   CHECK(found != NULL);
   ec_suggestion_free(found);
+}
+
+static void wrong_choices(Opened tiny) {
+  const ec_text choices[] = {{"so", 2}, {NULL, 5}, {"", 0}, {"\xff", 1}};
+  const ec_text text = ec_string("caf\xc3\xa9");
+  ec_suggestion* found;
+  REFUSED(ec_draft_rank(tiny.draft, text, NULL, 2, 0, NULL, &found));
+  for (size_t i = 1; i < 4; ++i) {
+    REFUSED(ec_draft_rank(tiny.draft, text, &choices[i], 1, 0, NULL, &found));
+  }
+  REFUSED(ec_draft_rank(tiny.draft, text, choices, 1, 1, NULL, &found)); /* half a letter */
+  REFUSED(ec_draft_request_ranking(tiny.draft, text, choices, 1, (size_t)-1, NULL, never, NULL));
+  REFUSED(ec_draft_request_ranking(tiny.draft, text, choices, 1, 0, NULL, NULL, NULL));
+}
+
+static void wrong_keyboards(Opened tiny) {
+  const ec_key keys[] = {{{"a", 1}, 0, 0, 1, 1},
+                         {{NULL, 1}, 0, 0, 1, 1},
+                         {{"b", 1}, NAN, 0, 1, 1},
+                         {{"c", 1}, 0, 0, 0, 1}};
+  REFUSED(ec_composer_set_keys(NULL, keys, 1));
+  REFUSED(ec_composer_set_keys(tiny.composer, NULL, 1));
+  REFUSED(ec_composer_set_keys(tiny.composer, keys, 0));
+  for (size_t i = 1; i < 4; ++i) REFUSED(ec_composer_set_keys(tiny.composer, &keys[i], 1));
+  REFUSED(ec_composer_set_keyboard(tiny.composer, ec_string("123")));
+  ec_composer* composer;
+  ec_composer_options options = tiny_options();
+  options.keys = keys;
+  REFUSED(ec_composer_open(&options, &composer));
+  options.key_count = 1, options.keyboard = ec_string("abc/def");
+  REFUSED(ec_composer_open(&options, &composer));
 }
 
 static void failures_to_open(void) {
@@ -204,6 +240,8 @@ int main(void) {
   const Opened tiny = open_tiny();
   null_arguments(tiny);
   wrong_values(tiny);
+  wrong_choices(tiny);
+  wrong_keyboards(tiny);
   invalid_utf8(tiny);
   other_struct_sizes(tiny);
   use_after_close(tiny);

@@ -1,4 +1,5 @@
 /* Sessions, which the first header lacks. */
+#include <math.h>
 #include <semaphore.h>
 
 #include "checks.h"
@@ -88,6 +89,39 @@ static void a_callback_may_free_its_session(void) {
   ec_composer_free(scene.composer);
 }
 
+static void presses(ec_session* session, const char* before, const char* key, const char* replaced,
+                    const char* text) {
+  const ec_touch touch = {12, 20};
+  ec_edit* edit;
+  OK(ec_session_edit(session, ec_string(before), ec_string(NULL)));
+  OK(ec_session_press(session, ec_string(key), *key == 'q' ? &touch : NULL, &edit));
+  CHECK(same(edit->replaced, ec_string(replaced)) && edit->replaces == strlen(replaced));
+  CHECK(strcmp(edit->text.data, text) == 0);
+  CHECK(edit->replaces_after == 0 && *edit->replaced_after.data == '\0');
+  ec_edit_free(edit);
+}
+
+static void keys_write_and_delete(void) {
+  const ec_key keys[] = {{{"q", 1}, 15, 20, 30, 40}, {{"w", 1}, 45, 20, 30, 40}};
+  ec_composer_options settings = tiny_options();
+  settings.keys = keys, settings.key_count = 2;
+  ec_composer* composer;
+  ec_session* session;
+  OK(ec_composer_open(&settings, &composer));
+  OK(ec_session_open(composer, NULL, NULL, &session));
+  presses(session, "A ", "q", "", "q");
+  OK(ec_composer_set_keyboard(composer, ec_string("azertyuiop/qsdfghjklm/wxcvbn")));
+  presses(session, "A caf", "\xc3\xa9", "", "\xc3\xa9");
+  OK(ec_composer_set_keys(composer, keys, 2));
+  presses(session, "A cafe\xcc\x81", "\b", "e\xcc\x81", "");
+  presses(session, "", "\b", "", "");
+  ec_composer_close(composer);
+  ec_edit* edit;
+  CHECK(ec_session_press(session, ec_string("a"), NULL, &edit) == EC_ERROR_STATE && edit == NULL);
+  CHECK(ec_composer_set_keys(composer, keys, 2) == EC_ERROR_STATE);
+  ec_session_free(session), ec_composer_free(composer);
+}
+
 static void misuse_is_refused(void) {
   const Opened tiny = open_tiny();
   ec_session* session;
@@ -101,6 +135,16 @@ static void misuse_is_refused(void) {
   OK(ec_session_open(tiny.composer, NULL, NULL, &session));
   REFUSED(ec_session_edit(session, ((ec_text){NULL, 1}), ec_string(NULL)));
   REFUSED(ec_session_take(session, 0, NULL));
+  const ec_touch nowhere = {NAN, 0};
+  ec_edit* edit;
+  REFUSED(ec_session_press(NULL, ec_string("a"), NULL, &edit));
+  REFUSED(ec_session_press(session, ec_string("a"), NULL, NULL));
+  REFUSED(ec_session_press(session, ec_string("a"), &nowhere, &edit));
+  REFUSED(ec_session_press(session, ec_string(NULL), NULL, &edit));
+  REFUSED(ec_session_press(session, ec_string("ab"), NULL, &edit));
+  REFUSED(ec_session_press(session, ec_string("\xc3"), NULL, &edit));
+  REFUSED(ec_session_press(session, ((ec_text){NULL, 1}), NULL, &edit));
+  CHECK(edit == NULL);
   REFUSED(ec_session_correct(session, NULL));
   REFUSED(ec_session_undo(session, NULL));
   ec_session_free(session), ec_session_free(NULL), ec_view_free(NULL), ec_edit_free(NULL);
@@ -111,6 +155,7 @@ int main(void) {
   it_shows_shrinks_and_takes();
   no_callback_follows_close();
   a_callback_may_free_its_session();
+  keys_write_and_delete();
   misuse_is_refused();
   return 0;
 }

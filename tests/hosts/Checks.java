@@ -4,10 +4,12 @@ import edgecompose.ComposeException;
 import edgecompose.ComposeException.Kind;
 import edgecompose.Composer;
 import edgecompose.Draft;
+import edgecompose.KeyPlace;
 import edgecompose.MailParts;
 import edgecompose.Profile;
 import edgecompose.Session;
 import edgecompose.Suggestion;
+import edgecompose.Touch;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +53,34 @@ public final class Checks {
     fails(Kind.STATE, () -> draft.suggest(TEXT));
     fails(Kind.STATE, composer::trim);
     draft.close();
+  }
+
+  static void keysAndChoices() {
+    Composer.Settings settings = new Composer.Settings();
+    settings.keys = List.of(new KeyPlace("a", 0, 0, 1, 1), new KeyPlace("b", 1, 0, 1, 1));
+    settings.keyboard = "abc/def";
+    fails(Kind.INPUT, () -> new Composer(bundle, settings));
+    settings.keyboard = "";
+    try (Composer composer = new Composer(bundle, settings); Draft draft = composer.draft();
+        Session session = composer.session(new Draft.Context(), new Session.Options())) {
+      fails(Kind.INPUT, () -> composer.setKeyboard(List.of()));
+      fails(Kind.INPUT, () -> composer.setKeyboard(List.of(new KeyPlace("a", 0, 0, 0, 1))));
+      fails(Kind.INPUT, () -> composer.setKeyboard("123"));
+      composer.setKeyboard("azertyuiop/qsdfghjklm/wxcvbn");
+      fails(Kind.INPUT, () -> session.press("ab"));
+      fails(Kind.INPUT, () -> session.press("a", new Touch(Double.NaN, 0)));
+      session.edit("So \uD83D\uDC4D\uD83C\uDFFD", "");
+      assert session.press("\b").replaces == 4;
+
+      Draft.Context context = new Draft.Context();
+      context.language = "plain English";
+      fails(Kind.INPUT, () -> draft.update(context));
+      List<String> choices = List.of("wreck", "week");
+      for (int replaces : new int[] {-1, 1, 3}) {
+        fails(Kind.INPUT, () -> draft.rank("\uD83D\uDC4D", choices, replaces, new Draft.Options()));
+      }
+      assert draft.rank("See you next ", choices).join().toString().equals("[week, wreck]");
+    }
   }
 
   static void feedback() {

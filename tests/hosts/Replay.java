@@ -6,6 +6,7 @@ import edgecompose.Proposal;
 import edgecompose.Suggestion;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Scanner;
 
 /** Answers the cases of parity.py, which come as UTF-16. */
@@ -36,7 +37,8 @@ public final class Replay {
       printText(suggestion.words.get(i));
       System.out.printf("%016x,", Double.doubleToLongBits(suggestion.confidences.get(i)));
     }
-    System.out.print(suggestion.source + "-" + suggestion.sure + "-" + suggestion.replaces + ";");
+    System.out.print(suggestion.source + "-" + suggestion.sure + "-" + suggestion.replaces + "-"
+        + suggestion.replacesAfter + ";");
   }
 
   private static void answer(Composer composer, Scanner input) {
@@ -61,6 +63,9 @@ public final class Replay {
       options.correct = true;
       draft.candidates(text, 3, options).join().forEach(Replay::print);
       print(draft.correction(text, options).join());
+      int last = text.isEmpty() ? 0 : Character.charCount(text.codePointBefore(text.length()));
+      List<String> choices = List.of("the", "Zo\u00EB", "\u89C1 \uD83D\uDC4D");
+      draft.rank(text, choices, last, options).join().forEach(Replay::print);
       for (Proposal one : draft.explain(text, options).join()) {
         printText(one.text);
         System.out.print(one.source + "-" + one.verdict + ";");

@@ -3,11 +3,13 @@
 A case is five fields, each ended by a line break and written in hexadecimal: the subject, the
 previous mail, the recipients, and the text before and after the cursor. A move of a session
 is three: a letter for its kind, and two texts. The length of the first stands for a number.
+A key's second text is its touch, and a layout's first is each key with its four numbers.
 What a suggestion replaces is counted in the units of each language's encoding.
 """
 
 import functools
 import itertools
+import math
 import random
 import struct
 
@@ -31,12 +33,14 @@ TEXTS = [
 ]
 CASES = [("", "", "", text, "") for text in TEXTS]
 CASES += [("Re: 🎉 Party", "Will you come?", "Zoë <z@example.com>", "Hi Z", "\n\nSam")]
-CASES += [("", "", "", "Thank you for your h", "elp")]
+CASES += [("", "", "", "Thank you for your h", "elp"), ("", "", "", "See you toni", "h\u200bht 👍")]
 CASES += [
     (mail["subject"], mail.get("previous", ""), mail.get("to", ""), mail["body"][:size], "")
     for mail in MAILS
     for size in (9, 31, 58)
 ]
+
+CHOICES = ["the", "Zoë", "见 👍"]  # each replay has them too
 
 
 def encoded(rows, encoding):
@@ -56,10 +60,17 @@ def units(before, replaces, encoding):
     return len(before[len(before) - replaces :].encode(encoding)) // len("a".encode(encoding))
 
 
-def describe(suggestion, before, encoding):
+def replaced(found, before, after, encoding):
+    behind = units(after[: found.replaces_after], found.replaces_after, encoding)
+    return f"{units(before, found.replaces, encoding)}-{behind}"
+
+
+def describe(suggestion, before, after, encoding):
     if not suggestion:
         return ""
-    counts = f"{suggestion.source}-{suggestion.sure}-{units(before, suggestion.replaces, encoding)}"
+    counts = (
+        f"{suggestion.source}-{suggestion.sure}-{replaced(suggestion, before, after, encoding)}"
+    )
     pieces = zip(suggestion.words, suggestion.confidences, strict=True)
     words = "".join(f"{hexed(word)}{struct.pack('>d', chance).hex()}," for word, chance in pieces)
     return f"{hexed(suggestion.text)}{hexed(suggestion.fragment)}{words}{counts};"
@@ -68,7 +79,7 @@ def describe(suggestion, before, encoding):
 @functools.cache
 def expected_lines(encoding):
     """For a case: the gated suggestion, an ungated phrase and its remainder, 3 candidates without
-    corrections and 3 with, an ungated correction, and the phrase's explanation."""
+    corrections and 3 with, an ungated correction, a ranking, and the phrase's explanation."""
     lines = []
     with ec.Composer(power="saver") as composer:
         for subject, previous, to, text, after in CASES:
@@ -79,9 +90,12 @@ def expected_lines(encoding):
                 found = gated, best, rest, *draft.candidates(text, after=after)
                 found += (*draft.candidates(text, after=after, correct=True),)
                 found += (draft.correction(text, after=after, threshold=0),)
+                found += (*draft.rank(text, CHOICES, min(len(text), 1), after=after),)
                 weighed = draft.explain(text, after=after, style="phrase", threshold=0, min_chars=1)
             explained = (f"{hexed(one.text)}{one.source}-{one.verdict};" for one in weighed)
-            lines.append("".join([*(describe(one, text, encoding) for one in found), *explained]))
+            lines.append(
+                "".join([*(describe(one, text, after, encoding) for one in found), *explained])
+            )
     assert sum(map(bool, lines)) > len(lines) // 2
     return lines
 
@@ -91,17 +105,27 @@ SESSION_MAIL = (
     "know if you have any questions.\n\nBest regards,\nSam"
 )
 SLIPS = {"getting": "gettni\u200bg", "forward": "forwrad", "questions": "quetsions"}
+KEYS = {
+    key: (at + row / 2, 1.5 * row, 1, 1.5)
+    for row, keys in enumerate(["qwertyuiop", "asdfghjkl", "zxcvbnm"])
+    for at, key in enumerate(keys)
+} | {" ": (4.5, 4.5, 5, 1.5)}
+
+
+def numbers(values):
+    return " ".join(map(repr, values))
 
 
 @functools.cache
 def session_moves(encoding):
     """A seeded writer's moves on a mail, and the lines that Python's session gives for them."""
     chance, moves, lines, text = random.Random(0), [], [], ""
-    endings, slips, shown = itertools.cycle("dp"), dict(SLIPS), ""
+    mended = []
+    endings, slips, shown, behind = itertools.cycle("dp"), dict(SLIPS), "", ""
 
     def edit(before, after=""):
-        nonlocal shown
-        shown = before
+        nonlocal shown, behind
+        shown, behind = before, after
         moves.append(("e", before, after))
         session.edit(before, after)
 
@@ -109,13 +133,15 @@ def session_moves(encoding):
         moves.append(("w", "", ""))
         view = session.wait()
         parts = [view.ghost], view.candidates, [view.correction]
-        lines.append("|".join("".join(describe(s, shown, encoding) for s in p) for p in parts))
-
-    def note(kind, number, found):
-        """Returns the text with the edit applied."""
-        moves.append((kind, "x" * number, ""))
         lines.append(
-            f"{hexed(found.text)}{units(shown, found.replaces, encoding)}" if found else ""
+            "|".join("".join(describe(s, shown, behind, encoding) for s in p) for p in parts)
+        )
+
+    def note(kind, number, found, texts=None):
+        """Returns the text with the edit applied."""
+        moves.append((kind, *(texts or ("x" * number, ""))))
+        lines.append(
+            f"{hexed(found.text)}{replaced(found, shown, behind, encoding)}" if found else ""
         )
         return shown[: len(shown) - found.replaces] + found.text if found else shown
 
@@ -133,6 +159,27 @@ def session_moves(encoding):
         found = session.pick(number) if kind == "c" else session.take(number or None)
         written = note(kind, number, found)
         return written[len(text) :] if SESSION_MAIL.startswith(written) else ""
+
+    def tap(sentence, size):
+        """On keys of this size, with thumbs that often hit the next one."""
+        keys = {key: tuple(size * one for one in place) for key, place in KEYS.items()}
+        moves.append(("b", "".join(f"{key}{numbers(at)};" for key, at in keys.items()), ""))
+        composer.keyboard = keys
+        edit("")
+        for meant in sentence:
+            key, touch = meant, None
+            if meant in keys:
+                x, y, *_ = keys[meant]
+                touch = chance.gauss(x, 0.3 * size), chance.gauss(y, 0.3 * size)
+                key = (
+                    meant
+                    if meant == " "
+                    else min(keys, key=lambda k: math.dist(keys[k][:2], touch))
+                )
+            look()
+            found = session.press(key, touch)
+            mended.append(found.replaces > 0 and key != "\b")
+            edit(note("k", 0, found, (key, numbers(touch or ()))))
 
     with ec.Composer(power="saver") as composer:
         session = composer.session(to="Zoë Ek", sender="Sam Reed", candidates=2, correct=True)
@@ -152,4 +199,16 @@ def session_moves(encoding):
                 look()
             text += taken or SESSION_MAIL[len(text)]
         assert session.stats.accepted > 5 and session.stats.rejected > len(SLIPS) > len(slips)
+        tap("we can talk about the budget 👍\b after lunch, if that works. ", 36)
+        tap("please send \bme the report before the meeting ", 0.1)
+        assert sum(mended) > 2
+        edit("See you at the party toni", "hht, then")
+        look()
+        note("c", 0, session.pick(0))
+        assert lines[-1].endswith(",4-3")
+        moves.append(("l", "de-CH", ""))
+        session.update(language="de-CH")
+        edit("See you at the meetnig")
+        look()
+        assert not session.view.correction
     return moves, lines

@@ -31,10 +31,15 @@ static void answer(ec_composer* composer, const ec_text* fields) {
 
   must(ec_draft_candidates(draft, fields[3], 3, &options, &found));
   print_and_free(found);
-  options.correct = 1;
+  options.correct = options.correct_inside = 1;
   must(ec_draft_candidates(draft, fields[3], 3, &options, &found));
   print_and_free(found);
   must(ec_draft_correction(draft, fields[3], &options, &found));
+  print_and_free(found);
+  const ec_text choices[] = {ec_string("the"), ec_string("Zoë"), ec_string("见 👍")};
+  size_t start = fields[3].size;
+  while (start > 0 && ((unsigned char)fields[3].data[--start] & 0xC0U) == 0x80U) continue;
+  must(ec_draft_rank(draft, fields[3], choices, 3, fields[3].size - start, &options, &found));
   print_and_free(found);
   must(ec_draft_explain(draft, fields[3], &options, &found));
   for (const ec_suggestion* one = found; one != NULL; one = one->next) {

@@ -19,6 +19,7 @@ static int read_field(char* bytes, ec_text* field) {
     const char digits[] = {bytes[2 * i], bytes[2 * i + 1], '\0'};
     bytes[i] = (char)strtol(digits, NULL, 16);
   }
+  bytes[field->size] = '\0';
   return 1;
 }
 
@@ -37,6 +38,6 @@ static void print_suggestions(const ec_suggestion* list) {
       memcpy(&bits, &one->confidences[i], sizeof bits);
       printf("%016" PRIx64 ",", bits);
     }
-    printf("%s-%zu-%zu;", one->source.data, one->sure, one->replaces);
+    printf("%s-%zu-%zu-%zu;", one->source.data, one->sure, one->replaces, one->replaces_after);
   }
 }

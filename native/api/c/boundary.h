@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
+#include <span>
 #include <string_view>
 
 #include "base/error.h"
@@ -28,6 +29,11 @@ template <class T>
 T& required(T* pointer, std::string_view name) {
   if (pointer == nullptr) refuse(name, "is NULL. Pass a valid pointer.");
   return *pointer;
+}
+
+template <class T>
+std::span<const T> list_of(const T* items, size_t count, std::string_view name) {
+  return count == 0 ? std::span<const T>() : std::span(&required(items, name), count);
 }
 
 // Cleared first, so that a failure leaves nothing to free.

@@ -1,6 +1,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "api/c/boundary.h"
 #include "api/c/handles.h"
@@ -17,8 +18,19 @@ struct OwnedDevice : ec_device {
   Text kind_text, provider_text, reason_text;
 };
 
-std::span<const ec_text> list_of(const ec_text* texts, size_t count, std::string_view name) {
-  return count == 0 ? std::span<const ec_text>() : std::span(&required(texts, name), count);
+Keyboard keyboard_of(const ec_key* keys, size_t count) {
+  std::vector<KeyPlace> places;
+  for (const ec_key& key : list_of(keys, count, "keys")) {
+    places.push_back({std::string(view(key.text, "A key")), {key.x, key.y}, key.width, key.height});
+  }
+  return Keyboard(places);
+}
+
+Keyboard keyboard_of(const ec_composer_options& given) {
+  if (given.keys == nullptr && given.key_count == 0)
+    return Keyboard(view(given.keyboard, "keyboard"));
+  if (given.keyboard.size > 0) refuse("keyboard", "is set, and so is keys. Give one of them.");
+  return keyboard_of(given.keys, given.key_count);
 }
 
 BundleSource bundle_source(const ec_composer_options& given) {
@@ -66,7 +78,7 @@ ModelOptions model_options(const ec_composer_options& given) {
   for (const ec_text word : list_of(given.allow, given.allow_count, "allow")) {
     options.allowed.emplace_back(view(word, "An allowed word"));
   }
-  options.keyboard = Keyboard(view(given.keyboard, "keyboard"));
+  options.keyboard = keyboard_of(given);
   options.stock_phrases = given.no_stock_phrases == 0;
   if (given.vocabulary == EC_VOCABULARY_CERTIFIED) options.vocabulary = VocabularyMode::kCertified;
   if (given.vocabulary == EC_VOCABULARY_FULL) options.vocabulary = VocabularyMode::kFull;
@@ -140,6 +152,14 @@ void ec_device_free(ec_device* device) { delete static_cast<OwnedDevice*>(device
 
 ec_status ec_composer_set_power(ec_composer* composer, int32_t power) {
   return guarded([&] { composer_of(composer).set_looks_ahead(looks_ahead(power)); });
+}
+
+ec_status ec_composer_set_keyboard(ec_composer* composer, ec_text rows) {
+  return guarded([&] { composer_of(composer).set_keyboard(ec::Keyboard(view(rows, "keyboard"))); });
+}
+
+ec_status ec_composer_set_keys(ec_composer* composer, const ec_key* keys, size_t count) {
+  return guarded([&] { composer_of(composer).set_keyboard(keyboard_of(keys, count)); });
 }
 
 ec_status ec_composer_learn(ec_composer* composer, const ec_mail* mail) {

@@ -1,3 +1,5 @@
+#include <vector>
+
 #include "api/c/boundary.h"
 #include "api/c/fields.h"
 #include "api/c/handles.h"
@@ -8,23 +10,41 @@ namespace {
 
 // What a call asks for.
 struct Question {
-  enum : uint8_t { kSuggestion, kCandidates, kCorrection, kExplanation } kind;
-  size_t count = 0;  // of candidates
+  enum : uint8_t { kSuggestion, kCandidates, kCorrection, kExplanation, kRanking } kind;
+  size_t count = 0;  // of candidates or choices
+  const ec_text* choices = nullptr;
+  size_t replaces = 0;
 };
 
 Goal goal_for(Question question, const ec_options& given) {
   if (question.kind == Question::kCandidates) {
     return candidates_goal(question.count, given.max_words, given.correct != 0);
   }
+  if (question.kind == Question::kRanking) return ranking_goal();
   Goal goal = goal_of(given);
   goal.explains = question.kind == Question::kExplanation;
   return question.kind == Question::kCorrection ? correction_goal(goal.threshold) : goal;
 }
 
-Call call_of(ec_text text, const ec_options* options, Question question) {
+std::vector<std::string_view> choices_of(Question question) {
+  std::vector<std::string_view> choices;
+  if (question.kind != Question::kRanking) return choices;
+  for (const ec_text choice : list_of(question.choices, question.count, "choices")) {
+    choices.push_back(view(choice, "A choice"));
+  }
+  return choices;
+}
+
+Call call_of(ec_text text, const ec_options* options, Question question,
+             std::span<const std::string_view> choices) {
   const ec_options given = read(options, "ec_options");
-  return {view(text, "text"), view(given.after, "after"), goal_for(question, given),
-          given.has_deadline != 0 ? std::optional(given.deadline_ms) : std::nullopt};
+  return {view(text, "text"),
+          view(given.after, "after"),
+          goal_for(question, given),
+          given.has_deadline != 0 ? std::optional(given.deadline_ms) : std::nullopt,
+          choices,
+          question.replaces,
+          given.correct_inside != 0};
 }
 
 std::shared_ptr<Draft> draft_of(ec_draft* handle) { return required(handle, "The draft").draft; }
@@ -33,7 +53,7 @@ ec_status ask(ec_draft* draft, ec_text text, Question question, const ec_options
               ec_suggestion** found) {
   return guarded([&] {
     ec_suggestion*& out = result(found);
-    out = hand_out(draft_of(draft)->ask(call_of(text, options, question)));
+    out = hand_out(draft_of(draft)->ask(call_of(text, options, question, choices_of(question))));
   });
 }
 
@@ -41,7 +61,7 @@ ec_status request(ec_draft* draft, ec_text text, Question question, const ec_opt
                   ec_callback callback, void* user) {
   return guarded([&] {
     const ec_draft own = required(draft, "The draft");
-    own.dispatcher->request(*own.draft, call_of(text, options, question),
+    own.dispatcher->request(*own.draft, call_of(text, options, question, choices_of(question)),
                             required(callback, "The callback"), user);
   });
 }
@@ -85,6 +105,11 @@ ec_status ec_draft_explain(ec_draft* draft, ec_text text, const ec_options* opti
   return ask(draft, text, {Question::kExplanation}, options, found);
 }
 
+ec_status ec_draft_rank(ec_draft* draft, ec_text text, const ec_text* choices, size_t count,
+                        size_t replaces, const ec_options* options, ec_suggestion** found) {
+  return ask(draft, text, {Question::kRanking, count, choices, replaces}, options, found);
+}
+
 ec_status ec_draft_request(ec_draft* draft, ec_text text, const ec_options* options,
                            ec_callback callback, void* user) {
   return request(draft, text, {Question::kSuggestion}, options, callback, user);
@@ -103,6 +128,13 @@ ec_status ec_draft_request_correction(ec_draft* draft, ec_text text, const ec_op
 ec_status ec_draft_request_explanation(ec_draft* draft, ec_text text, const ec_options* options,
                                        ec_callback callback, void* user) {
   return request(draft, text, {Question::kExplanation}, options, callback, user);
+}
+
+ec_status ec_draft_request_ranking(ec_draft* draft, ec_text text, const ec_text* choices,
+                                   size_t count, size_t replaces, const ec_options* options,
+                                   ec_callback callback, void* user) {
+  return request(draft, text, {Question::kRanking, count, choices, replaces}, options, callback,
+                 user);
 }
 
 ec_status ec_draft_accept(ec_draft* draft, const ec_suggestion* suggestion, size_t words) {

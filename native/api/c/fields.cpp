@@ -11,7 +11,7 @@ std::pair<ContextFields, Sources> context_of(const ec_context* context) {
     refuse("field", "must be EC_FIELD_TEXT, EC_FIELD_PRIVATE or EC_FIELD_SECRET.");
   }
   return {{view(given.subject, "subject"), view(given.previous, "previous"), view(given.to, "to"),
-           view(given.sender, "sender")},
+           view(given.sender, "sender"), view(given.language, "language")},
           {.kind = given.field == EC_FIELD_TEXT ? FieldKind::kText : FieldKind::kPrivate,
            .phrases = given.phrases != nullptr ? given.phrases->set : nullptr,
            .only_phrases = given.only_phrases != 0}};

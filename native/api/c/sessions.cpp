@@ -34,13 +34,17 @@ ec_edit* hand_out(const std::optional<Edit>& edit) {
   if (!edit) return nullptr;
   auto* out = new OwnedEdit{{}, {*edit}};
   const auto& [replaced, text, replaced_after] = out->owned.front();
-  static_cast<ec_edit&>(*out) = {sizeof(ec_edit), replaced.size(), text_of(text),
-                                 text_of(replaced)};
+  static_cast<ec_edit&>(*out) = {sizeof(ec_edit),   replaced.size(),       text_of(text),
+                                 text_of(replaced), replaced_after.size(), text_of(replaced_after)};
   return out;
 }
 
 SessionOptions options_of(const ec_session_options& given) {
-  return {.goal = goal_of(given), .candidates = given.candidates, .corrects = given.correct != 0};
+  return {.goal = goal_of(given),
+          .candidates = given.candidates,
+          .corrects = given.correct != 0,
+          .autocorrects = given.no_autocorrect == 0,
+          .mends_inside = given.correct_inside != 0};
 }
 
 std::shared_ptr<Session> session_of(ec_session* handle) {
@@ -108,6 +112,16 @@ ec_status ec_session_pick(ec_session* session, size_t index, ec_edit** edit) {
   return guarded([&] {
     ec_edit*& out = result(edit);
     out = hand_out(session_of(session)->pick(index));
+  });
+}
+
+ec_status ec_session_press(ec_session* session, ec_text key, const ec_touch* touch,
+                           ec_edit** edit) {
+  return guarded([&] {
+    ec_edit*& out = result(edit);
+    const auto point =
+        touch != nullptr ? std::optional(ec::Point{touch->x, touch->y}) : std::nullopt;
+    out = hand_out(session_of(session)->press(view(key, "key"), point));
   });
 }
 

@@ -43,7 +43,9 @@ ec_suggestion* hand_out(Suggestions suggestions) {
                       .replaces = suggestion.replaced.size(),
                       .replaced = text_of(suggestion.replaced),
                       .source = text_of(name_of(suggestion.source)),
-                      .verdict = text_of(name_of(suggestion.verdict))};
+                      .verdict = text_of(name_of(suggestion.verdict)),
+                      .replaces_after = suggestion.replaced_after.size(),
+                      .replaced_after = text_of(suggestion.replaced_after)};
   }
   static_cast<ec_suggestion&>(*list) = list->views.front();
   return list.release();
@@ -65,6 +67,7 @@ Suggestion read_suggestion(const ec_suggestion* given) {
                         .sure = fields.sure,
                         .word_ids = {fields.word_keys, fields.word_keys + count},
                         .replaced = Text(view(fields.replaced, "The replaced text"))};
+  suggestion.replaced_after = view(fields.replaced_after, "The replaced text");
   if (fields.source.size > 0) suggestion.source = source_named(view(fields.source, "The source"));
   for (const ec_text word : std::span(fields.words, count)) {
     suggestion.words.emplace_back(view(word, "A word"));

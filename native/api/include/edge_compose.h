@@ -99,6 +99,13 @@ enum {
   EC_EXECUTOR_ONNXRUNTIME = 2
 };
 
+/* A key of an on-screen keyboard, in any unit. This struct never grows. */
+typedef struct ec_key {
+  ec_text text; /* what it writes, such as "q" or " " */
+  double x, y;  /* its centre */
+  double width, height;
+} ec_key;
+
 typedef struct ec_composer_options {
   size_t struct_size;
   /* A folder or one file. Default: ../bundle from this library's folder, as in a packed SDK. */
@@ -146,6 +153,9 @@ typedef struct ec_composer_options {
   /* The rows of letter keys from the top, for corrections, such as "azertyuiop/qsdfghjklm/wxcvbn".
    * Default: QWERTY. */
   ec_text keyboard;
+  /* In place of `keyboard`: where each key is, the space bar too. Touches count only with these. */
+  const ec_key* keys;
+  size_t key_count;
 } ec_composer_options;
 
 /* What really runs the model, and why. */
@@ -177,6 +187,10 @@ EC_API ec_status ec_composer_step(ec_composer* composer, double* wait_ms);
 EC_API ec_status ec_composer_device(ec_composer* composer, ec_device** device);
 EC_API void ec_device_free(ec_device* device);
 EC_API ec_status ec_composer_set_power(ec_composer* composer, int32_t power);
+/* Either replaces the layout, for the keys that are pressed from now on in every field. They take
+ * what `keyboard` and `keys` do in ec_composer_options, and never block. */
+EC_API ec_status ec_composer_set_keyboard(ec_composer* composer, ec_text rows);
+EC_API ec_status ec_composer_set_keys(ec_composer* composer, const ec_key* keys, size_t count);
 /* These three change the profile, if there is one, as ec_profile_learn, ec_profile_forget and
  * ec_profile_erase do. Even with none, forgetting drops the words that earlier fields have
  * rejected. `*changed` is how many mails it changed, and `changed` may be NULL. */
@@ -285,8 +299,8 @@ typedef struct ec_suggestion {
   const double* confidences;
   /* How many of `words` pass the gate. A host may draw the rest fainter. */
   size_t sure;
-  /* It counts the text as you passed it. It is 0 but for a correction, which you must ask for, and
-   * for a session's ghost text that stands for an entry's shortcut. */
+  /* It counts the text as you passed it. It is 0 but for a correction or a ranking, which you must
+   * ask for, and for a session's ghost text that stands for an entry's shortcut. */
   size_t replaces;
   /* Those bytes, for a host that counts in other units. */
   ec_text replaced;
@@ -294,6 +308,10 @@ typedef struct ec_suggestion {
   ec_text source;
   /* "shown", or in an explanation why it is not. */
   ec_text verdict;
+  /* The bytes after the cursor to delete too. It is 0 but for a candidate that was asked for with
+   * `correct_inside`. */
+  size_t replaces_after;
+  ec_text replaced_after; /* those bytes */
 } ec_suggestion;
 
 /* What is left once `typed` is typed; NULL if that differs from it or uses it up, and for one
@@ -327,6 +345,9 @@ typedef struct ec_context {
   int32_t field;
   /* The writer's name. */
   ec_text sender;
+  /* A BCP 47 tag, such as "en-GB". A field in a language that the bundle's lexicon is not for is
+   * never corrected. Default: it is told from the text. */
+  ec_text language;
 } ec_context;
 
 enum {
@@ -354,6 +375,9 @@ typedef struct ec_options {
   int32_t style;
   /* A candidate may replace the word at the cursor. Other calls ignore it. */
   int32_t correct;
+  /* With `correct`, it may also replace a word that the cursor stands in. Set it if you apply
+   * `replaces_after`. */
+  int32_t correct_inside;
 } ec_options;
 
 /* Counters, never text. The manual says what each counts. */
@@ -394,7 +418,12 @@ EC_API ec_status ec_draft_correction(ec_draft* draft, ec_text text, const ec_opt
  * `next`. One whose text is withheld has empty text and no words. Nothing counts as shown. */
 EC_API ec_status ec_draft_explain(ec_draft* draft, ec_text text, const ec_options* options,
                                   ec_suggestion** found);
-/* The same four, but they never block. A newer call on the draft supersedes a request. The
+/* Orders the `choices` of your own swipe, handwriting or pinyin decoder, each of which would take
+ * the place of the last `replaces` bytes of `text`. They come back best first, linked by `next`,
+ * with confidences that sum to 1. Of the options it reads `after` and the deadline. */
+EC_API ec_status ec_draft_rank(ec_draft* draft, ec_text text, const ec_text* choices, size_t count,
+                               size_t replaces, const ec_options* options, ec_suggestion** found);
+/* The same five, but they never block. A newer call on the draft supersedes a request. The
  * callback runs exactly once if the status is EC_OK, unless the process exits first, and never
  * otherwise. */
 EC_API ec_status ec_draft_request(ec_draft* draft, ec_text text, const ec_options* options,
@@ -408,6 +437,9 @@ EC_API ec_status ec_draft_request_correction(ec_draft* draft, ec_text text,
 EC_API ec_status ec_draft_request_explanation(ec_draft* draft, ec_text text,
                                               const ec_options* options, ec_callback callback,
                                               void* user);
+EC_API ec_status ec_draft_request_ranking(ec_draft* draft, ec_text text, const ec_text* choices,
+                                          size_t count, size_t replaces, const ec_options* options,
+                                          ec_callback callback, void* user);
 
 /* The writer took its first `words` pieces; 0 for all of it. */
 EC_API ec_status ec_draft_accept(ec_draft* draft, const ec_suggestion* suggestion, size_t words);
@@ -436,13 +468,20 @@ typedef struct ec_view {
   const ec_suggestion* correction; /* what ec_session_correct would write, or NULL */
 } ec_view;
 
-/* Delete `replaces` bytes before the cursor, then insert `text`. */
+/* Delete `replaces` bytes before the cursor and `replaces_after` after it, then insert `text`. */
 typedef struct ec_edit {
   size_t struct_size;
   size_t replaces;
   ec_text text;
   ec_text replaced; /* those bytes */
+  size_t replaces_after;
+  ec_text replaced_after; /* those bytes */
 } ec_edit;
+
+/* Where a tap landed, in the unit of the composer's keys. This struct never grows. */
+typedef struct ec_touch {
+  double x, y;
+} ec_touch;
 
 typedef struct ec_session_options {
   size_t struct_size;
@@ -461,6 +500,11 @@ typedef struct ec_session_options {
   int32_t style;
   /* A candidate may replace the word at the cursor, and the view has a correction for it. */
   int32_t correct;
+  /* As in ec_options. */
+  int32_t correct_inside;
+  /* With `correct`: only candidates mend words. The view has no correction, and no key makes one.
+   */
+  int32_t no_autocorrect;
 } ec_session_options;
 
 EC_API ec_status ec_session_open(ec_composer* composer, const ec_context* context,
@@ -479,7 +523,13 @@ EC_API ec_status ec_session_wait(ec_session* session, double timeout_ms, ec_view
  * if there is none. Both count as feedback. Apply the edit, then call ec_session_edit. */
 EC_API ec_status ec_session_take(ec_session* session, size_t words, ec_edit** edit);
 EC_API ec_status ec_session_pick(ec_session* session, size_t index, ec_edit** edit);
-/* For a key that ends a word: the edit that corrects the word, or NULL, also if the answer has not
+/* The edit for one key: a character, or "\b" for Backspace. Usually it only writes the key. It also
+ * corrects, undoes, and takes back a pick's space before punctuation. It never blocks, and the edit
+ * is never NULL. Apply it, then call ec_session_edit. `touch` may be NULL. */
+EC_API ec_status ec_session_press(ec_session* session, ec_text key, const ec_touch* touch,
+                                  ec_edit** edit);
+/* These two are for a host that writes its keys itself.
+ * For a key that ends a word: the edit that corrects the word, or NULL, also if the answer has not
  * come yet. Apply it, add the key, then call ec_session_edit. If the word comes back, it is not
  * corrected again. */
 EC_API ec_status ec_session_correct(ec_session* session, ec_edit** edit);

@@ -2,6 +2,7 @@
 #include "calls.h"
 
 #include <algorithm>
+#include <array>
 
 namespace binding {
 namespace {
@@ -10,12 +11,26 @@ JavaVM* machine;
 
 int32_t power_of(jboolean saves) { return saves == JNI_TRUE ? EC_POWER_SAVER : EC_POWER_BALANCED; }
 
-jlong open_composer(JNIEnv* env, jclass, jobjectArray arrays, jint blocked, jint threads,
-                    jboolean saves_power, jboolean stock_phrases, jlong descriptor, jlong offset,
-                    jlong size) {
+// They point into `texts`.
+std::vector<ec_key> keys_of(JNIEnv* env, const Texts& texts, jdoubleArray places) {
+  std::vector<ec_key> keys;
+  for (size_t i = 0; i < texts.size(); ++i) {
+    std::array<jdouble, 4> place{};
+    env->GetDoubleArrayRegion(places, static_cast<jsize>(i * place.size()), place.size(),
+                              place.data());
+    keys.push_back({texts[i], place[0], place[1], place[2], place[3]});
+  }
+  return keys;
+}
+
+jlong open_composer(JNIEnv* env, jclass, jobjectArray arrays, jint blocked, jobjectArray key_arrays,
+                    jdoubleArray places, jint threads, jboolean saves_power, jboolean stock_phrases,
+                    jlong descriptor, jlong offset, jlong size) {
   ec_composer* composer = nullptr;
   checked(env, [&] {
     const Texts texts(env, arrays);
+    const Texts key_texts(env, key_arrays);
+    const std::vector<ec_key> keys = keys_of(env, key_texts, places);
     EC_INIT(ec_composer_options, options);
     options.bundle = texts[0];
     options.bundle_descriptor = descriptor;
@@ -26,6 +41,8 @@ jlong open_composer(JNIEnv* env, jclass, jobjectArray arrays, jint blocked, jint
     options.profile = texts[3];
     options.device_cache = texts[4];
     options.keyboard = texts[5];
+    options.keys = keys.empty() ? nullptr : keys.data();
+    options.key_count = keys.size();
     options.block = texts.from(6);
     options.block_count = blocked;
     options.allow = options.block + blocked;
@@ -52,6 +69,20 @@ jobjectArray device(JNIEnv* env, jclass, jlong composer) {
 
 void set_saves_power(JNIEnv* env, jclass, jlong composer, jboolean saves) {
   succeeded(env, ec_composer_set_power(pointer<ec_composer>(composer), power_of(saves)));
+}
+
+void set_keyboard(JNIEnv* env, jclass, jlong composer, jobjectArray rows) {
+  checked(env, [&] {
+    return ec_composer_set_keyboard(pointer<ec_composer>(composer), Texts(env, rows)[0]);
+  });
+}
+
+void set_keys(JNIEnv* env, jclass, jlong composer, jobjectArray arrays, jdoubleArray places) {
+  checked(env, [&] {
+    const Texts texts(env, arrays);
+    const std::vector<ec_key> keys = keys_of(env, texts, places);
+    return ec_composer_set_keys(pointer<ec_composer>(composer), keys.data(), keys.size());
+  });
 }
 
 jlong forget(JNIEnv* env, jclass, jlong composer, jobjectArray arrays) {
@@ -115,33 +146,49 @@ void deliver(void* answer, ec_status status, ec_suggestion* found) {
   detach_thread(env);
 }
 
-void request(JNIEnv* env, jclass, jlong handle, jobjectArray arrays, jint candidates,
-             jboolean corrects, jboolean explains, jint style, jdouble threshold, jint min_chars,
-             jint max_words, jdouble deadline_ms, jobject answer) {
+// `call` makes a request with the texts, their options and the `user` that `deliver` needs.
+template <class Call>
+void ask(JNIEnv* env, jobjectArray arrays, jdouble deadline_ms, jobject answer, const Call& call) {
   jobject kept = env->NewGlobalRef(answer);
   const bool is_pending = checked(env, [&]() -> ec_status {
     if (kept == nullptr) return EC_ERROR_MEMORY;
     const Texts texts(env, arrays);
     EC_INIT(ec_options, options);
     options.after = texts[1];
+    options.deadline_ms = deadline_ms;
+    options.has_deadline = std::isnan(deadline_ms) ? 0 : 1;
+    return call(texts, options, kept);
+  });
+  if (!is_pending) env->DeleteGlobalRef(kept);
+}
+
+void request(JNIEnv* env, jclass, jlong handle, jobjectArray arrays, jint candidates,
+             jboolean corrects, jboolean explains, jint style, jdouble threshold, jint min_chars,
+             jint max_words, jdouble deadline_ms, jobject answer) {
+  ask(env, arrays, deadline_ms, answer, [&](const Texts& texts, ec_options& options, void* user) {
     options.style = style;
     options.min_chars = min_chars;
     options.max_words = max_words;
     options.threshold = threshold;
     options.has_threshold = std::isnan(threshold) ? 0 : 1;
-    options.deadline_ms = deadline_ms;
-    options.has_deadline = std::isnan(deadline_ms) ? 0 : 1;
-    options.correct = corrects;
+    options.correct = options.correct_inside = corrects;
     auto* draft = pointer<ec_draft>(handle);
     if (candidates > 0) {
-      return ec_draft_request_candidates(draft, texts[0], candidates, &options, deliver, kept);
+      return ec_draft_request_candidates(draft, texts[0], candidates, &options, deliver, user);
     }
     const auto call = corrects == JNI_TRUE   ? ec_draft_request_correction
                       : explains == JNI_TRUE ? ec_draft_request_explanation
                                              : ec_draft_request;
-    return call(draft, texts[0], &options, deliver, kept);
+    return call(draft, texts[0], &options, deliver, user);
   });
-  if (!is_pending) env->DeleteGlobalRef(kept);
+}
+
+void rank(JNIEnv* env, jclass, jlong draft, jobjectArray arrays, jint replaces, jdouble deadline_ms,
+          jobject answer) {
+  ask(env, arrays, deadline_ms, answer, [&](const Texts& texts, ec_options& options, void* user) {
+    return ec_draft_request_ranking(pointer<ec_draft>(draft), texts[0], texts.from(2),
+                                    texts.size() - 2, replaces, &options, deliver, user);
+  });
 }
 
 void feedback(JNIEnv* env, jclass, jlong draft, jobjectArray texts, jlongArray keys, jint words) {
@@ -170,9 +217,11 @@ void end(JNIEnv*, jclass, jlong handle) {
 
 bool register_methods(JNIEnv* env) {
   std::vector methods = {
-      method("openComposer", "([[BIIZZJJJ)J", open_composer),
+      method("openComposer", "([[BI[[B[DIZZJJJ)J", open_composer),
       method("device", "(J)[[B", device),
       method("setSavesPower", "(JZ)V", set_saves_power),
+      method("setKeyboard", "(J[[B)V", set_keyboard),
+      method("setKeys", "(J[[B[D)V", set_keys),
       method("forget", "(J[[B)J", forget),
       method("splitMail", "([[B)[[B", split_mail),
       method("trim", "(J)V", trim),
@@ -181,6 +230,7 @@ bool register_methods(JNIEnv* env) {
       method("openDraft", "(J)J", open_draft),
       method("update", "(J[[BIZ)V", update),
       method("request", "(J[[BIZZIDIIDLedgecompose/Answer;)V", request),
+      method("rank", "(J[[BIDLedgecompose/Answer;)V", rank),
       method("feedback", "(J[[B[JI)V", feedback),
       method("remainder", "([[B[J[DI[[BLedgecompose/Answer;)V", remainder),
       method("isDraftSettled", "(J)Z", is_draft_settled),
@@ -204,7 +254,7 @@ void with_context(JNIEnv* env, jobjectArray arrays, jint field, jboolean only,
     const ec_status status = texts[4].size > 0 ? ec_phrase_set_open(texts[4], &set) : EC_OK;
     const Owned<ec_phrase_set> owned(set, ec_phrase_set_free);
     const ec_context context{sizeof context, texts[0], texts[1], texts[2], set,
-                             only,           field,    texts[3]};
+                             only,           field,    texts[3], texts[5]};
     return status != EC_OK ? status : update(&context);
   });
 }

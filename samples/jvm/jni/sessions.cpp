@@ -26,7 +26,7 @@ void free_session(JNIEnv* env, jclass, jlong handle) {
 
 jlong open_session(JNIEnv* env, jclass, jlong composer, jint style, jdouble threshold,
                    jint min_chars, jint max_words, jint candidates, jboolean corrects,
-                   jobject listener) {
+                   jboolean autocorrects, jobject listener) {
   jlong handle = 0;
   const bool is_open = checked(env, [&] {
     auto* own = new Listened{nullptr, listener != nullptr ? env->NewGlobalRef(listener) : nullptr};
@@ -37,7 +37,8 @@ jlong open_session(JNIEnv* env, jclass, jlong composer, jint style, jdouble thre
     options.on_change = own->listener != nullptr ? tell_listener : nullptr;
     options.user = own->listener;
     options.candidates = candidates;
-    options.correct = corrects;
+    options.correct = options.correct_inside = corrects;
+    options.no_autocorrect = autocorrects == JNI_TRUE ? 0 : 1;
     options.min_chars = min_chars;
     options.max_words = max_words;
     options.threshold = threshold;
@@ -83,7 +84,7 @@ jobjectArray edit_of(JNIEnv* env, const Call& call) {
     ec_edit* found = nullptr;
     const ec_status status = call(&found);
     const Owned<ec_edit> owned(found, ec_edit_free);
-    if (owned) text = to_java(env, {found->text, found->replaced});
+    if (owned) text = to_java(env, {found->text, found->replaced, found->replaced_after});
     return status;
   });
   return text;
@@ -92,6 +93,15 @@ jobjectArray edit_of(JNIEnv* env, const Call& call) {
 jobjectArray take(JNIEnv* env, jclass, jlong handle, jboolean is_candidate, jint number) {
   const auto call = is_candidate == JNI_TRUE ? ec_session_pick : ec_session_take;
   return edit_of(env, [&](ec_edit** found) { return call(session_of(handle), number, found); });
+}
+
+jobjectArray press(JNIEnv* env, jclass, jlong handle, jobjectArray key, jboolean has_touch,
+                   jdouble x, jdouble y) {
+  const ec_touch touch{x, y};
+  return edit_of(env, [&](ec_edit** found) {
+    return ec_session_press(session_of(handle), Texts(env, key)[0],
+                            has_touch == JNI_TRUE ? &touch : nullptr, found);
+  });
 }
 
 template <ec_status (*kCall)(ec_session*, ec_edit**)>
@@ -114,11 +124,12 @@ void close_session(JNIEnv*, jclass, jlong handle) { ec_session_close(session_of(
 
 std::vector<JNINativeMethod> session_methods() {
   return {
-      method("openSession", "(JIDIIIZLjava/lang/Runnable;)J", open_session),
+      method("openSession", "(JIDIIIZZLjava/lang/Runnable;)J", open_session),
       method("updateSession", "(J[[BIZ)V", update),
       method("edit", "(J[[B)V", edit),
       method("view", "(JZDLedgecompose/Answer;Ledgecompose/Answer;Ledgecompose/Answer;)Z", view),
       method("take", "(JZI)[[B", take),
+      method("press", "(J[[BZDD)[[B", press),
       method("correct", "(J)[[B", ask_for_edit<ec_session_correct>),
       method("undo", "(J)[[B", ask_for_edit<ec_session_undo>),
       method("dismiss", "(J)V", tell<ec_session_dismiss>),

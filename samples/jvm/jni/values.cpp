@@ -23,8 +23,8 @@ jbyteArray to_java(JNIEnv* env, ec_text text) {
 }
 
 bool add(JNIEnv* env, jobject answer, const ec_suggestion& suggestion) {
-  std::vector<ec_text> parts{suggestion.text, suggestion.fragment, suggestion.replaced,
-                             suggestion.source, suggestion.verdict};
+  std::vector<ec_text> parts{suggestion.text,   suggestion.fragment, suggestion.replaced,
+                             suggestion.source, suggestion.verdict,  suggestion.replaced_after};
   parts.insert(parts.end(), suggestion.words, suggestion.words + suggestion.word_count);
   const auto count = static_cast<jsize>(suggestion.word_count);
   jobjectArray texts = binding::to_java(env, parts);
@@ -88,11 +88,12 @@ Given::Given(JNIEnv* env, jobjectArray texts, jlongArray keys, jdoubleArray conf
                           reinterpret_cast<jlong*>(keys_.data()));
   suggestion_ = {sizeof suggestion_,  nullptr,
                  texts_[0],           texts_[1],
-                 texts_.from(5),      keys_.data(),
+                 texts_.from(6),      keys_.data(),
                  keys_.size(),        confidences_.back(),
                  confidences_.data(), static_cast<size_t>(sure),
                  texts_[2].size,      texts_[2],
-                 texts_[3],           texts_[4]};
+                 texts_[3],           texts_[4],
+                 texts_[5].size,      texts_[5]};
 }
 
 jobjectArray to_java(JNIEnv* env, const std::vector<ec_text>& texts) {

@@ -25,6 +25,9 @@ public final class Composer implements AutoCloseable {
 
     /** The rows of letter keys, for corrections, such as "azertyuiop/qsdfghjklm/wxcvbn". */
     public String keyboard = "";
+
+    /** In its place: where each key is, the space bar too. Touches count only with these. */
+    public List<KeyPlace> keys = Collections.emptyList();
   }
 
   /** What really runs the model, and why. */
@@ -79,7 +82,8 @@ public final class Composer implements AutoCloseable {
     texts.addAll(settings.block);
     texts.addAll(settings.allow);
     byte[][] encoded = Native.utf8(texts.toArray(new String[0]));
-    long pointer = Native.openComposer(encoded, settings.block.size(), settings.threads,
+    long pointer = Native.openComposer(encoded, settings.block.size(),
+        KeyPlace.textsOf(settings.keys), KeyPlace.numbersOf(settings.keys), settings.threads,
         settings.savesPower, settings.stockPhrases, descriptor, offset, size);
     return new Handle(pointer, Native::closeComposer, Native::freeComposer);
   }
@@ -123,6 +127,17 @@ public final class Composer implements AutoCloseable {
   /** While it saves power, it does no work between keys. */
   public void setSavesPower(boolean savesPower) {
     handle.run(composer -> Native.setSavesPower(composer, savesPower));
+  }
+
+  /** Replaces the layout, for the keys that are pressed from now on. It never blocks. */
+  public void setKeyboard(List<KeyPlace> keys) {
+    handle.run(
+        composer -> Native.setKeys(composer, KeyPlace.textsOf(keys), KeyPlace.numbersOf(keys)));
+  }
+
+  /** The same for rows, as in {@link Settings#keyboard}. */
+  public void setKeyboard(String rows) {
+    handle.run(composer -> Native.setKeyboard(composer, new byte[][] {Native.utf8(rows)}));
   }
 
   /** Null if it has none. It is closed with the composer. */

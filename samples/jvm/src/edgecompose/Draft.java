@@ -1,6 +1,8 @@
 package edgecompose;
 
 import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -40,6 +42,12 @@ public final class Draft implements AutoCloseable {
     /** The writer's name. */
     public String sender = "";
 
+    /**
+     * A BCP 47 tag, or empty if it is not known. A field in a language that the bundle's lexicon is
+     * not for is never corrected.
+     */
+    public String language = "";
+
     public Field field = Field.TEXT;
 
     /** A phrase set's file, as a glossary. */
@@ -49,7 +57,7 @@ public final class Draft implements AutoCloseable {
     public boolean onlyPhrases;
 
     byte[][] texts() {
-      return Native.utf8(subject, previous, to, sender, Composer.pathOf(phrases));
+      return Native.utf8(subject, previous, to, sender, Composer.pathOf(phrases), language);
     }
   }
 
@@ -115,6 +123,31 @@ public final class Draft implements AutoCloseable {
 
   public CompletableFuture<Suggestion> correction(CharSequence text) {
     return correction(text, new Options());
+  }
+
+  /**
+   * Orders the choices of your own swipe, handwriting or pinyin decoder, each of which would take
+   * the place of the text's last {@code replaces} chars. They come back best first, with
+   * confidences that sum to 1. Of the options it reads {@code after} and the deadline.
+   */
+  public CompletableFuture<List<Suggestion>> rank(
+      CharSequence text, List<String> choices, int replaces, Options options) {
+    require(replaces >= 0 && replaces <= text.length(), "replaces must be within the text.");
+    int start = text.length() - replaces;
+    require(start == 0 || replaces == 0
+            || !Character.isSurrogatePair(text.charAt(start - 1), text.charAt(start)),
+        "replaces must not cut a character in two.");
+    int bytes = Native.utf8(text.subSequence(start, text.length())).length;
+    List<String> texts = new ArrayList<>(Arrays.asList(text.toString(), options.after.toString()));
+    texts.addAll(choices);
+    byte[][] encoded = Native.utf8(texts.toArray(new String[0]));
+    Answer answer = new Answer();
+    handle.run(draft -> Native.rank(draft, encoded, bytes, orDefault(options.deadlineMs), answer));
+    return answer.future;
+  }
+
+  public CompletableFuture<List<Suggestion>> rank(CharSequence text, List<String> choices) {
+    return rank(text, choices, 0, new Options());
   }
 
   public void accept(Suggestion suggestion) {

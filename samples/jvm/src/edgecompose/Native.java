@@ -45,15 +45,21 @@ final class Native {
 
   /**
    * {@code texts} are the bundle, runtime, device, profile, device cache and keyboard, then {@code
-   * blocked} words to block, then those to allow. The last three stand for the bundle unless {@code
-   * size} is 0.
+   * blocked} words to block, then those to allow. The keys are as in {@link #setKeys}, or none. The
+   * last three stand for the bundle unless {@code size} is 0.
    */
-  static native long openComposer(byte[][] texts, int blocked, int threads, boolean savesPower,
-      boolean stockPhrases, long descriptor, long offset, long size);
+  static native long openComposer(byte[][] texts, int blocked, byte[][] keys, double[] places,
+      int threads, boolean savesPower, boolean stockPhrases, long descriptor, long offset,
+      long size);
 
   static native byte[][] device(long composer);
 
   static native void setSavesPower(long composer, boolean savesPower);
+
+  static native void setKeyboard(long composer, byte[][] rows);
+
+  /** {@code places} are the x, y, width and height of each key. */
+  static native void setKeys(long composer, byte[][] keys, double[] places);
 
   /** Everything, with no text. */
   static native long forget(long composer, byte[][] text);
@@ -99,7 +105,10 @@ final class Native {
 
   static native long openDraft(long composer);
 
-  /** {@code texts} are the subject, previous mail, recipients, sender and phrase set's path. */
+  /**
+   * {@code texts} are the subject, previous mail, recipients, sender, phrase set's path and
+   * language.
+   */
   static native void update(long draft, byte[][] texts, int field, boolean onlyPhrases);
 
   /**
@@ -109,6 +118,10 @@ final class Native {
   static native void request(long draft, byte[][] texts, int candidates, boolean corrects,
       boolean explains, int style, double threshold, int minChars, int maxWords, double deadlineMs,
       Answer answer);
+
+  /** {@code texts} are those before and after the cursor, then the choices. It replaces bytes. */
+  static native void rank(
+      long draft, byte[][] texts, int replaces, double deadlineMs, Answer answer);
 
   /** {@code texts} are those of a {@link Suggestion}. */
   static native void feedback(long draft, byte[][] texts, long[] keys, int acceptedWords);
@@ -124,7 +137,7 @@ final class Native {
 
   /** {@code onChange} may be null. */
   static native long openSession(long composer, int style, double threshold, int minChars,
-      int maxWords, int candidates, boolean corrects, Runnable onChange);
+      int maxWords, int candidates, boolean corrects, boolean autocorrects, Runnable onChange);
 
   /** As {@link #update}. */
   static native void updateSession(long session, byte[][] texts, int field, boolean onlyPhrases);
@@ -139,7 +152,9 @@ final class Native {
   /** {@code number} is of words, or a candidate's index. Returns an edit, or null. */
   static native byte[][] take(long session, boolean isCandidate, int number);
 
-  /** An edit is the text to insert, and the text that it replaces. */
+  /** An edit is the text to insert, and those that it replaces before and after the cursor. */
+  static native byte[][] press(long session, byte[][] key, boolean hasTouch, double x, double y);
+
   static native byte[][] correct(long session);
 
   static native byte[][] undo(long session);

@@ -18,6 +18,9 @@ public final class Session implements AutoCloseable {
     /** A candidate may replace the word at the cursor, and the view has a correction for it. */
     public boolean correct;
 
+    /** If false, only candidates mend words. The view has no correction, and no key makes one. */
+    public boolean autocorrect = true;
+
     /**
      * Runs on the composer's thread after the view has changed. To draw on another thread, wake
      * that one and call {@link #view} there: the text may have changed on the way.
@@ -46,14 +49,19 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Delete {@code replaces} chars before the cursor, then insert {@code text}. */
+  /**
+   * Delete {@code replaces} chars before the cursor and {@code replacesAfter} after it, then insert
+   * {@code text}.
+   */
   public static final class Edit {
     public final int replaces;
+    public final int replacesAfter;
     public final String text;
 
-    private Edit(int replaces, String text) {
-      this.replaces = replaces;
-      this.text = text;
+    private Edit(byte[][] texts) {
+      text = Native.string(texts[0]);
+      replaces = Native.string(texts[1]).length();
+      replacesAfter = Native.string(texts[2]).length();
     }
   }
 
@@ -66,9 +74,9 @@ public final class Session implements AutoCloseable {
         "A limit must be 0 or more.");
     Consumer<View> onChange = options.onChange;
     Runnable listener = onChange == null ? null : () -> onChange.accept(view());
-    long pointer =
-        Native.openSession(composer, options.style.ordinal(), Draft.orDefault(options.threshold),
-            options.minChars, options.maxWords, options.candidates, options.correct, listener);
+    long pointer = Native.openSession(composer, options.style.ordinal(),
+        Draft.orDefault(options.threshold), options.minChars, options.maxWords, options.candidates,
+        options.correct, options.autocorrect, listener);
     handle = new Handle(pointer, Native::closeSession, Native::freeSession);
   }
 
@@ -120,8 +128,25 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * For a key that ends a word: the edit that corrects the word, or null. It never blocks. Apply
-   * it, add the key, then call {@link #edit}. If the word comes back, it is not corrected again.
+   * The edit for one key: a character, or "\b" for Backspace. Usually it only writes the key. It
+   * also corrects, undoes, and takes back a pick's space before punctuation. It never blocks. Apply
+   * it, then call {@link #edit}. {@code touch} may be null.
+   */
+  public Edit press(String key, Touch touch) {
+    byte[][] texts = {Native.utf8(key)};
+    return editOf(handle.call(session
+        -> touch == null ? Native.press(session, texts, false, 0, 0)
+                         : Native.press(session, texts, true, touch.x, touch.y)));
+  }
+
+  public Edit press(String key) {
+    return press(key, null);
+  }
+
+  /**
+   * For a host that writes its keys itself, at a key that ends a word: the edit that corrects the
+   * word, or null. It never blocks. Apply it, add the key, then call {@link #edit}. If the word
+   * comes back, it is not corrected again.
    */
   public Edit correct() {
     return editOf(handle.call(Native::correct));
@@ -163,7 +188,6 @@ public final class Session implements AutoCloseable {
   }
 
   private static Edit editOf(byte[][] texts) {
-    return texts == null ? null
-                         : new Edit(Native.string(texts[1]).length(), Native.string(texts[0]));
+    return texts == null ? null : new Edit(texts);
   }
 }

@@ -6,13 +6,16 @@ import java.util.List;
 
 /** What a draft offers. Immutable. */
 public final class Suggestion {
-  private static final int FIRST_WORD = 5;
+  private static final int FIRST_WORD = 6;
 
   /** Insert exactly this at the cursor, once {@code replaces} chars before it are deleted. */
   public final String text;
 
-  /** It is 0 but for a correction, and for ghost text that stands for an entry's shortcut. */
+  /** It is 0 but for a correction, a ranking, and ghost text that stands for a shortcut. */
   public final int replaces;
+
+  /** The chars after the cursor to delete too, for a candidate that corrects inside a word. */
+  public final int replacesAfter;
 
   /** The typed start of its first word. */
   public final String fragment;
@@ -34,7 +37,7 @@ public final class Suggestion {
 
   final String verdict;
 
-  /** Its text, its fragment, what it replaces, its source and its verdict, then its words. */
+  /** Its text, fragment, replaced text, source, verdict and replaced text after, then its words. */
   final byte[][] texts;
 
   private final double[] chances;
@@ -51,6 +54,7 @@ public final class Suggestion {
     replaces = Native.string(texts[2]).length();
     source = Native.string(texts[3]);
     verdict = Native.string(texts[4]);
+    replacesAfter = Native.string(texts[5]).length();
     List<String> pieces = new ArrayList<>();
     List<Double> boxed = new ArrayList<>();
     for (int i = FIRST_WORD; i < texts.length; i++) {
