@@ -17,7 +17,8 @@ else()
   set(CMAKE_JAVA_COMPILE_FLAGS --release 8 -encoding UTF-8 -Xlint:all,-options -Werror)
   file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.java)
   add_jar(edge-compose ${library_sources})
-  add_jar(demo Demo.java demo/edgecompose/demo/BarDemo.java INCLUDE_JARS edge-compose)
+  add_jar(demo Demo.java demo/edgecompose/demo/BarDemo.java demo/edgecompose/demo/PlainField.java
+          INCLUDE_JARS edge-compose)
 endif()
 
 add_library(edge_compose_jni SHARED jni/calls.cpp jni/profiles.cpp jni/sessions.cpp

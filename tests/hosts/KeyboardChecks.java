@@ -3,6 +3,7 @@ package hosts;
 import edgecompose.Composer;
 import edgecompose.Draft.Field;
 import edgecompose.Profile;
+import edgecompose.demo.PlainField;
 import edgecompose.keyboard.InputKind;
 import edgecompose.keyboard.Keyboard;
 import java.io.File;
@@ -10,48 +11,19 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** The keyboard in a field that composes, as Android's do. It needs assertions switched on. */
-public final class KeyboardChecks implements Keyboard.Editor {
+/** The keyboard with no Android around it. It needs assertions switched on. */
+public final class KeyboardChecks {
   private static final int PROSE = 0x8001;
   private static final int MULTI_LINE = 0x20000;
   private static final String SLIP = "See you at the party tonihgt";
 
-  private final StringBuilder text = new StringBuilder();
+  private final PlainField field = new PlainField();
   private final BlockingQueue<Runnable> looper = new LinkedBlockingQueue<>();
   private final Keyboard keyboard;
-  private int composing;
   private List<String> bar;
 
   private KeyboardChecks(Composer composer) {
     keyboard = new Keyboard(composer, looper::add, labels -> bar = labels);
-  }
-
-  @Override
-  public CharSequence getTextBeforeCursor(int length) {
-    return text.toString();
-  }
-
-  @Override
-  public CharSequence getTextAfterCursor(int length) {
-    return "";
-  }
-
-  @Override
-  public void finishComposingText() {
-    composing = 0;
-  }
-
-  /** It passes over the composing text. */
-  @Override
-  public void deleteSurroundingText(int before, int after) {
-    text.delete(text.length() - composing - before, text.length() - composing);
-  }
-
-  /** It replaces the composing text. */
-  @Override
-  public void commitText(CharSequence inserted) {
-    text.replace(text.length() - composing, text.length(), inserted.toString());
-    composing = 0;
   }
 
   private void settle() throws InterruptedException {
@@ -61,14 +33,13 @@ public final class KeyboardChecks implements Keyboard.Editor {
   }
 
   private void open(int inputType, String typed) throws InterruptedException {
-    text.replace(0, text.length(), typed);
-    composing = typed.length() - typed.lastIndexOf(' ') - 1;
-    keyboard.startInput(this, InputKind.of(inputType, 0));
+    field.text.replace(0, field.text.length(), typed);
+    keyboard.startInput(field, InputKind.of(inputType, 0), "");
     settle();
   }
 
   private void holds(String expected) {
-    assert text.toString().equals(expected) : text;
+    assert field.text.toString().equals(expected) : field.text;
   }
 
   private void picks() throws InterruptedException {
@@ -82,30 +53,29 @@ public final class KeyboardChecks implements Keyboard.Editor {
 
   private void staysOutOfASelection() throws InterruptedException {
     open(PROSE, SLIP);
-    keyboard.selectionChanged(true);
+    keyboard.selectionChanged(SLIP.length(), SLIP.length() + 1, -1);
     assert bar.isEmpty();
     keyboard.pick(0);
     holds(SLIP);
-    keyboard.selectionChanged(false);
+    keyboard.selectionChanged(SLIP.length(), SLIP.length(), -1);
     settle();
     assert bar.contains("tonight");
   }
 
   private void corrects() throws InterruptedException {
     open(0x1, SLIP);
-    keyboard.endWord(" ");
+    keyboard.press(" ", null);
     holds(SLIP + " ");
     open(PROSE, SLIP);
-    assert !keyboard.backspace();
-    keyboard.endWord(" ");
+    keyboard.press(" ", null);
     holds("See you at the party tonight ");
-    assert keyboard.backspace();
+    keyboard.press(Keyboard.BACKSPACE, null);
     holds(SLIP);
     settle();
-    keyboard.endWord(" ");
+    keyboard.press(" ", null);
     holds(SLIP + " ");
     open(PROSE, SLIP);
-    keyboard.endWord(".");
+    keyboard.press(".", null);
     holds(SLIP + ".");
   }
 
@@ -129,6 +99,8 @@ public final class KeyboardChecks implements Keyboard.Editor {
       assert InputKind.of(type, 0).field == Field.SECRET : type;
     }
     assert InputKind.of(0x20051, 0).field == Field.TEXT && InputKind.of(0x20051, 0).autocorrects;
+    // A web page's long field, with autocorrect="off" and without.
+    assert !InputKind.of(0x200A1, 0).autocorrects && InputKind.of(0x280A1, 0).autocorrects;
     assert InputKind.of(PROSE, 0x1000000).field == Field.PRIVATE;
   }
 

@@ -63,6 +63,7 @@ def build(bundle, tmp_path_factory):
         "enter",
         "secrets",
         "aFieldThatHasGone",
+        "waitsForTheApp",
         "lateReports",
     ],
 )
@@ -76,8 +77,19 @@ def test_the_bar(build, bundle, check):
 
 
 @pytest.mark.real
-def test_it_corrects_undoes_and_writes_the_phrase(build):
-    assert run_java(build, "hosts.android.BarChecks", "writingAMail", ec.prepare()) == ""
+@pytest.mark.parametrize(
+    "check",
+    [
+        "writingAMail",
+        "mendingInsideAWord",
+        "correctingOnlyWhereItMay",
+        "correctingTooLate",
+        "correctingInALongMail",
+        "readingTouches",
+    ],
+)
+def test_with_the_real_model(build, check):
+    assert run_java(build, "hosts.android.BarChecks", check, ec.prepare()) == ""
 
 
 def place_in(archive):
@@ -200,7 +212,12 @@ def apk(android_jar, bundle, tmp_path_factory):
 
 def test_the_android_classes_compile(android_jar, apk, tmp_path):
     needs(["javac", "-version"])
-    folders = MAIN, apk.parent, REPOSITORY / "samples/jvm/src"
+    folders = (
+        MAIN,
+        apk.parent,
+        REPOSITORY / "samples/jvm/src",
+        Path(__file__).parent / "android/api24",
+    )
     sources = [source for folder in folders for source in folder.rglob("*.java")]
     output_of("javac", *STRICT, "-cp", android_jar, "-d", tmp_path, *sources)
     classes = tmp_path / setting("namespace").replace(".", "/")

@@ -18,7 +18,7 @@ def build(sdk, tmp_path_factory):
     folder = tmp_path_factory.mktemp("jvm")
     build_binding(sdk, folder)
     sources = Path(__file__).parent.glob("*.java")
-    output_of("javac", "-cp", folder / "edge-compose.jar", "-d", folder, *sources)
+    output_of("javac", "-cp", folder / "*", "-d", folder, *sources)
     return folder
 
 
@@ -45,6 +45,7 @@ def test_its_session_shows_what_python_s_does(java):
     "check",
     [
         "errors",
+        "keysAndChoices",
         "feedback",
         "emoji",
         "memory",

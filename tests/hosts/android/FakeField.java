@@ -21,7 +21,12 @@ final class FakeField implements Connection {
   final List<String> events = new ArrayList<>();
 
   int maxLength = Integer.MAX_VALUE;
+  int longestRead = Integer.MAX_VALUE;
   int reads;
+
+  /** The calls that would wait for the app: reads, and questions about capitals. */
+  int waits;
+
   boolean hasGone;
   int start;
   int end;
@@ -59,7 +64,7 @@ final class FakeField implements Connection {
 
   @Override
   public CharSequence getTextBeforeCursor(int length) {
-    return read(Math.max(start - length, 0), start);
+    return read(Math.max(start - Math.min(length, longestRead), 0), start);
   }
 
   @Override
@@ -69,12 +74,19 @@ final class FakeField implements Connection {
 
   @Override
   public CharSequence getSelectedText() {
-    return start == end ? null : read(start, end);
+    String selected = read(start, end);
+    return start == end ? null : selected;
   }
 
   @Override
   public int getCursorCapsMode(int modes) {
-    boolean startsSentence = text.substring(0, start).matches("(?s)(.*([.?!] |\n))? *");
+    waits++;
+    return getCapsMode(text.substring(0, start), modes);
+  }
+
+  @Override
+  public int getCapsMode(String before, int modes) {
+    boolean startsSentence = before.matches("(?s)(.*([.?!] |\n))? *");
     return modes & (CAPITAL_CHARACTERS | (startsSentence ? CAPITAL_SENTENCES : 0));
   }
 
@@ -109,9 +121,9 @@ final class FakeField implements Connection {
   @Override
   public void deleteSurroundingText(int before, int after) {
     // Editors differ on whether it passes over composing text, so a keyboard must not have any.
-    assert composingStart < 0 && start == end && before <= start && after == 0;
-    assert !Character.isLowSurrogate(text.charAt(start - before));
-    delete(start - before, start);
+    assert composingStart < 0 && start == end && before <= start && end + after <= text.length();
+    assert before == 0 || !Character.isLowSurrogate(text.charAt(start - before));
+    delete(start - before, end + after);
   }
 
   @Override
@@ -133,6 +145,7 @@ final class FakeField implements Connection {
 
   private String read(int from, int to) {
     reads++;
+    waits++;
     return hasGone ? null : text.substring(from, to);
   }
 

@@ -1,11 +1,14 @@
 package hosts.android;
 
 import edgecompose.Composer;
+import edgecompose.KeyPlace;
+import edgecompose.Touch;
 import edgecompose.typing.Field;
 import edgecompose.typing.Key;
 import edgecompose.typing.Page;
 import edgecompose.typing.Shift;
 import edgecompose.typing.Typist;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -28,6 +31,8 @@ final class Phone implements Typist.Screen {
   /** The field's reports wait for {@link #deliver}, as those of a busy app do. */
   boolean isLate;
 
+  private final List<KeyPlace> places = new ArrayList<>();
+
   Phone(Composer composer) {
     typist.setComposer(composer);
   }
@@ -45,7 +50,7 @@ final class Phone implements Typist.Screen {
   }
 
   void open(int inputType, String text) {
-    open(new Field(inputType, 0, false, 0), new FakeField(text));
+    open(new Field(inputType, 0, false, 0, ""), new FakeField(text));
   }
 
   void open(Field kind, FakeField newField) {
@@ -98,6 +103,40 @@ final class Phone implements Typist.Screen {
     }
   }
 
+  /** Gives the answers time to come before each key, as a person does. */
+  void typeSlowly(String keys) {
+    for (String one : keys.split("")) {
+      settle();
+      type(one);
+    }
+    settle();
+  }
+
+  /** Lays the letters out as KeyGrid does, with each row in the middle. */
+  void layOut(double keyWidth, double keyHeight) {
+    places.clear();
+    double y = keyHeight / 2;
+    for (List<Key> row : Page.LETTERS.rows()) {
+      double left = (Page.WIDTH - row.stream().mapToDouble(key -> key.width).sum()) / 2;
+      for (Key key : row) {
+        if (key.kind == Key.Kind.CHARACTER || key.kind == Key.Kind.SPACE) {
+          double x = (left + key.width / 2) * keyWidth;
+          places.add(new KeyPlace(key.text, x, y, key.width * keyWidth, keyHeight));
+        }
+        left += key.width;
+      }
+      y += keyHeight;
+    }
+    typist.keysPlaced(Page.LETTERS, places);
+  }
+
+  /** A slow tap on a letter, this share of its width to the right of its centre. */
+  void tap(String letter, double aside) {
+    KeyPlace place = places.stream().filter(one -> one.key.equals(letter)).findFirst().get();
+    settle();
+    press(find(key -> key.text.equals(letter)), new Touch(place.x + aside * place.width, place.y));
+  }
+
   void holds(String expected) {
     assert field.text.toString().equals(expected) : field.text + " is not " + expected;
   }
@@ -107,7 +146,11 @@ final class Phone implements Typist.Screen {
   }
 
   private void press(Key key) {
-    typist.press(key);
+    press(key, null);
+  }
+
+  private void press(Key key, Touch touch) {
+    typist.press(key, touch);
     assert !field.isInBatch();
     deliver(isLate ? 0 : Integer.MAX_VALUE);
   }

@@ -18,6 +18,7 @@ public final class TypingChecks {
   private static final int NO_ENTER_ACTION = 0x40000000;
 
   private static Phone phone;
+  private static boolean hasComposer;
 
   static void layout() {
     StringBuilder all = new StringBuilder();
@@ -38,7 +39,7 @@ public final class TypingChecks {
     assert phone.page == Page.SYMBOLS;
     phone.open(Phone.TEXT, "");
     phone.type("1");
-    phone.typist.startInput(phone.field, new Field(Phone.TEXT, 0, false, 0), true);
+    phone.typist.startInput(phone.field, new Field(Phone.TEXT, 0, false, 0, ""), true);
     assert phone.page == Page.SYMBOLS;
     phone.type(" ");
     assert phone.page == Page.LETTERS;
@@ -81,11 +82,12 @@ public final class TypingChecks {
     phone.type("h");
     phone.holds("sho it'");
 
-    // The next key comes before the field has told of what the app did.
+    // A key that deletes comes before the field has told of what the app did.
     phone.field.select(7, 7);
-    phone.type("d");
-    phone.holds("sho it'd");
+    phone.press(BACKSPACE);
+    phone.holds("sho it");
     phone.field.clear();
+    phone.settle();
     phone.field.maxLength = 3;
     phone.type("abcde");
     phone.press(BACKSPACE);
@@ -93,7 +95,7 @@ public final class TypingChecks {
 
     phone.type("c");
     phone.field.maxLength = 9;
-    phone.typist.startInput(phone.field, new Field(Phone.TEXT, 0, false, 0), true);
+    phone.typist.startInput(phone.field, new Field(Phone.TEXT, 0, false, 0, ""), true);
     phone.type("d");
     phone.typist.finishInput();
     assert phone.field.composing().isEmpty();
@@ -107,12 +109,20 @@ public final class TypingChecks {
       phone.press(BACKSPACE);
       phone.holds(left);
     }
-    assert phone.field.events.equals(List.of("delete", "delete")) : phone.field.events;
+    // The field gets the key at its start, and for the emoji if no session knows its size.
+    assert phone.field.events.size() == (hasComposer ? 1 : 2) : phone.field.events;
+
+    phone.open(Phone.TEXT, "x".repeat(1200));
+    for (int count = 0; count < 1199; count++) {
+      phone.press(BACKSPACE);
+    }
+    phone.holds("x");
+    assert phone.field.events.isEmpty();
 
     FakeField selected = new FakeField("one two three");
     selected.select(4, 8);
     selected.updates.clear(); // from before the keyboard was shown
-    phone.open(new Field(Phone.TEXT, 0, false, 0), selected);
+    phone.open(new Field(Phone.TEXT, 0, false, 0, ""), selected);
     phone.press(BACKSPACE);
     phone.holds("one three");
   }
@@ -126,12 +136,12 @@ public final class TypingChecks {
   }
 
   static void enter() {
-    entering(new Field(Phone.TEXT, SEND, false, 0), "a", "action 4");
-    entering(new Field(Phone.TEXT, SEND, true, 77), "a", "action 77");
-    entering(new Field(Phone.MAIL_BODY, SEND, false, 0), "A", "action 4");
-    entering(new Field(Phone.MAIL_BODY, SEND | NO_ENTER_ACTION, false, 0), "A\n");
-    entering(new Field(Phone.TEXT, 1, false, 0), "a", "enter");
-    entering(new Field(0, 0, false, 0), "a", "enter");
+    entering(new Field(Phone.TEXT, SEND, false, 0, ""), "a", "action 4");
+    entering(new Field(Phone.TEXT, SEND, true, 77, ""), "a", "action 77");
+    entering(new Field(Phone.MAIL_BODY, SEND, false, 0, ""), "A", "action 4");
+    entering(new Field(Phone.MAIL_BODY, SEND | NO_ENTER_ACTION, false, 0, ""), "A\n");
+    entering(new Field(Phone.TEXT, 1, false, 0, ""), "a", "enter");
+    entering(new Field(0, 0, false, 0, ""), "a", "enter");
   }
 
   static void secrets() {
@@ -160,6 +170,31 @@ public final class TypingChecks {
     phone.press(BACKSPACE);
     phone.holds("th");
     assert phone.words.isEmpty();
+  }
+
+  private static void waitsAtMost(int most, Runnable action) {
+    phone.field.waits = 0;
+    action.run();
+    phone.settle();
+    assert phone.field.waits <= most : phone.field.waits;
+  }
+
+  static void waitsForTheApp() {
+    for (boolean isLate : new boolean[] {false, true}) {
+      phone.isLate = isLate;
+      phone.open(Phone.TEXT | FakeField.CAPITAL_SENTENCES, "");
+      waitsAtMost(2, () -> phone.type("w")); // its report tells where the cursor is
+      waitsAtMost(0, () -> phone.type("e met at 5. it's fine, i think"));
+      waitsAtMost(1, () -> phone.press(BACKSPACE));
+      waitsAtMost(2, () -> phone.select(2, 2));
+      waitsAtMost(0, () -> phone.type(" all"));
+      phone.holds("We all met at 5. It's fine, i thin");
+
+      phone.open(0x61 | FakeField.CAPITAL_SENTENCES, ""); // a name, of which no copy is kept
+      waitsAtMost(2, () -> phone.type("a"));
+      waitsAtMost(2, () -> phone.type("da"));
+      phone.holds("Ada");
+    }
   }
 
   /** However late the reports come, the text is what a plain typewriter would give. */
@@ -191,6 +226,7 @@ public final class TypingChecks {
   public static void main(String[] arguments) throws ReflectiveOperationException {
     try (Composer composer = arguments.length > 1 ? new Composer(new File(arguments[1])) : null) {
       phone = new Phone(composer);
+      hasComposer = composer != null;
       TypingChecks.class.getDeclaredMethod(arguments[0]).invoke(null);
     }
   }

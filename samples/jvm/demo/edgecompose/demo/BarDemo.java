@@ -11,52 +11,24 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /** Types TEXT key by key and prints the bar after each, then picks the first candidate. */
-public final class BarDemo implements Keyboard.Editor {
-  private final StringBuilder text = new StringBuilder();
+public final class BarDemo {
+  private final PlainField field = new PlainField();
   private final BlockingQueue<Runnable> looper = new LinkedBlockingQueue<>();
   private List<String> bar;
 
-  @Override
-  public CharSequence getTextBeforeCursor(int length) {
-    return text.substring(Math.max(text.length() - length, 0));
-  }
-
-  @Override
-  public CharSequence getTextAfterCursor(int length) {
-    return "";
-  }
-
-  @Override
-  public void finishComposingText() {}
-
-  @Override
-  public void deleteSurroundingText(int before, int after) {
-    text.setLength(text.length() - before);
-  }
-
-  @Override
-  public void commitText(CharSequence inserted) {
-    text.append(inserted);
-  }
-
   private void type(Composer composer, String keys) throws InterruptedException {
     Keyboard keyboard = new Keyboard(composer, looper::add, labels -> bar = labels);
-    keyboard.startInput(this, new InputKind(Draft.Field.TEXT, true, true));
+    keyboard.startInput(field, new InputKind(Draft.Field.TEXT, true, true), "");
     for (int key : keys.codePoints().toArray()) {
-      if (key == ' ') {
-        keyboard.endWord(" ");
-      } else {
-        text.appendCodePoint(key);
-        keyboard.selectionChanged(false);
-      }
+      keyboard.press(new String(Character.toChars(key)), null);
       while (keyboard.isBusy()) {
         looper.take().run();
       }
-      System.out.println(text + "| " + bar);
+      System.out.println(field.text + "| " + bar);
     }
     keyboard.pick(0);
     keyboard.finishInput();
-    System.out.println(text + "| " + bar);
+    System.out.println(field.text + "| " + bar);
   }
 
   public static void main(String[] arguments) throws InterruptedException {

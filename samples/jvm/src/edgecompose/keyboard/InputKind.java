@@ -19,7 +19,7 @@ public final class InputKind {
 
   public final Draft.Field field;
 
-  /** Whether a space may change the word before it. */
+  /** Whether a key may change the words before it. */
   public final boolean autocorrects;
 
   /** Whether it can hold a line break. */
@@ -40,9 +40,11 @@ public final class InputKind {
       return new InputKind(Draft.Field.SECRET, false, false);
     }
     boolean isPrivate = (imeOptions & IME_FLAG_NO_PERSONALIZED_LEARNING) != 0;
+    // Apps often leave the flag off their long fields. A browser does so only if the page asks.
+    boolean isOnWebPage = (inputType & MASK_VARIATION) == VARIATION_WEB_EDIT_TEXT;
+    int correcting = isOnWebPage ? FLAG_AUTO_CORRECT : FLAG_AUTO_CORRECT | FLAG_MULTI_LINE;
     return new InputKind(isPrivate ? Draft.Field.PRIVATE : Draft.Field.TEXT,
-        (inputType & (FLAG_AUTO_CORRECT | FLAG_MULTI_LINE)) != 0,
-        (inputType & FLAG_MULTI_LINE) != 0);
+        (inputType & correcting) != 0, (inputType & FLAG_MULTI_LINE) != 0);
   }
 
   private static boolean isProse(int inputType) {

@@ -3,8 +3,10 @@ package edgecompose.keyboard;
 import edgecompose.ComposeException;
 import edgecompose.Composer;
 import edgecompose.Draft;
+import edgecompose.KeyPlace;
 import edgecompose.Session;
 import edgecompose.Suggestion;
+import edgecompose.Touch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -12,19 +14,28 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * The candidate bar of a soft keyboard: three words, and after them the whole phrase or the
- * entry of a shortcut, where there is one. It also corrects a word as it ends. Call it on the
- * thread of the user interface.
+ * What a soft keyboard's keys write, and its candidate bar: three words, and after them the whole
+ * phrase or the entry of a shortcut, where there is one. Call it on the thread of the user
+ * interface.
  *
  * <p>No key is lost if the composer fails: the bar is then empty until the next field.
  */
 public final class Keyboard {
-  /** The part of Android's InputConnection that it needs. */
+  /** The part of Android's InputConnection that it needs. The cursor follows what is written. */
   public interface Editor {
     /** These two are null once the field has gone. */
     CharSequence getTextBeforeCursor(int length);
 
     CharSequence getTextAfterCursor(int length);
+
+    /** Null if there is none. */
+    CharSequence getSelectedText();
+
+    void beginBatchEdit();
+
+    void endBatchEdit();
+
+    void setComposingText(CharSequence text);
 
     void finishComposingText();
 
@@ -33,14 +44,16 @@ public final class Keyboard {
     void commitText(CharSequence text);
   }
 
-  private static final int BEFORE = 1000;
-  private static final int AFTER = 100;
+  public static final String BACKSPACE = "\b";
+
+  private static final char FIRST_COMBINING_MARK = '\u0300';
   private static final int SLOTS = 3;
 
   private final Executor userInterface;
   private final Consumer<List<String>> bar;
   private Composer composer;
-  private Editor editor;
+  private List<KeyPlace> keys;
+  private FieldText text;
   private Session session;
   private Session.View shown;
   private List<String> labels = new ArrayList<>();
@@ -57,48 +70,75 @@ public final class Keyboard {
   /** It serves from the next {@link #startInput} on. */
   public void setComposer(Composer composer) {
     this.composer = composer;
+    passKeys();
   }
 
-  /** From onStartInput. If that tells of a selection, call {@link #selectionChanged} next. */
-  public void startInput(Editor newEditor, InputKind newKind) {
+  /** Where the letters and the space bar are. Call it again whenever they move. */
+  public void setKeys(List<KeyPlace> places) {
+    keys = new ArrayList<>(places);
+    passKeys();
+  }
+
+  /** From onStartInput. {@code language} is a BCP 47 tag, or empty if it is not known. */
+  public void startInput(Editor editor, InputKind newKind, String language) {
     finishInput();
-    editor = newEditor;
     kind = newKind;
+    text = new FieldText(editor, kind.field == Draft.Field.SECRET);
     if (composer == null || kind.field == Draft.Field.SECRET) {
-      return; // its text is not even read
+      return;
     }
     Draft.Context context = new Draft.Context();
     context.field = kind.field;
+    context.language = language;
     Session.Options options = new Session.Options();
     options.candidates = SLOTS;
     options.correct = true;
+    options.autocorrect = kind.autocorrects;
     options.onChange = view -> userInterface.execute(this::draw);
     try {
       session = composer.session(context, options);
     } catch (ComposeException failure) {
       return;
     }
-    selectionChanged(false);
+    report();
   }
 
-  /** From onUpdateSelection, which follows every change of the text. */
-  public void selectionChanged(boolean isTextSelected) {
-    if (session == null) {
-      return;
+  /**
+   * From onUpdateSelection. Returns whether that is news, and not the echo of a key or a pick.
+   */
+  public boolean selectionChanged(int start, int end, int composingEnd) {
+    if (text == null || !text.selectionChanged(start, end, composingEnd)) {
+      return false;
     }
-    CharSequence before = editor.getTextBeforeCursor(BEFORE);
-    CharSequence after = editor.getTextAfterCursor(AFTER);
-    try {
-      // A commit would take the selection's place.
-      if (isTextSelected || before == null || after == null) {
-        session.pause();
-      } else {
-        session.edit(before, after);
-      }
-    } catch (ComposeException failure) {
-      closeSession();
+    report();
+    return true;
+  }
+
+  /** Its copy of the last 1,000 chars, or null if the field is secret or has not told them. */
+  public String textBeforeCursor() {
+    return text == null ? null : text.before();
+  }
+
+  /**
+   * Types a character or {@link #BACKSPACE}, and with it any correction or its undoing. {@code
+   * touch} may be null. Returns false for a Backspace that is left to the field: send it the key.
+   */
+  public boolean press(String key, Touch touch) {
+    if (text == null) {
+      return true;
     }
-    draw();
+    Session.Edit edit = editFor(key, touch);
+    // It deletes by count, so it must be for the text as it is now.
+    int deleted = Math.max(edit == null ? 0 : edit.replaces, key.equals(BACKSPACE) ? 1 : 0);
+    if (deleted > 0 && text.isAtCursor() && !text.confirm(deleted)) {
+      report();
+      edit = editFor(key, touch);
+    }
+    if (!key.equals(BACKSPACE) || (edit != null && edit.replaces > 0)) {
+      write(edit, key);
+      return true;
+    }
+    return deletePlainly();
   }
 
   /** Which of the bar's labels is the phrase, or -1. */
@@ -106,31 +146,29 @@ public final class Keyboard {
     return phraseSlot;
   }
 
-  /** Writes what the bar shows there, if that still fits the text. */
-  public void pick(int slot) {
+  /** Writes what the bar shows there, if that still fits the text. Returns whether it does. */
+  public boolean pick(int slot) {
     if (slot < 0 || slot >= labels.size()) {
-      return;
+      return false;
     }
-    Session.Edit edit = ask(open -> slot == phraseSlot ? takePhrase() : pickWord(slot));
-    if (edit != null) {
-      write(edit, edit.text.endsWith("\n") ? "" : " "); // as soft keyboards do
-    }
-  }
-
-  /** Types a space or a mark of punctuation, after correcting the word that it ends. */
-  public void endWord(String key) {
-    if (editor != null) {
-      write(kind.autocorrects ? ask(Session::correct) : null, key);
-    }
-  }
-
-  /** Takes back a correction that was just made. If it returns false, delete as usual. */
-  public boolean backspace() {
-    Session.Edit edit = ask(Session::undo);
+    // A newer text or answer may move it, or take it away.
+    String seen = labels.get(slot);
+    boolean isPhrase = slot == phraseSlot;
+    text.read();
+    report();
+    Session.Edit edit = ask(open -> isPhrase ? takePhrase(seen) : pickWord(seen));
     if (edit != null) {
       write(edit, "");
+      press(" ", null); // as soft keyboards do; the session knows whether one is needed
     }
     return edit != null;
+  }
+
+  /** Ends the composing text as it stands. Call it before the field's action, such as Send. */
+  public void finishWord() {
+    if (text != null) {
+      text.finishWord();
+    }
   }
 
   /** Whether the bar is yet to be brought up to date. */
@@ -140,8 +178,55 @@ public final class Keyboard {
 
   /** From onFinishInput. */
   public void finishInput() {
-    editor = null;
+    finishWord();
+    text = null;
     closeSession();
+  }
+
+  private void passKeys() {
+    try {
+      if (composer != null && keys != null) {
+        composer.setKeyboard(keys);
+      }
+    } catch (ComposeException failure) {
+      if (failure.kind == ComposeException.Kind.INPUT) {
+        throw failure;
+      }
+    }
+  }
+
+  private void report() {
+    ask(open -> {
+      if (text.isAtCursor()) {
+        open.edit(text.before(), text.after());
+      } else {
+        open.pause();
+      }
+      return null;
+    });
+    draw();
+  }
+
+  /** Null if no session has the text. */
+  private Session.Edit editFor(String key, Touch touch) {
+    return text.isAtCursor() ? ask(open -> open.press(key, touch)) : null;
+  }
+
+  private boolean deletePlainly() {
+    String before = text.isAtCursor() ? text.before() : null;
+    if (before != null && before.isEmpty()) {
+      return false; // an app may still want to know, to remove a bullet or an attachment
+    }
+    // A key event takes another way to the field, and a later letter could overtake it. But the
+    // field knows best where an emoji starts, and a terminal takes nothing else.
+    boolean isSimple = before != null && before.charAt(before.length() - 1) < FIRST_COMBINING_MARK;
+    if (isSimple) {
+      text.replace(1, 0, "");
+    } else {
+      text.lose();
+    }
+    report();
+    return isSimple;
   }
 
   private void closeSession() {
@@ -163,30 +248,29 @@ public final class Keyboard {
     }
   }
 
-  private Session.Edit takePhrase() {
-    boolean isCurrent = hasPhrase(shown) && label(shown.ghost).equals(labels.get(phraseSlot));
+  private Session.Edit takePhrase(String seen) {
+    boolean isCurrent = hasPhrase(shown) && label(shown.ghost).equals(seen);
     return isCurrent ? session.take(shown.ghost.words.size()) : null;
   }
 
-  private Session.Edit pickWord(int slot) {
-    // An answer may have come that the bar does not show yet.
+  private Session.Edit pickWord(String seen) {
     List<Suggestion> words = session.view().candidates;
     for (int index = 0; index < words.size(); index++) {
-      if (label(words.get(index)).equals(labels.get(slot))) {
+      if (label(words.get(index)).equals(seen)) {
         return session.pick(index);
       }
     }
     return null;
   }
 
+  /** With no edit, it writes the key. */
   private void write(Session.Edit edit, String key) {
-    // Else the commit would replace the typed start of the word, and the deletion pass over it.
-    editor.finishComposingText();
-    if (edit != null && edit.replaces > 0) {
-      editor.deleteSurroundingText(edit.replaces, 0);
+    if (edit == null) {
+      text.replace(0, 0, key);
+    } else {
+      text.replace(edit.replaces, edit.replacesAfter, edit.text);
     }
-    editor.commitText(edit == null ? key : edit.text + key);
-    selectionChanged(false);
+    report();
   }
 
   private boolean fits(Suggestion one) {

@@ -1,6 +1,7 @@
 package edgecompose.ime;
 
 import android.inputmethodservice.InputMethodService;
+import android.text.TextUtils;
 import android.view.KeyEvent;
 import android.view.inputmethod.InputConnection;
 import edgecompose.typing.Connection;
@@ -36,6 +37,11 @@ final class AppConnection implements Connection {
   @Override
   public int getCursorCapsMode(int modes) {
     return field.getCursorCapsMode(modes);
+  }
+
+  @Override
+  public int getCapsMode(String text, int modes) {
+    return TextUtils.getCapsMode(text, text.length(), modes);
   }
 
   @Override

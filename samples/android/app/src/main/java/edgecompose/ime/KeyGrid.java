@@ -1,18 +1,24 @@
 package edgecompose.ime;
 
+import android.annotation.SuppressLint;
 import android.content.Context;
 import android.view.Gravity;
 import android.view.HapticFeedbackConstants;
 import android.view.LayoutInflater;
+import android.view.MotionEvent;
+import android.view.View;
 import android.view.ViewConfiguration;
 import android.view.ViewGroup;
 import android.view.inputmethod.InputMethodManager;
 import android.widget.Button;
 import android.widget.LinearLayout;
+import edgecompose.KeyPlace;
+import edgecompose.Touch;
 import edgecompose.typing.Key;
 import edgecompose.typing.Page;
 import edgecompose.typing.Shift;
 import edgecompose.typing.Typist;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +29,10 @@ final class KeyGrid {
   private final Context context;
   private final Typist typist;
   private final Map<Key, Button> buttons = new HashMap<>();
+
+  /** Where a finger came down on each key that is held. Two thumbs may overlap. */
+  private final Map<Key, Touch> touches = new HashMap<>();
+
   private Page page;
   private Shift shift;
   private CharSequence action;
@@ -31,6 +41,7 @@ final class KeyGrid {
     this.rows = rows;
     this.typist = typist;
     context = rows.getContext();
+    rows.addOnLayoutChangeListener((view, l, t, r, b, oldL, oldT, oldR, oldB) -> tellPlaces());
     show(Page.LETTERS, Shift.OFF);
   }
 
@@ -47,6 +58,7 @@ final class KeyGrid {
     if (newPage != page) {
       rows.removeAllViews();
       buttons.clear();
+      touches.clear();
       newPage.rows().forEach(this::addRow);
     }
     page = newPage;
@@ -69,10 +81,39 @@ final class KeyGrid {
     rows.addView(row, ViewGroup.LayoutParams.MATCH_PARENT, ViewGroup.LayoutParams.WRAP_CONTENT);
   }
 
+  private void tellPlaces() {
+    List<KeyPlace> places = new ArrayList<>();
+    buttons.forEach((key, button) -> {
+      int width = button.getWidth();
+      int height = button.getHeight();
+      boolean writes = key.kind == Key.Kind.CHARACTER || key.kind == Key.Kind.SPACE;
+      if (writes && width > 0 && height > 0) {
+        Touch centre = inGrid(button, width / 2.0, height / 2.0);
+        places.add(new KeyPlace(key.text, centre.x, centre.y, width, height));
+      }
+    });
+    if (!places.isEmpty()) {
+      typist.keysPlaced(page, places);
+    }
+  }
+
+  /** From a button's own pixels to those of the grid. */
+  private static Touch inGrid(View button, double x, double y) {
+    View row = (View) button.getParent();
+    return new Touch(row.getLeft() + button.getLeft() + x, row.getTop() + button.getTop() + y);
+  }
+
+  @SuppressLint("ClickableViewAccessibility") // it only watches, and the button makes the click
   private void listen(Key key, Button button) {
+    button.setOnTouchListener((view, event) -> {
+      if (event.getActionMasked() == MotionEvent.ACTION_DOWN) {
+        touches.put(key, inGrid(view, event.getX(), event.getY()));
+      }
+      return false;
+    });
     button.setOnClickListener(view -> {
       view.performHapticFeedback(HapticFeedbackConstants.KEYBOARD_TAP);
-      typist.press(key);
+      typist.press(key, touches.remove(key));
     });
     if (key.kind == Key.Kind.BACKSPACE) {
       button.setOnLongClickListener(view -> {
@@ -88,7 +129,7 @@ final class KeyGrid {
   }
 
   private void repeat(Key key, Button button) {
-    typist.press(key);
+    typist.press(key, null);
     Runnable again = () -> {
       if (button.isPressed() && button.isShown()) {
         repeat(key, button);

@@ -8,6 +8,8 @@ import android.util.Log;
 import android.view.View;
 import android.view.inputmethod.EditorInfo;
 import android.view.inputmethod.InputConnection;
+import android.view.inputmethod.InputMethodManager;
+import android.view.inputmethod.InputMethodSubtype;
 import edgecompose.Composer;
 import edgecompose.typing.ComposerLoader;
 import edgecompose.typing.Field;
@@ -75,10 +77,22 @@ public final class KeyboardService extends InputMethodService implements Compose
       return;
     }
     boolean hasLabel = info.actionLabel != null;
-    Field field = new Field(info.inputType, info.imeOptions, hasLabel, info.actionId);
+    Field field =
+        new Field(info.inputType, info.imeOptions, hasLabel, info.actionId, languageOf(info));
     CharSequence action = hasLabel ? info.actionLabel : getTextForImeAction(info.imeOptions);
     screen.setAction(field.hasAction ? action : null);
     typist.startInput(new AppConnection(this, connection), field, restarting);
+  }
+
+  /** An app gives a hint only where it is sure, and puts the likeliest language first. */
+  @SuppressWarnings("deprecation") // method.xml gives a locale, which the composer reads as well
+  private String languageOf(EditorInfo info) {
+    if (info.hintLocales != null && !info.hintLocales.isEmpty()) {
+      return info.hintLocales.get(0).toLanguageTag();
+    }
+    InputMethodSubtype subtype =
+        getSystemService(InputMethodManager.class).getCurrentInputMethodSubtype();
+    return subtype == null ? "" : subtype.getLocale();
   }
 
   @Override

@@ -2,18 +2,12 @@ package edgecompose.typing;
 
 import edgecompose.keyboard.Keyboard;
 
-/** The part of Android's InputConnection that typing needs. The cursor follows what is written. */
+/** The part of Android's InputConnection that typing needs. */
 public interface Connection extends Keyboard.Editor {
-  void beginBatchEdit();
-
-  void endBatchEdit();
-
-  void setComposingText(CharSequence text);
-
-  /** Null if there is none. */
-  CharSequence getSelectedText();
-
   int getCursorCapsMode(int modes);
+
+  /** The same at the end of this text, with no call to the app. */
+  int getCapsMode(String text, int modes);
 
   void performEditorAction(int action);
 

@@ -19,9 +19,10 @@ public final class Field {
   final int action;
   final InputKind kind;
 
-  /** Only prose is read and composed. */
-  final boolean isProse;
+  /** A BCP 47 tag, or empty. */
+  final String language;
 
+  final boolean isProse;
   final boolean isMultiLine;
 
   /** The flags that ask for automatic capitals. */
@@ -30,7 +31,9 @@ public final class Field {
   final Page firstPage;
 
   /** {@code actionId} counts only if the app has given its action a label of its own. */
-  public Field(int inputType, int imeOptions, boolean hasActionLabel, int actionId) {
+  public Field(
+      int inputType, int imeOptions, boolean hasActionLabel, int actionId, String language) {
+    this.language = language;
     kind = InputKind.of(inputType, imeOptions);
     isProse = kind.field != Draft.Field.SECRET;
 

@@ -7,7 +7,6 @@ import java.util.List;
 
 /** The key layouts. Between them they have all of printable ASCII, as a password may need. */
 public enum Page {
-  // The core corrects slips for QWERTY. For other letters, also set Composer.Settings.keyboard.
   LETTERS("ABC", "qwertyuiop", "asdfghjkl", "zxcvbnm"),
   SYMBOLS("?123", "1234567890", "@#$%&-+()/", "*\"':;!?"),
   MORE_SYMBOLS("=\\<", "~`|^_=\\<>\u00B0", "[]{}\u20AC\u00A3\u00A5\u00A2\u00A7\u00B6",

@@ -1,8 +1,9 @@
 package edgecompose.typing;
 
 import edgecompose.Composer;
+import edgecompose.KeyPlace;
+import edgecompose.Touch;
 import edgecompose.keyboard.Keyboard;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
 
@@ -22,7 +23,6 @@ public final class Typist {
   private final Keyboard keyboard;
   private Field field;
   private FieldEditor editor;
-  private List<String> labels = Collections.emptyList();
   private Page page = Page.LETTERS;
   private Shift shift = Shift.OFF;
 
@@ -36,6 +36,13 @@ public final class Typist {
     keyboard.setComposer(composer);
     if (editor != null) {
       editor.startSuggesting();
+    }
+  }
+
+  /** Where the characters and the space bar of a page are, each time that it is laid out. */
+  public void keysPlaced(Page placed, List<KeyPlace> places) {
+    if (placed == Page.LETTERS) {
+      keyboard.setKeys(places);
     }
   }
 
@@ -57,14 +64,16 @@ public final class Typist {
     }
   }
 
-  public void press(Key key) {
+  /** {@code touch} is null if no finger pressed it, as with a screen reader. */
+  public void press(Key key, Touch touch) {
     if (editor == null) {
       return;
     }
     switch (key.kind) {
       case CHARACTER:
       case SPACE:
-        editor.type(shift.apply(key.text));
+        // On another page, the point would be read as one among the letters.
+        editor.press(shift.apply(key.text), page == Page.LETTERS ? touch : null);
         shift = shift.typed();
         if (key.kind == Key.Kind.SPACE && field.isProse) {
           page = Page.LETTERS;
@@ -77,7 +86,7 @@ public final class Typist {
         page = key.page;
         break;
       case BACKSPACE:
-        editor.backspace();
+        editor.press(Keyboard.BACKSPACE, null);
         break;
       case ENTER:
         editor.enter();
@@ -88,11 +97,7 @@ public final class Typist {
   }
 
   public void pick(int slot) {
-    if (editor == null || slot < 0 || slot >= labels.size()) {
-      return;
-    }
-    String seen = labels.get(slot); // a newer answer may move it, or take it away
-    if (editor.pick(() -> labels.indexOf(seen))) {
+    if (editor != null && editor.pick(slot)) {
       shift = shift.typed();
       showKeys();
     }
@@ -105,10 +110,8 @@ public final class Typist {
 
   /** Wipes the composer's copy of the text. */
   public void finishInput() {
-    if (editor != null) {
-      editor.finish();
-      editor = null;
-    }
+    keyboard.finishInput();
+    editor = null;
   }
 
   private void showKeys() {
@@ -116,8 +119,7 @@ public final class Typist {
     screen.showKeys(page, shift);
   }
 
-  private void showBar(List<String> newLabels) {
-    labels = newLabels;
+  private void showBar(List<String> labels) {
     int slot = keyboard.phraseSlot();
     screen.showBar(slot < 0 ? labels : labels.subList(0, slot), slot < 0 ? null : labels.get(slot));
   }
