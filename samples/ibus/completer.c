@@ -7,6 +7,7 @@ static GThread* loader;
 static GThreadPool* wiper;
 static ec_composer* composer; /* set once, by the loader */
 static ec_session* session;
+static gboolean autocorrects;
 
 static gpointer load(G_GNUC_UNUSED gpointer unused) {
   ec_composer* opened = NULL;
@@ -36,13 +37,18 @@ void completer_stop(void) {
   ec_composer_free(composer);
 }
 
+void completer_autocorrect(gboolean is_on) {
+  if (is_on != autocorrects) completer_wipe();
+  autocorrects = is_on;
+}
+
 ec_session* completer_session(void) {
   if (session == NULL) {
     EC_INIT(ec_session_options, options);
     options.on_change = wake_main_loop;
     options.candidates = kCandidates;
-    /* For the bar alone: on a desktop, nobody expects a space to change a word. */
-    options.correct = 1;
+    options.correct = options.correct_inside = 1;
+    options.no_autocorrect = !autocorrects;
     ec_session_open(g_atomic_pointer_get(&composer), NULL, &options, &session);
   }
   return session;

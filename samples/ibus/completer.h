@@ -13,6 +13,8 @@ void completer_stop(void);
 /* Only one field has the focus, so one session serves them all. It is NULL while there is no
  * model; the SDK's calls then fail, and give nothing to show. */
 ec_session* completer_session(void);
+/* Whether keys may correct words. A change ends the session. */
+void completer_autocorrect(gboolean is_on);
 /* Ends the session, and wipes its text from the cache. */
 void completer_wipe(void);
 

@@ -1,5 +1,6 @@
-/* Keys go on to the application untouched. The engine takes only its own, and only while it shows
- * something. Its parent class keeps dead keys and the Compose key working. */
+/* Keys go on to the application untouched. The engine takes only its own, while it shows something,
+ * and those that do more than write or delete. Its parent class keeps dead keys and the Compose key
+ * working. */
 #include "engine.h"
 
 #include "completer.h"
@@ -26,6 +27,7 @@ G_DEFINE_TYPE(ComposeEngine, compose_engine, IBUS_TYPE_ENGINE_SIMPLE)
 
 /* The one whose text the session has. A process may have an engine for each application. */
 static ComposeEngine* typing;
+static gboolean allows_corrections;
 
 static IBusEngineClass* parent(void) { return compose_engine_parent_class; }
 static IBusEngine* base(ComposeEngine* self) { return (IBusEngine*)self; }
@@ -35,12 +37,19 @@ static gboolean is_for_prose(guint purpose, guint hints) {
          (hints & kSecretHints) == 0;
 }
 
-/* Passwords, PINs, numbers, addresses and terminals are not even kept track of. */
+/* Passwords, PINs, numbers, addresses and terminals are not even kept track of. On Wayland every
+ * application is said to tell its text, so there only the field's echo shows whether it does. */
 static gboolean is_prose(ComposeEngine* self) {
   guint purpose = 0, hints = 0;
   ibus_engine_get_content_type(base(self), &purpose, &hints);
   return is_for_prose(purpose, hints) &&
          (base(self)->client_capabilities & IBUS_CAP_SURROUNDING_TEXT) != 0;
+}
+
+static gboolean may_correct(ComposeEngine* self) {
+  guint purpose = 0, hints = 0;
+  ibus_engine_get_content_type(base(self), &purpose, &hints);
+  return allows_corrections && (hints & IBUS_INPUT_HINT_NO_SPELLCHECK) == 0;
 }
 
 static const ec_suggestion* ghost_of(ComposeEngine* self, const ec_view* view) {
@@ -126,6 +135,7 @@ static void report(ComposeEngine* self) {
     return;
   }
   typing = self;
+  completer_autocorrect(may_correct(self));
   ec_session* session = completer_session();
   ec_session_edit(session, ec_string(self->field.before->str), ec_string(self->field.after->str));
   ec_view* view = NULL;
@@ -133,9 +143,26 @@ static void report(ComposeEngine* self) {
   show(self, view);
 }
 
+void compose_engine_allow_corrections(void) { allows_corrections = TRUE; }
+
 gboolean compose_engine_redraw(G_GNUC_UNUSED gpointer unused) {
   if (typing != NULL) report(typing);
   return G_SOURCE_REMOVE;
+}
+
+/* It takes the edit over. */
+static void apply(ComposeEngine* self, ec_edit* edit) {
+  /* Applications differ in what a commit does to a preedit. */
+  if (ghost_of(self, self->view) != NULL) show_ghost(self, NULL);
+  ec_view_free(g_steal_pointer(&self->view));
+  const glong before = g_utf8_strlen(edit->replaced.data, -1);
+  const glong all = before + g_utf8_strlen(edit->replaced_after.data, -1);
+  if (all > 0) ibus_engine_delete_surrounding_text(base(self), (gint)-before, (guint)all);
+  if (edit->text.size > 0)
+    ibus_engine_commit_text(base(self), ibus_text_new_from_string(edit->text.data));
+  field_replace(&self->field, edit->replaces, edit->replaces_after, edit->text.data);
+  ec_edit_free(edit);
+  report(self);
 }
 
 /* With ec_session_take or ec_session_pick. Returns whether there was something to write. */
@@ -144,19 +171,27 @@ static gboolean write_with(ComposeEngine* self, ec_status (*take)(ec_session*, s
   ec_edit* edit = NULL;
   if (typing == self) take(completer_session(), number, &edit);
   if (edit == NULL) return FALSE;
-  /* Applications differ in what a commit does to a preedit. */
-  if (ghost_of(self, self->view) != NULL) show_ghost(self, NULL);
-  ec_view_free(g_steal_pointer(&self->view));
-  if (edit->replaces > 0) {
-    const glong count = g_utf8_strlen(edit->replaced.data, -1);
-    ibus_engine_delete_surrounding_text(base(self), (gint)-count, (guint)count);
-    field_delete(&self->field, edit->replaces);
-  }
-  ibus_engine_commit_text(base(self), ibus_text_new_from_string(edit->text.data));
-  field_insert(&self->field, edit->text.data);
-  ec_edit_free(edit);
-  report(self);
+  apply(self, edit);
   return TRUE;
+}
+
+/* Returns whether the key does more than the application would do with it, and so was taken. */
+static gboolean press(ComposeEngine* self, gunichar character) {
+  if (typing != self || !field_is_confirmed(&self->field)) return FALSE;
+  completer_autocorrect(may_correct(self));
+  char key[8] = {0};
+  g_unichar_to_utf8(character, key);
+  ec_edit* edit = NULL;
+  if (ec_session_press(completer_session(), ec_string(key), NULL, &edit) != EC_OK) return FALSE;
+  const gboolean is_usual = character == '\b'
+                                ? edit->text.size == 0
+                                : edit->replaces == 0 && g_str_equal(edit->text.data, key);
+  if (is_usual) {
+    ec_edit_free(edit);
+  } else {
+    apply(self, edit);
+  }
+  return !is_usual;
 }
 
 static gboolean take_own_key(ComposeEngine* self, guint key, guint held) {
@@ -193,8 +228,11 @@ static gboolean process_key_event(IBusEngine* engine, guint key, guint code, gui
   const gboolean is_plain = (state & commands) == 0;
   const gunichar character = ibus_keyval_to_unicode(key);
   const gboolean is_text = is_plain && g_unichar_isprint(character);
+  const gboolean is_backspace = is_plain && key == IBUS_KEY_BackSpace;
+  if (!self->is_composing && (is_text || is_backspace) && press(self, is_text ? character : '\b'))
+    return TRUE;
   /* The parent hides the preedit at every key, so it gets only those that may be for it. */
-  if (!is_text || self->is_composing) {
+  if (!(is_text || is_backspace) || self->is_composing) {
     fall_silent(self);
     self->is_composing = parent()->process_key_event(engine, key, code, state);
   }
@@ -205,7 +243,7 @@ static gboolean process_key_event(IBusEngine* engine, guint key, guint code, gui
   if (is_text) {
     field_type(&self->field, character);
     report(self);
-  } else if (is_plain && key == IBUS_KEY_BackSpace) {
+  } else if (is_backspace) {
     field_backspace(&self->field);
     report(self);
   } else {

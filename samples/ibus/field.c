@@ -23,17 +23,36 @@ static void forget_text(Field* field) {
   erase(field->before);
   erase(field->after);
   field->is_known = FALSE;
+  field->unseen = 0;
+}
+
+/* An application may tell of the engine's deletion before it has had the commit. */
+static gboolean lacks_only_commit(const Field* field, const char* begin, const char* end) {
+  if (field->unseen == 0 || field->unseen > field->before->len) return FALSE;
+  const gsize kept = field->before->len - field->unseen;
+  return kept <= (gsize)(end - begin) && memcmp(field->before->str, end - kept, kept) == 0;
+}
+
+static void append(Field* field, const char* text) {
+  if (!field->is_known) return;
+  GString* before = g_string_append(field->before, text);
+  g_string_erase(before, 0, start_of_tail(before->str, before->str + before->len) - before->str);
 }
 
 void field_init(Field* field) {
   /* Room for the most that they hold, so that no copy is left behind by growing. */
-  *field = (Field){g_string_sized_new(5UL * kBefore), g_string_sized_new(4UL * kAfter), FALSE, 0};
+  *field =
+      (Field){g_string_sized_new(5UL * kBefore), g_string_sized_new(4UL * kAfter), FALSE, 0, 0};
 }
 
 void field_clear(Field* field) {
   field_lose(field);
   g_string_free(field->before, TRUE);
   g_string_free(field->after, TRUE);
+}
+
+gboolean field_is_confirmed(const Field* field) {
+  return field->is_known && field->awaited == 0 && field->unseen == 0;
 }
 
 void field_lose(Field* field) {
@@ -53,8 +72,11 @@ gboolean field_tell(Field* field, const char* text, guint cursor) {
   const gboolean has_come_back =
       cursor > 0 && g_utf8_get_char(g_utf8_prev_char(middle)) == field->awaited;
   if (has_come_back) field->awaited = 0;
-  if (field->is_known && holds(field->before, begin, middle) && holds(field->after, middle, end))
+  if (field->is_known && holds(field->before, begin, middle) && holds(field->after, middle, end)) {
+    field->unseen = 0;
     return FALSE;
+  }
+  if (lacks_only_commit(field, begin, middle) && holds(field->after, middle, end)) return FALSE;
   /* Any other change may be a move into another field. */
   forget_text(field);
   if (has_come_back) {
@@ -66,29 +88,26 @@ gboolean field_tell(Field* field, const char* text, guint cursor) {
 }
 
 void field_type(Field* field, gunichar character) {
-  if (field->awaited != 0) forget_text(field);
+  if (!field_is_confirmed(field)) forget_text(field);
   char bytes[8] = {0};
   g_unichar_to_utf8(character, bytes);
-  field_insert(field, bytes);
+  append(field, bytes);
   field->awaited = character;
 }
 
-void field_delete(Field* field, gsize size) {
-  g_string_truncate(field->before, field->before->len - MIN(size, field->before->len));
-}
-
-void field_insert(Field* field, const char* text) {
-  if (!field->is_known) return;
-  GString* before = g_string_append(field->before, text);
-  g_string_erase(before, 0, start_of_tail(before->str, before->str + before->len) - before->str);
+void field_replace(Field* field, gsize before, gsize after, const char* text) {
+  g_string_truncate(field->before, field->before->len - MIN(before, field->before->len));
+  g_string_erase(field->after, 0, (gssize)MIN(after, field->after->len));
+  append(field, text);
   field->awaited = 0;
+  field->unseen = before + after > 0 ? strlen(text) : 0;
 }
 
 void field_backspace(Field* field) {
   GString* before = field->before;
   const char* last = g_utf8_find_prev_char(before->str, before->str + before->len);
   /* Applications differ in how much of an accented letter or an emoji one press removes. */
-  if (last == NULL || (guchar)*last >= 0x80 || field->awaited != 0) {
+  if (last == NULL || (guchar)*last >= 0x80 || !field_is_confirmed(field)) {
     field_lose(field);
     return;
   }

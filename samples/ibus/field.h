@@ -14,19 +14,23 @@ typedef struct {
   GString* after;
   gboolean is_known; /* otherwise both are empty */
   gunichar awaited;  /* the last key, until it comes back; else 0 */
+  gsize unseen;      /* the bytes that have replaced others, until they come back */
 } Field;
 
 void field_init(Field* field);
 void field_clear(Field* field);
+
+/* Whether the application is known to have this very text, so that it is safe to delete by count.
+ */
+gboolean field_is_confirmed(const Field* field);
 
 /* The cursor has moved, or the text has changed, in some unknown way. */
 void field_lose(Field* field);
 /* `cursor` counts characters. Returns whether that changes what is known. */
 gboolean field_tell(Field* field, const char* text, guint cursor);
 void field_type(Field* field, gunichar character);
-/* What the engine itself has deleted, in bytes, and committed. */
-void field_delete(Field* field, gsize size);
-void field_insert(Field* field, const char* text);
+/* What the engine itself has deleted on both sides, in bytes, and committed. */
+void field_replace(Field* field, gsize before, gsize after, const char* text);
 void field_backspace(Field* field);
 
 #endif

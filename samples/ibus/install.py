@@ -35,16 +35,17 @@ def ibus_flags() -> list[str]:
     return shlex.split(flags)
 
 
-def install(component: Path, bundle: str | None) -> None:
+def install(component: Path, bundle: str | None, corrects: bool) -> None:
     flags, sdk = ibus_flags(), OWN_FOLDER / "sdk"
     choice = ["--bundle", bundle] if bundle else []
     run(sys.executable, "-m", "edge_compose", "pack", "-o", sdk, *choice)
     flags += [f"-I{sdk}/include", f"-L{sdk}/lib", "-ledge_compose", "-Wl,-rpath,$ORIGIN/sdk/lib"]
     compiler = shlex.split(os.environ.get("CC", "cc"))
     run(*compiler, "-O2", "-Wall", *sorted(HERE.glob("*.c")), *flags, "-o", ENGINE)
+    command = [str(ENGINE), "--correct"] if corrects else [str(ENGINE)]
     layout = (HERE / "component.xml").read_text(encoding="utf-8")
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
-        file.write(layout.format(command=escape(shlex.quote(str(ENGINE)))))
+        file.write(layout.format(command=escape(shlex.join(command))))
         file.flush()
         run_in(component.parent, "install", "-m", "644", file.name, component)
     print("Installed. Run `ibus restart`, then add Edge Compose as an English input method.")
@@ -68,6 +69,7 @@ def main() -> None:
         metavar="DIR",
         help="another than %(default)s must be in IBUS_COMPONENT_PATH",
     )
+    parser.add_argument("--correct", action="store_true", help="let a space correct a word")
     parser.add_argument("--remove", action="store_true")
     arguments = parser.parse_args()
     component = arguments.components / "edge-compose.xml"
@@ -75,7 +77,7 @@ def main() -> None:
         if arguments.remove:
             remove(component)
         elif arguments.components.is_dir():
-            install(component, arguments.bundle)
+            install(component, arguments.bundle, arguments.correct)
         else:
             sys.exit(f"{arguments.components} is missing. Install IBus, or give --components.")
     except OSError as error:

@@ -2,7 +2,9 @@
 #include "completer.h"
 #include "engine.h"
 
-int main(void) {
+int main(int count, char** arguments) {
+  /* On a desktop, only a writer who has asked for it expects a space to change a word. */
+  if (count > 1 && g_str_equal(arguments[1], "--correct")) compose_engine_allow_corrections();
   /* The library would set it if it loads ONNX Runtime, while GLib's threads read the environment.
    */
   g_setenv("ORT_DISABLE_TELEMETRY", "1", TRUE);

@@ -56,8 +56,9 @@ class Field:
         ]
 
     def _on_delete(self, _, offset, count):
-        assert offset == -count
-        self.before = self.before[:offset]
+        assert -len(self.before) <= offset <= 0 <= offset + count <= len(self.after)
+        self.before = self.before[: len(self.before) + offset]
+        self.after = self.after[offset + count :]
         self._insert("")
 
     def _on_table(self, _, table, is_visible):
@@ -92,6 +93,11 @@ class Field:
     def type(self, text):
         for character in text:
             self._key(IBus.unicode_to_keyval(character))
+
+    def type_slowly(self, text, seconds=0.25):
+        for character in text:
+            settle(seconds)
+            self.type(character)
 
     def press(self, name, modifier=None):
         state = getattr(IBus.ModifierType, f"{modifier}_MASK") if modifier else 0

@@ -1,5 +1,6 @@
 """The IBus engine, installed by its command and started by a real ibus-daemon."""
 
+import contextlib
 import ctypes
 import json
 import os
@@ -15,7 +16,7 @@ from support import REPOSITORY, needs, wait_for
 pytestmark = [pytest.mark.real, pytest.mark.host, pytest.mark.slow]
 
 SYSTEM_PYTHON = "/usr/bin/python3"  # the one that has PyGObject
-PRIVATE, HIDDEN_TEXT = 1 << 11, 1 << 12
+NO_SPELLCHECK, PRIVATE, HIDDEN_TEXT = 1 << 1, 1 << 11, 1 << 12
 OPENING = "Please let me know if you have any qu"
 LONG = "Thank you for your help. If you have any questions, please do not hes"
 
@@ -26,8 +27,8 @@ def install(home, *arguments):
     subprocess.run(command, env=os.environ | {"XDG_DATA_HOME": str(home / "data")}, check=True)
 
 
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
+@contextlib.contextmanager
+def installed(tmp_path_factory, *arguments):
     needs(
         ["ibus-daemon", "--version"],
         ["dbus-run-session", "--version"],
@@ -36,7 +37,7 @@ def home(tmp_path_factory):
     )
     folder = tmp_path_factory.mktemp("ibus") / "Zoë & co"
     (folder / "components").mkdir(parents=True)
-    install(folder, "--bundle", ec.prepare())
+    install(folder, "--bundle", ec.prepare(), *arguments)
     yield folder
     install(folder, "--remove")
     assert not [
@@ -62,8 +63,8 @@ class Application:
         return self("wait", 1.5)
 
 
-@pytest.fixture(scope="module")
-def app(home):
+@contextlib.contextmanager
+def running(home):
     environment = {
         "PATH": os.environ["PATH"],
         "HOME": str(home),
@@ -75,6 +76,24 @@ def app(home):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, env=environment, text=True, **pipes) as process:
         yield Application(process)
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    with installed(tmp_path_factory) as folder:
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def app(home):
+    with running(home) as application:
+        yield application
+
+
+@pytest.fixture(scope="module")
+def correcting(tmp_path_factory):
+    with installed(tmp_path_factory, "--correct") as folder, running(folder) as application:
+        yield application
 
 
 @pytest.mark.parametrize("tells", ["at once", "late"])
@@ -149,11 +168,56 @@ def test_a_candidate_may_replace_a_slip(app, tells):
     assert app("press", str(number), "MOD1")["text"] == "👍 See you at the party tonight"
 
 
-def test_a_space_corrects_nothing(app):
-    app("open", before="See you at the party tonihg")
-    app("type", "t")
+def test_a_candidate_may_replace_a_word_that_the_cursor_is_in(app):
+    app("open", before="👍 See you at the party ton", after="hht, Zoë")
+    app("type", "i")
     wait_for(lambda: "tonight" in app.settled()["bar"])
-    assert app("type", " ")["text"] == "See you at the party tonihgt "
+    number = app.settled()["bar"].index("tonight") + 1
+    assert app("press", str(number), "MOD1")["text"] == "👍 See you at the party tonight, Zoë"
+
+
+def end_a_slip(app, slip, meant, **field):
+    """An undone word is not corrected again, so a test that undoes needs one of its own."""
+    app("open", before=f"We can talk {slip[:-2]}", **field)
+    app("type", slip[-2:])
+    wait_for(lambda: meant in app.settled()["bar"])
+    return app("type", " ")["text"].removeprefix("We can talk ")
+
+
+def test_a_space_corrects_nothing_by_default(app):
+    assert end_a_slip(app, "tonihgt", "tonight") == "tonihgt "
+
+
+@pytest.mark.parametrize(("tells", "slip"), [("at once", "tomorow"), ("late", "tomorrwo")])
+def test_a_space_corrects_and_backspace_undoes(correcting, tells, slip):
+    end_a_slip(correcting, slip, "tomorrow", tells=tells)
+    assert correcting.settled()["text"] == "We can talk tomorrow "
+    correcting("press", "BackSpace")
+    assert correcting.settled()["text"] == f"We can talk {slip}"
+    correcting("type", " ")
+    state = correcting.settled()
+    assert (state["text"], state["taken"]) == (f"We can talk {slip} ", ["space", "BackSpace"])
+
+
+def test_it_corrects_nothing_where_spelling_is_not_checked(correcting):
+    assert end_a_slip(correcting, "tonihgt", "tonight", hints=NO_SPELLCHECK) == "tonihgt "
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        {"purpose": "PASSWORD"},
+        {"purpose": "TERMINAL"},
+        {"tells": "unable"},
+        {"tells": "never"},
+        {"tells": "masked"},
+    ],
+    ids=str,
+)
+def test_it_corrects_nothing_where_it_is_silent(correcting, field):
+    correcting("open", **field)
+    state = correcting("type_slowly", "talk tonihgt ok")
+    assert (state["text"], state["taken"]) == ("talk tonihgt ok", [])
 
 
 def test_leaving_the_field_commits_nothing(app):
