@@ -143,3 +143,19 @@ def test_the_guard_withholds_it_unless_it_is_allowed(bundle, draft, typed, word,
 )
 def test_innocent_words_with_the_same_characters_stay(draft, typed, rest):
     assert draft.suggest(typed, style="phrase").text == rest
+
+
+@pytest.mark.parametrize(
+    ("text", "best", "rivals"),
+    [
+        ("附件是本周的", "会议", ["回忆", "会意"]),
+        ("附件是本周的会", "议", ["意", "一"]),  # the cursor is inside a token
+        ("附件是本", "周", ["州", "下"]),  # and so is the option's end
+        ("周末想去吃", "饕餮", ["涛贴", "餮饕"]),  # a token a byte
+        ("麻烦把合同交给", "他", ["她", "它"]),
+        ("附件是本周的", "会议", ["会"]),
+    ],
+)
+def test_a_pinyin_decoders_options_are_ranked(draft, text, best, rivals):
+    first = draft.rank(text, [*rivals, best])[0]
+    assert first.text == best and first.confidence > 0.8
