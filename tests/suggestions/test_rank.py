@@ -35,15 +35,15 @@ def test_any_options_come_back_once_and_best_first(draft, text, options):
 
 @pytest.mark.parametrize("option", ["", "\u200b"])
 def test_an_option_with_nothing_to_write_is_refused(draft, option):
-    with pytest.raises(ValueError, match="empty"):
+    with pytest.raises(ValueError, match="option"):
         draft.rank("See you", [" soon", option])
     assert order(draft.rank("See you", [" soon"])) == [" soon"]
 
 
-@pytest.mark.parametrize("option", ["word " * 400, "饕" * 200])
-def test_an_option_of_many_sentences_is_refused(draft, option):
+def test_an_option_of_too_many_tokens_is_refused(draft):
     with pytest.raises(ValueError, match="longer than the model can read"):
-        draft.rank("See you ", ["soon", option])
+        draft.rank("See ξξξξ", ["soon", "ξ" * 128])
+    assert len(draft.rank("See ξξξξ", ["soon", "ξ" * 64])) == 2
 
 
 def test_options_that_read_alike_tie_in_the_order_given(draft):
@@ -78,7 +78,7 @@ def test_the_model_speaks_after_any_text(draft, text):
 
 def test_other_options_and_warm_nodes_change_no_odds(tiny_bundle):
     few = [" and the", " a", " and", "."]
-    many = [f" {one} {other}" for one, other in itertools.product(WORDS[:60], repeat=2)]
+    many = [" " + " ".join(WORDS[at : at + 10]) for at in range(250)]
     with ec.Composer(tiny_bundle, power="saver") as composer, composer.draft() as draft:
         cold = chances(draft.rank("We met", few))
         among = chances(draft.rank("We met", many + few))
@@ -110,6 +110,7 @@ def test_options_share_their_passes_and_show_nothing(draft):
         ("We fly to ", "London", ["london", "LONDON"]),
         ("I WILL SEE YOU ON ", "MONDAY", ["MONKEY", "MONEY", "monday"]),
         ("It is done. ", "thanks", ["tanks", "thinks"]),
+        ("Sorry, I ", "don’t", ["dont", "donut"]),
         ("", "Hi", ["Ho", "Gi"]),
         ("Is that right", "?", ["(", "s"]),
         ("Ask Maria whether ", "she", ["shed", "sue"]),  # ghost text guesses no pronoun

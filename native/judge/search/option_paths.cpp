@@ -60,7 +60,6 @@ Text OptionPaths::plain(std::string_view option) const {
 }
 
 Wiped<OptionPath> OptionPaths::of(std::string_view option) const {
-  if (option.size() > kWindowBytes - kFragmentBytes) refuse_long_option();
   const std::string_view word = bare(option), lead = option.substr(0, option.size() - word.size());
   const bool is_in_run = scene_.prompt.capitals == Capitals::kAll;
   const Text small = in_lower_case(word);
@@ -69,10 +68,16 @@ Wiped<OptionPath> OptionPaths::of(std::string_view option) const {
   const bool starts_sentence = last_sentence(Text(typed_).append(lead)).empty();
 
   Wiped<OptionPath> paths;
-  add(option, is_in_run && in_capitals(word) != word ? kInUnusualCase : 1, paths);
-  // The model has seen little text in capitals, and few sentences that start without one.
+  // The model knows the straight apostrophe far better.
+  const auto read = [&](std::string_view spelling, double weight) {
+    add(spelling, weight, paths);
+    const Text straight = with_apostrophes_of("'", Text(spelling));
+    if (straight != spelling) add(straight, weight, paths);
+  };
+  read(option, is_in_run && in_capitals(word) != word ? kInUnusualCase : 1);
+  // It has seen little text in capitals, and few sentences that start without one.
   const auto also_read = [&](const Text& usual) {
-    if (usual != word) add(Text(lead) + usual, is_in_run && is_loud ? 1 : kInUnusualCase, paths);
+    if (usual != word) read(Text(lead) + usual, is_in_run && is_loud ? 1 : kInUnusualCase);
   };
   if (is_loud && (is_in_run || (is_in_capitals(word) && !is_begun))) {
     if (!starts_sentence) also_read(small);
