@@ -45,6 +45,59 @@ def test_it_explains_and_names_sources_as_python_does(project):
     assert run(project, script, bundle=TINY) == [[[*astuple(one)] for one in expected], source]
 
 
+def test_it_ranks_as_python_does(project):
+    options = ["know", "now 👍", "kn", "know"]
+    script = """const composer = await Composer.open({ bundle: given.bundle });
+        const ranked = await composer.rank("Let me k👍", given.options, { replaces: 3, to: "Ada" });
+        print(ranked.map((one) => [one.text, one.confidence, one.replaces]));"""
+    with ec.Composer(TINY) as composer, composer.draft(to="Ada") as draft:
+        expected = draft.rank("Let me k👍", options, replaces=2)
+    assert run(project, script, bundle=TINY, options=options) == [
+        [[one.text, pytest.approx(one.confidence), 3] for one in expected]
+    ]
+
+
+def test_keys_write_and_delete_also_in_a_secret_field(project):
+    script = """const composer = await Composer.open(given);
+        for (const field of ["text", "secret"]) {
+            const session = composer.session({ field });
+            let text = "";
+            for (const key of ["\\b", "a", "👍🏽", "e\\u0301", "\\b", "\\b", "b"]) {
+                const edit = session.press(key, [1, 2]);
+                session.edit((text = text.slice(0, text.length - edit.replaces) + edit.text));
+            }
+            print(text);
+        }
+        await composer.close();"""
+    assert run(project, script, bundle=TINY) == ["ab", "ab"]
+
+
+@pytest.mark.real
+def test_touches_count_on_a_keyboard_that_is_set_later(project, tmp_path):
+    (tmp_path / "bundle").write_bytes(as_one_file(ec.prepare()))
+    keys = {
+        key: [40 * column + 20 * row, 60 * row, 40, 60]
+        for row, keys in enumerate(["qwertyuiop", "asdfghjkl", "zxcvbnm"])
+        for column, key in enumerate(keys)
+    } | {" ": [180, 180, 200, 60]}
+    script = """const composer = await Composer.open({ bundle: given.bundle, power: "saver" });
+        composer.keyboard = new Map(Object.entries(given.keys));
+        for (const aside of [-19, 19]) {
+            const session = composer.session({ correct: true, candidates: 12 });
+            let text = "The last word is ";
+            session.edit(text);
+            for (const key of "bjg") {
+                const [x, y] = given.keys[key];
+                const edit = session.press(key, key === "j" ? [x + aside, y - 29] : [x, y]);
+                session.edit((text = text.slice(0, text.length - edit.replaces) + edit.text));
+                await session.settled();
+            }
+            print(session.view.candidates.find((one) => one.text === "bug")?.confidence ?? 0);
+        }"""
+    near_u, near_i = run(project, script, bundle=tmp_path / "bundle", keys=keys)
+    assert near_u > 2 * near_i
+
+
 def test_it_is_small_typed_and_has_its_licences(project):
     installed = project / "node_modules/edge-compose"
     assert (installed / "dist/core.wasm").stat().st_size <= 2_000_000
@@ -88,10 +141,20 @@ def test_bad_input_is_an_error_of_its_kind_and_harms_nothing(project, tmp_path):
             () => composer.session({ feild: "secret" }),
             () => composer.session({ candidates: 1.5 }),
             () => composer.forget(undefined),
+            () => composer.session({ language: "English" }),
+            () => composer.session().update({ language: "en--" }),
+            () => composer.session().press("ab"),
+            () => composer.session().press("a", [1, NaN]),
+            () => (composer.keyboard = { a: [0, 0, 0, 1] }),
+            () => (composer.keyboard = ["qwerty"]),
+            () => composer.rank("Hi", "there"),
+            () => composer.rank("Hi", ["a", ""]),
+            () => composer.rank("Hi", ["a"], { replaces: 3 }),
+            () => composer.rank("Hi 👍", ["a"], { replaces: 1 }),
             () => composer.suggest("\\ud83d\\0".repeat(5e6) + " we could "),
             async () => (await composer.close(), composer.suggest("Hi")),
         ]) {
             try { await call(); print(null); } catch (error) { print(error.kind); }
         }"""
     kinds = run(project, script, bundle=TINY, folder=tmp_path)
-    assert kinds == ["bundle"] * 3 + ["input"] * 5 + [None, "state"]
+    assert kinds == ["bundle"] * 3 + ["input"] * 15 + [None, "state"]

@@ -1,6 +1,14 @@
 // The script that Emscripten writes. native/api/wasm has the other side of these calls.
 import type { Fault } from "./errors.js";
-import type { ModelSettings, ProfileCalls, Question, SessionSettings } from "./protocol.js";
+import type {
+  Answer,
+  Layout,
+  ModelSettings,
+  ProfileCalls,
+  Question,
+  RankQuestion,
+  SessionSettings,
+} from "./protocol.js";
 import type { Context, Edit, MailParts, Proposal, Suggestion, View } from "./types.js";
 import type { FileCall } from "./worker/shelf.js";
 
@@ -8,6 +16,8 @@ type Result<T = void> = T | Fault;
 
 interface Field {
   correct(): Result<Edit | null>;
+  undo(): Result<Edit | null>;
+  pick(index: number): Result;
   dismiss(): Result;
   pause(): Result;
   delete(): void;
@@ -17,8 +27,8 @@ export interface CoreSession extends Field {
   update(context: Required<Context>): Result;
   edit(before: string, after: string): Result;
   take(words: number): Result<Edit | null>;
-  pick(index: number): Result;
-  view(): Result<View>;
+  replay(key: string, touch: number[] | null, edit: Edit): Result;
+  answer(): Result<Answer>;
   isSettled(): Result<boolean>;
   close(): Result;
 }
@@ -26,8 +36,9 @@ export interface CoreSession extends Field {
 export interface Mirror extends Field {
   edit(before: string, after: string): Result<boolean>;
   take(words: number): Result<Suggestion | null>;
-  undo(): Result<Edit | null>;
-  show(view: View): Result;
+  press(key: string, touch: number[] | null): Result<Edit>;
+  setSecret(isSecret: boolean): Result;
+  show(answer: Answer): Result;
   view(): Result<View>;
   restart(): Result;
 }
@@ -46,6 +57,8 @@ export interface Runtime {
   changed(): Result<number[]>;
   session(settings: SessionSettings, ticket: number): Result<CoreSession>;
   explain(question: Question): Result<Proposal[]>;
+  rank(question: RankQuestion): Result<Suggestion[]>;
+  setKeyboard(layout: Layout): Result;
   profile(): Result<CoreProfile | null>;
   forget(text: string | null): Result<number>;
   close(): Result;
@@ -55,6 +68,8 @@ export interface Runtime {
 export interface Core {
   Runtime: new () => Runtime;
   mirror(settings: SessionSettings): Result<Mirror>;
+  checkKeyboard(layout: Layout): Result;
+  checkLanguage(tag: string): Result;
   splitMail(text: string, sender: string): Result<MailParts>;
   openProfile(files: FileCall): Result<CoreProfile>;
 }

@@ -4,6 +4,7 @@ import type {
   ComposerOptions,
   Context,
   Counts,
+  Edit,
   Entry,
   Goal,
   LearnOptions,
@@ -11,10 +12,19 @@ import type {
   View,
 } from "./types.js";
 
-export type ModelSettings = Required<Omit<ComposerOptions, "bundle" | "profile" | "onProgress">>;
+export type Layout = string | { key: string; place: number[] }[];
+export type ModelSettings = Required<
+  Omit<ComposerOptions, "bundle" | "profile" | "keyboard" | "onProgress">
+> & { keyboard: Layout };
 export type SessionSettings = Goal & { candidates?: number; correct: boolean };
 export type SentMail = Required<Omit<LearnOptions, "onlyNew">> & { text: string };
 export type Question = { before: string; after: string; goal: Goal; context: Required<Context> };
+export type RankQuestion = {
+  before: string;
+  replaced: string;
+  options: string[];
+  context: Required<Context>;
+};
 
 /** What the core does to a profile. */
 export interface ProfileCalls {
@@ -39,6 +49,8 @@ export type Call =
       settings: ModelSettings;
     }
   | { call: "explain"; question: Question }
+  | { call: "rank"; question: RankQuestion }
+  | { call: "setKeyboard"; layout: Layout }
   | { call: "openProfile"; module: WebAssembly.Module; profile: string }
   | { call: "profile"; member: keyof ProfileCalls; given: unknown[] }
   | { call: "forget"; text: string | null }
@@ -51,9 +63,16 @@ export type Move =
   | { move: "open"; settings: SessionSettings; context: Required<Context> }
   | { move: "update"; context: Required<Context> }
   | { move: "edit"; before: string; after: string }
+  | { move: "press"; key: string; touch: number[] | null; edit: Edit }
   | { move: "take"; words: number }
   | { move: "pick"; text: string; replaced: string }
-  | { move: "correct" | "dismiss" | "pause" | "close" };
+  | { move: "correct" | "undo" | "dismiss" | "pause" | "close" };
+
+/** `late` has the corrections that came after their word had ended, for the next key to make. */
+export interface Answer {
+  view: View;
+  late: { replaced: string; text: string; distance: number }[];
+}
 
 /** `moves` counts a session's moves, so that a view from before the latest is known to be stale. */
 export interface Sequence {
@@ -65,5 +84,5 @@ export type ToWorker = (Call & { id: number }) | (Move & Sequence);
 
 export type ToPage =
   | { id: number; result: unknown }
-  | (Sequence & { view: View | Fault })
+  | (Sequence & { answer: Answer | Fault })
   | { loaded: number; total: number };

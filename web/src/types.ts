@@ -1,8 +1,11 @@
-/** Delete `replaces` UTF-16 units before the cursor, then insert `text`. */
+/** Delete `replaces` UTF-16 units before the cursor and `replacesAfter` behind it, then insert `text`. */
 export interface Edit {
   readonly replaces: number;
   /** Those units. */
   readonly replaced: string;
+  /** Not 0 only for a candidate that mends a word with the cursor inside it. */
+  readonly replacesAfter: number;
+  readonly replacedAfter: string;
   readonly text: string;
 }
 
@@ -51,6 +54,8 @@ export interface Context {
   to?: string;
   /** The writer's name. */
   sender?: string;
+  /** A BCP 47 tag. Text in a language that the bundle's lexicon is not for is never corrected. */
+  language?: string;
   /** A private field uses no profile. A secret one is silent, and keeps nothing. */
   field?: "text" | "private" | "secret";
 }
@@ -70,6 +75,11 @@ export interface SuggestOptions extends Context, Goal {
   after?: string;
 }
 
+export interface RankOptions extends Context {
+  /** The UTF-16 units at the end of the text that each option takes the place of. */
+  replaces?: number;
+}
+
 export interface SessionOptions extends Context, Goal {
   /** The size of a candidate bar, up to 12. */
   candidates?: number;
@@ -77,6 +87,15 @@ export interface SessionOptions extends Context, Goal {
   correct?: boolean;
   onChange?: (view: View) => void;
 }
+
+/** In the units of the keyboard's places. */
+export type Touch = readonly [x: number, y: number];
+
+/** `x` and `y` are at the key's centre. */
+export type KeyPlace = readonly [x: number, y: number, width: number, height: number];
+
+/** The rows of letter keys, as in "azertyuiop/qsdfghjklm/wxcvbn", or the place of each key. */
+export type Keyboard = string | Readonly<Record<string, KeyPlace>> | ReadonlyMap<string, KeyPlace>;
 
 export interface ComposerOptions {
   /** A bundle in one file: its address in a browser, its path in Node, or its bytes. */
@@ -90,8 +109,8 @@ export interface ComposerOptions {
   /** Words to take off the built-in lists. "pronouns" lifts that whole list. */
   allow?: readonly string[];
   stockPhrases?: boolean;
-  /** The rows of letter keys, such as "azertyuiop/qsdfghjklm/wxcvbn". Default: QWERTY. */
-  keyboard?: string;
+  /** Default: QWERTY. Only places, that of " " among them, give a touch a meaning. */
+  keyboard?: Keyboard;
   /** While the bundle downloads. `total` is 0 if the server does not tell it. */
   onProgress?: (loaded: number, total: number) => void;
 }

@@ -29,7 +29,7 @@ class Runtime {
     options.bundle = std::span(reinterpret_cast<const char*>(bundle_.get()), size_);
     options.blocked = emscripten::vecFromJSArray<string>(given["block"]);
     options.allowed = emscripten::vecFromJSArray<string>(given["allow"]);
-    options.keyboard = Keyboard(text_of(given, "keyboard"));
+    options.keyboard = keyboard_of(given["keyboard"]);
     options.stock_phrases = given["stockPhrases"].as<bool>();
     composer.emplace(files.isNull() ? nullptr : host_storage(files), options, false);
     composer->set_looks_ahead(text_of(given, "power") == "balanced");
@@ -68,11 +68,32 @@ std::shared_ptr<Session> open_session(Runtime& runtime, const val& options, size
 template <class Field>
 void set_context(Field& opened, const val& context) {
   const string field = text_of(context, "field");
-  opened.set_context({text_of(context, "subject"), text_of(context, "previous"),
-                      text_of(context, "to"), text_of(context, "sender")},
-                     {.kind = field == "text"      ? FieldKind::kText
-                              : field == "private" ? FieldKind::kPrivate
-                                                   : FieldKind::kSecret});
+  opened.set_context(
+      {text_of(context, "subject"), text_of(context, "previous"), text_of(context, "to"),
+       text_of(context, "sender"), text_of(context, "language")},
+      {.kind = field == "text"      ? FieldKind::kText
+               : field == "private" ? FieldKind::kPrivate
+                                    : FieldKind::kSecret});
+}
+
+val answer_of(Session& session) {
+  val record = val::object();
+  record.set("view", to_js(session.wait(0)));
+  record.set("late", to_js(session.late()));
+  return record;
+}
+
+void show(Mirror& mirror, const val& answer) {
+  mirror.show(view_of(answer["view"]), mends_of(answer["late"]));
+}
+
+val press(Mirror& mirror, const string& key, const val& touch) {
+  return to_js(mirror.press(key, touch_of(touch)));
+}
+
+void replay(Session& session, const string& key, const val& touch, const val& edit) {
+  session.replay(key, touch_of(touch),
+                 {Text(text_of(edit, "replaced")), Text(text_of(edit, "text"))});
 }
 
 val explain(Runtime& runtime, const val& question) {
@@ -82,6 +103,16 @@ val explain(Runtime& runtime, const val& question) {
   goal.explains = true;
   return proposals_to_js(
       draft.ask({text_of(question, "before"), text_of(question, "after"), goal, {}}));
+}
+
+val rank(Runtime& runtime, const val& question) {
+  Draft draft(*runtime.composer);
+  set_context(draft, question["context"]);
+  const auto texts = emscripten::vecFromJSArray<string>(question["options"]);
+  const std::vector<std::string_view> options(texts.begin(), texts.end());
+  const string replaced = text_of(question, "replaced");
+  return to_js(draft.ask(
+      {text_of(question, "before") + replaced, {}, ranking_goal(), {}, options, replaced.size()}));
 }
 
 bool learn(ProfileAccess& profile, const val& mail) {
@@ -131,11 +162,15 @@ auto bind_field(const char* name) {
   };
   constexpr auto kTake = +[](Field& field, size_t words) { return to_js(field.take(words)); };
   constexpr auto kCorrect = +[](Field& field) { return to_js(field.correct()); };
+  constexpr auto kUndo = +[](Field& field) { return to_js(field.undo()); };
+  constexpr auto kPick = +[](Field& field, size_t index) { field.pick(index); };
   const emscripten::class_<Field> bound(name);
   bound.template smart_ptr<std::shared_ptr<Field>>(name)
       .function("edit", kGuarded<kEdit>)
       .function("take", kGuarded<kTake>)
       .function("correct", kGuarded<kCorrect>)
+      .function("undo", kGuarded<kUndo>)
+      .function("pick", kGuarded<kPick>)
       .function("dismiss", kGuarded<&Field::dismiss>)
       .function("pause", kGuarded<&Field::pause>);
   return bound;
@@ -152,6 +187,10 @@ EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
       .function("changed", kGuarded<&Runtime::changed>)
       .function("session", kGuarded<open_session>)
       .function("explain", kGuarded<explain>)
+      .function("rank", kGuarded<rank>)
+      .function("setKeyboard", kGuarded<+[](Runtime& runtime, const val& layout) {
+                  runtime.composer->set_keyboard(keyboard_of(layout));
+                }>)
       .function("profile", kGuarded<+[](Runtime& runtime) { return runtime.composer->profile(); }>)
       .function("forget", kGuarded<forget>)
       .function("close", kGuarded<+[](Runtime& runtime) { runtime.composer->close(); }>);
@@ -176,16 +215,16 @@ EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
 
   bind_field<Session>("Session")
       .function("update", kGuarded<set_context<Session>>)
-      .function("view", kGuarded<+[](Session& session) { return to_js(session.wait(0)); }>)
-      .function("pick", kGuarded<+[](Session& session, size_t index) { session.pick(index); }>)
+      .function("answer", kGuarded<answer_of>)
+      .function("replay", kGuarded<replay>)
       .function("isSettled", kGuarded<+[](Session& session) { return session.stats().is_settled; }>)
       .function("close", kGuarded<&Session::close>);
 
   bind_field<Mirror>("Mirror")
-      .function("show",
-                kGuarded<+[](Mirror& mirror, const val& view) { mirror.show(view_of(view)); }>)
+      .function("show", kGuarded<show>)
+      .function("press", kGuarded<press>)
       .function("view", kGuarded<+[](Mirror& mirror) { return to_js(mirror.view()); }>)
-      .function("undo", kGuarded<+[](Mirror& mirror) { return to_js(mirror.undo()); }>)
+      .function("setSecret", kGuarded<&Mirror::set_secret>)
       .function("restart", kGuarded<&Mirror::restart>);
 
   emscripten::function("mirror", kGuarded<+[](const val& options) {
@@ -194,6 +233,9 @@ EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
   emscripten::function(
       "openProfile",
       kGuarded<+[](const val& files) { return open_without_model(host_storage(files)); }>);
+  emscripten::function("checkKeyboard", kGuarded<+[](const val& layout) { keyboard_of(layout); }>);
+  emscripten::function("checkLanguage",
+                       kGuarded<+[](const string& tag) { parse_language_tag(tag); }>);
   emscripten::function("splitMail", kGuarded<parts_of>);
 }
 

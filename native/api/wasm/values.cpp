@@ -20,6 +20,7 @@ std::optional<Suggestion> suggestion_of(const val& given) {
   suggestion.text = text_of(given, "text");
   suggestion.fragment = text_of(given, "fragment");
   suggestion.replaced = text_of(given, "replaced");
+  suggestion.replaced_after = text_of(given, "replacedAfter");
   suggestion.source = source_named(text_of(given, "source"));
   suggestion.sure = given["sure"].as<size_t>();
   for (const val& word : given["words"]) suggestion.words.emplace_back(word.as<std::string>());
@@ -33,10 +34,12 @@ std::optional<T> optional_of(const val& value) {
   return value.isUndefined() ? std::nullopt : std::optional(value.as<T>());
 }
 
-void set_replaced(val& record, std::string_view replaced) {
-  const val text = to_js(replaced);
-  record.set("replaced", text);
-  record.set("replaces", text["length"]);
+void set_replaced(val& record, std::string_view replaced, std::string_view replaced_after) {
+  const val before = to_js(replaced), after = to_js(replaced_after);
+  record.set("replaced", before);
+  record.set("replaces", before["length"]);
+  record.set("replacedAfter", after);
+  record.set("replacesAfter", after["length"]);
 }
 
 }  // namespace
@@ -50,15 +53,18 @@ val to_js(const Suggestion& suggestion) {
   record.set("confidence", suggestion.confidence());
   record.set("sure", suggestion.sure);
   record.set("source", val(name_of(suggestion.source)));
-  set_replaced(record, suggestion.replaced);
+  set_replaced(record, suggestion.replaced, suggestion.replaced_after);
   return record;
+}
+
+val to_js(const Suggestions& suggestions) {
+  return array_of(suggestions, [](const Suggestion& one) { return to_js(one); });
 }
 
 val to_js(const View& view) {
   val record = val::object();
   record.set("ghost", to_js(view.ghost));
-  record.set("candidates",
-             array_of(view.candidates, [](const Suggestion& one) { return to_js(one); }));
+  record.set("candidates", to_js(view.candidates));
   record.set("correction", to_js(view.correction));
   record.set("pending", view.is_pending);
   return record;
@@ -67,8 +73,18 @@ val to_js(const View& view) {
 val to_js(const Edit& edit) {
   val record = val::object();
   record.set("text", to_js(edit.text));
-  set_replaced(record, edit.replaced);
+  set_replaced(record, edit.replaced, edit.replaced_after);
   return record;
+}
+
+val to_js(const Wiped<Mend>& late) {
+  return array_of(late, [](const Mend& mend) {
+    val record = val::object();
+    record.set("replaced", to_js(mend.replaced));
+    record.set("text", to_js(mend.text));
+    record.set("distance", mend.distance);
+    return record;
+  });
 }
 
 val to_js(const Counts& counts) {
@@ -126,6 +142,30 @@ View view_of(const val& view) {
            .correction = suggestion_of(view["correction"])};
   for (const val& one : view["candidates"]) own.candidates.push_back(*suggestion_of(one));
   return own;
+}
+
+Wiped<Mend> mends_of(const val& late) {
+  Wiped<Mend> mends;
+  for (const val& one : late) {
+    mends.push_back(
+        {Text(text_of(one, "replaced")), Text(text_of(one, "text")), one["distance"].as<size_t>()});
+  }
+  return mends;
+}
+
+std::optional<Point> touch_of(const val& touch) {
+  if (touch.isNull()) return std::nullopt;
+  return Point{touch[0].as<double>(), touch[1].as<double>()};
+}
+
+Keyboard keyboard_of(const val& layout) {
+  if (layout.isString()) return Keyboard(layout.as<std::string>());
+  std::vector<KeyPlace> keys;
+  for (const val& one : layout) {
+    const auto part = [&](int at) { return one["place"][at].as<double>(); };
+    keys.push_back({text_of(one, "key"), {part(0), part(1)}, part(2), part(3)});
+  }
+  return Keyboard(keys);
 }
 
 Goal goal_of(const val& options) {

@@ -22,8 +22,10 @@ inline val bytes_to_js(std::string_view bytes) {
       emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data())));
 }
 val to_js(const Suggestion& suggestion);
+val to_js(const Suggestions& suggestions);
 val to_js(const View& view);
 val to_js(const Edit& edit);
+val to_js(const Wiped<Mend>& late);
 val to_js(const Counts& counts);
 val to_js(const Mails& mails);
 val to_js(const OwnEntries& entries);
@@ -36,6 +38,9 @@ val to_js(const std::optional<T>& value) {
 val proposals_to_js(const Suggestions& proposals);
 
 View view_of(const val& view);
+Wiped<Mend> mends_of(const val& late);
+std::optional<Point> touch_of(const val& touch);
+Keyboard keyboard_of(const val& layout);
 Goal goal_of(const val& options);
 SessionOptions session_options_of(const val& options);
 inline std::string text_of(const val& record, const char* name) {

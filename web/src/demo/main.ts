@@ -1,5 +1,6 @@
 // The page that `edge-compose demo` serves.
 import { type Attachment, Composer, type Context, type View } from "../browser.js";
+import { setText } from "../fields/field.js";
 
 const BAR_SIZE = 3;
 const TIMES_KEPT = 200;
@@ -29,8 +30,8 @@ function showTime(view: View): void {
   times.splice(0, times.push(performance.now() - keyTime) - TIMES_KEPT);
   keyTime = null;
   const median = times.toSorted((a, b) => a - b)[times.length >> 1]!;
-  byId("time").textContent = `${times.at(-1)!.toFixed(0)} ms`;
-  byId("median").textContent = `${median.toFixed(0)} ms`;
+  setText(byId("time"), `${times.at(-1)!.toFixed(0)} ms`);
+  setText(byId("median"), `${median.toFixed(0)} ms`);
 }
 
 function showBar(view: View): void {
@@ -39,7 +40,7 @@ function showBar(view: View): void {
     // The old word stays, faint, until its place has a new one. Else the bar would blink.
     if (word || !view.pending) {
       const start = word?.replaces === 0 ? word.fragment : "";
-      button.querySelector("span")!.textContent = word ? (start + word.text).trim() : "";
+      setText(button.querySelector("span")!, word ? (start + word.text).trim() : "");
     }
     button.disabled = !word;
     button.classList.toggle("mends", Boolean(word?.replaces));

@@ -2,22 +2,27 @@ import { refuse } from "../page/checks.js";
 import type { Session } from "../page/session.js";
 import type { Context, Edit, SessionOptions, View } from "../types.js";
 import { EditableField } from "./editable.js";
+import { applied, joined } from "./edits.js";
+import { Editor } from "./editor.js";
 import type { Field } from "./field.js";
+import { keyOf } from "./keys.js";
+import { forbidsCorrection, languageOf } from "./language.js";
 import { Overlay } from "./overlay.js";
 import { isSecret } from "./secrecy.js";
 import { type TextControl, TextControlField } from "./text_control.js";
-
-const ENDS_WORD = /^[ .,;:!?]$/;
 
 /** Ghost text in one element. Tab takes it, Ctrl+Right or Alt+Right one word, and Esc hides it. */
 export class Attachment {
   readonly #element: HTMLElement;
   readonly #field: Field;
   readonly #overlay: Overlay;
+  readonly #editor: Editor;
   readonly #session: Session;
+  readonly #isTag: (tag: string) => boolean;
+  readonly #corrects: boolean;
   readonly #attached = new AbortController();
   #isComposing = false;
-  #isWriting = false;
+  #language?: string; // the host's, which goes before the page's
   #isPaused = true;
   #isDrawn = false;
   #isStale = false; // what is drawn must be drawn again
@@ -29,6 +34,7 @@ export class Attachment {
     element: HTMLElement,
     options: SessionOptions,
     open: (options: SessionOptions) => Session,
+    isTag: (tag: string) => boolean,
   ) {
     const isControl = ["textarea", "input"].includes(element?.localName);
     if (!isControl && !element?.isContentEditable) {
@@ -39,13 +45,18 @@ export class Attachment {
     this.#field = isControl
       ? new TextControlField(element as TextControl, this.#overlay.layer)
       : new EditableField(element);
+    this.#editor = new Editor(this.#field, this.#overlay.layer);
+    this.#isTag = isTag;
+    this.#language = options.language;
+    const correct = forbidsCorrection(element) ? false : options.correct;
+    this.#corrects = correct === true;
     const onChange = (view: View) => {
       const ghost = view.ghost ? `${view.ghost.sure} ${view.ghost.text}` : "";
       if (ghost !== this.#ghost) this.#draw();
       this.#ghost = ghost;
       options.onChange?.(view);
     };
-    this.#session = open({ ...options, onChange });
+    this.#session = open({ ...options, correct, language: this.#readLanguage(), onChange });
     this.#listen();
     if (this.#hasFocus()) this.#overlay.open();
     this.#report();
@@ -63,20 +74,21 @@ export class Attachment {
   /** Changes the parts of the context that are given. */
   update(changes: Context): void {
     if (!this.#wasSecret) this.#session.update(changes);
+    if ("language" in changes) this.#language = changes.language;
     this.#report();
   }
 
   /** Writes the ghost text, or its first pieces. The element must have the focus. */
   take(words?: number): boolean {
     this.#report();
-    return this.#fits(this.view.ghost) && this.#write(this.#session.take(words));
+    return this.#fits(this.view.ghost) && this.#choose(this.#session.take(words));
   }
 
-  /** The same for one of the view's candidates, with `suffix` after it. */
+  /** The same for one of the view's candidates, with the keys of `suffix` after it. */
   pick(index: number, suffix = ""): boolean {
     this.#report();
     const fits = this.#fits(this.view.candidates[index]);
-    return fits && this.#write(this.#session.pick(index), suffix);
+    return fits && this.#choose(this.#session.pick(index), suffix);
   }
 
   detach(): void {
@@ -98,6 +110,9 @@ export class Attachment {
     on(element, "blur", () => this.#overlay.close());
     on(element, "compositionstart", () => (this.#isComposing = true));
     on(element, "compositionend blur", () => (this.#isComposing = false));
+    on<InputEvent>(element, "input", ({ inputType }) => {
+      if (inputType === "historyUndo") this.#editor.unselectRestored();
+    });
     on(element, "input focus blur compositionstart compositionend", (event) =>
       this.#report(event.type !== "blur"),
     );
@@ -127,14 +142,20 @@ export class Attachment {
     return active === this.#element;
   }
 
+  #readLanguage(): string {
+    return this.#language ?? languageOf(this.#element, this.#isTag);
+  }
+
   #report(mayHaveFocus = true): void {
-    if (this.#isWriting) return;
+    if (this.#editor.isWriting) return;
     if (!this.#wasSecret && isSecret(this.#element)) {
       this.#wasSecret = true;
       this.#session.update({ field: "secret" });
     }
-    const isTyping = mayHaveFocus && this.#hasFocus() && !this.#isComposing && !this.#wasSecret;
-    const around = isTyping ? this.#field.read() : null;
+    const isTyping = mayHaveFocus && this.#hasFocus() && !this.#isComposing;
+    const around = isTyping && !this.#session.isSilent ? this.#field.read() : null;
+    // Any ancestor may have changed its `lang`.
+    if (around) this.#session.update({ language: this.#readLanguage() });
     if (around) this.#session.edit(...around);
     else if (!this.#isPaused) this.#session.pause();
     this.#isPaused = !around;
@@ -177,25 +198,37 @@ export class Attachment {
   }
 
   #beforeInput(event: InputEvent): void {
-    if (this.#isWriting || event.isComposing || !event.cancelable) return;
-    const key = event.inputType === "insertText" && ENDS_WORD.test(event.data ?? "") && event.data;
-    if (!key && event.inputType !== "deleteContentBackward") return;
+    const key = this.#editor.isWriting || event.defaultPrevented ? null : keyOf(event);
+    if (!key) return;
     this.#report();
-    const edit = key ? this.#session.correct() : this.#session.undo();
-    if (this.#write(edit, key || "")) event.preventDefault();
+    // The page may forbid corrections after the session has opened.
+    if (this.#isPaused || (this.#corrects && forbidsCorrection(this.#element))) return;
+    const edit = this.#session.press(key);
+    // What the browser would do anyway is left to it, so that all stays as in a plain field.
+    const isOrdinary = key === "\b" ? !edit.text : edit.text === key && edit.replaces === 0;
+    if (isOrdinary || !this.#fits(edit)) return;
+    // Only the browser knows whether Enter starts a line, a paragraph or an item of a list.
+    const leavesKey = key === "\n" && edit.text.endsWith(key);
+    if (!leavesKey) event.preventDefault();
+    this.#write(leavesKey ? { ...edit, text: edit.text.slice(0, -1) } : edit);
   }
 
-  #write(edit: Edit | null, suffix = ""): boolean {
-    if (!edit) return false;
-    this.#isWriting = true;
-    try {
-      this.#field.selectBack(edit.replaces);
-      // Deprecated, but nothing else keeps the browser's undo.
-      this.#element.ownerDocument.execCommand("insertText", false, edit.text + suffix);
-    } finally {
-      this.#isWriting = false;
+  /** It is written with the keys of `suffix` as one edit, which one undo takes back. */
+  #choose(edit: Edit | null, suffix = ""): boolean {
+    const around = this.#field.read();
+    if (!edit || !around) return false;
+    for (const key of suffix) {
+      this.#session.edit(...applied(edit, ...around));
+      edit = joined(edit, this.#session.press(key));
     }
-    this.#report();
+    this.#editor.endUndoStep();
+    this.#write(edit);
+    this.#editor.endUndoStep();
     return true;
+  }
+
+  #write(edit: Edit): void {
+    this.#editor.write(edit);
+    this.#report();
   }
 }

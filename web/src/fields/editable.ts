@@ -76,11 +76,25 @@ export class EditableField implements Field {
     return true;
   }
 
-  selectBack(units: number): void {
-    const selection = this.#selection();
-    for (let step = 0; step < units && String(selection).length < units; ++step) {
-      selection?.modify("extend", "backward", "character");
-    }
+  select(before: string, after: string): void {
+    // A selection may spell one break between paragraphs as two.
+    const size = (text: string) => text.replaceAll("\n", "").length;
+    const extend = (direction: string, text: string) => {
+      for (let step = 0; step < text.length && size(this.selected()) < size(text); ++step) {
+        this.#selection()?.modify("extend", direction, "character");
+      }
+    };
+    extend("forward", after);
+    if (after) this.collapseToEnd();
+    extend("backward", before + after);
+  }
+
+  selected(): string {
+    return String(this.#selection() ?? "");
+  }
+
+  collapseToEnd(): void {
+    this.#selection()?.collapseToEnd();
   }
 
   line(): Line | null {

@@ -22,8 +22,11 @@ export interface Field {
   read(): [before: string, after: string] | null;
   /** False if the element would cut the edit short, or change its line breaks. */
   canHold(edit: Edit): boolean;
-  /** Selects so many UTF-16 units before the cursor. */
-  selectBack(units: number): void;
+  /** Selects these texts, which stand on each side of the cursor. */
+  select(before: string, after: string): void;
+  selected(): string;
+  /** Puts the cursor behind the selection. */
+  collapseToEnd(): void;
   /** Null if the cursor has no place on the screen. */
   line(): Line | null;
 }
@@ -93,4 +96,10 @@ export function setStyle(element: HTMLElement, declarations: string): void {
   if (styles.get(element) === declarations) return;
   styles.set(element, declarations);
   element.style.cssText = declarations;
+}
+
+/** Chromium starts a new step of undo whenever a node leaves the page, so this keeps its node. */
+export function setText(element: Element, text: string): void {
+  const node = (element.firstChild ?? element.appendChild(new Text())) as Text;
+  if (node.data !== text) node.data = text;
 }

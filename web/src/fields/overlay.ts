@@ -1,5 +1,5 @@
 import type { Suggestion } from "../types.js";
-import { fontOf, type Line, setStyle } from "./field.js";
+import { fontOf, type Line, setStyle, setText } from "./field.js";
 
 const PAUSE_BEFORE_SPEAKING_MS = 700;
 const CHIP =
@@ -63,17 +63,17 @@ export class Overlay {
   hide(): void {
     clearTimeout(this.#speaking);
     setStyle(this.#box, "display: none");
-    this.#sure.textContent = this.#unsure.textContent = this.#spoken.textContent = "";
+    for (const part of [this.#sure, this.#unsure, this.#spoken]) setText(part, "");
   }
 
   draw(ghost: Suggestion, line: Line): void {
     const sure = ghost.words.slice(0, ghost.sure).join("");
-    this.#sure.textContent = sure;
-    this.#unsure.textContent = ghost.text.slice(sure.length);
+    setText(this.#sure, sure);
+    setText(this.#unsure, ghost.text.slice(sure.length));
     if (ghost.replaces > 0 || !this.#drawInLine(line)) this.#drawInChip(line);
     clearTimeout(this.#speaking);
     this.#speaking = setTimeout(() => {
-      this.#spoken.textContent = (ghost.replaces > 0 ? "" : ghost.fragment) + ghost.text;
+      setText(this.#spoken, (ghost.replaces > 0 ? "" : ghost.fragment) + ghost.text);
     }, PAUSE_BEFORE_SPEAKING_MS);
   }
 

@@ -7,6 +7,7 @@ import {
   lowestEdge,
   measureLine,
   setStyle,
+  setText,
 } from "./field.js";
 
 export type TextControl = HTMLTextAreaElement | HTMLInputElement;
@@ -37,15 +38,24 @@ export class TextControlField implements Field {
     return [value.slice(0, start), value.slice(start)];
   }
 
-  canHold({ replaces, text }: Edit): boolean {
+  canHold({ replaces, replacesAfter, text }: Edit): boolean {
     const { localName, maxLength, value } = this.#control;
     if (localName === "input" && text.includes("\n")) return false;
-    return maxLength < 0 || value.length - replaces + text.length <= maxLength;
+    return maxLength < 0 || value.length - replaces - replacesAfter + text.length <= maxLength;
   }
 
-  selectBack(units: number): void {
-    const end = this.#control.selectionEnd ?? 0;
-    this.#control.setSelectionRange(end - units, end);
+  select(before: string, after: string): void {
+    const cursor = this.#control.selectionEnd ?? 0;
+    this.#control.setSelectionRange(cursor - before.length, cursor + after.length);
+  }
+
+  selected(): string {
+    const { value, selectionStart, selectionEnd } = this.#control;
+    return value.slice(selectionStart ?? 0, selectionEnd ?? 0);
+  }
+
+  collapseToEnd(): void {
+    this.select("", "");
   }
 
   line(): Line | null {
@@ -81,11 +91,10 @@ export class TextControlField implements Field {
       ${isOneLine ? "white-space: pre; translate: 0 -50%" : ""}`,
     );
     const start = before.lastIndexOf("\n") + 1;
-    const above = before.slice(0, start);
-    if (this.#above.textContent !== above) this.#above.textContent = above;
+    setText(this.#above, before.slice(0, start));
     const dir = control.dir === "auto" ? "auto" : "";
     if (this.#paragraph.dir !== dir) this.#paragraph.dir = dir;
     // The word joiner gives an empty line a box.
-    this.#paragraph.textContent = `${before.slice(start)}\u2060`;
+    setText(this.#paragraph, `${before.slice(start)}\u2060`);
   }
 }

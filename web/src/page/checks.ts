@@ -17,7 +17,7 @@ export function text(name: string, value: unknown, keep?: number): string {
 
 export function texts(name: string, value: unknown): string[] {
   if (!Array.isArray(value)) refuse(name, "must be an array of strings.");
-  return value.map((one) => text(`Each word of ${name}`, one));
+  return value.map((one) => text(`Each of ${name}`, one));
 }
 
 export function count(name: string, value: unknown, least: number): number | undefined {
@@ -31,6 +31,14 @@ export function count(name: string, value: unknown, least: number): number | und
 export function number(name: string, value: unknown): number | undefined {
   if (value !== undefined && typeof value !== "number") refuse(name, "must be a number.");
   return value;
+}
+
+export function numbers(name: string, value: unknown, parts: string[]): number[] {
+  const isList = Array.isArray(value) && value.length === parts.length;
+  if (!isList || ![...value].every(Number.isFinite)) {
+    refuse(name, `must be finite numbers: [${parts.join(", ")}].`);
+  }
+  return [...value];
 }
 
 /** The first choice is the default. */

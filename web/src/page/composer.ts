@@ -1,13 +1,14 @@
 import type { Core } from "../core.js";
-import { ComposeError } from "../errors.js";
+import { checked, ComposeError, isFault } from "../errors.js";
 import { Attachment } from "../fields/attachment.js";
 import { instantiate } from "../instantiate.js";
 import type * as types from "../types.js";
 import * as check from "./checks.js";
+import { layoutOf } from "./keyboard.js";
 import { Link } from "./link.js";
 import { compile, type Platform } from "./platform.js";
 import { BaseProfile, sentMailOf } from "./profile.js";
-import { aroundCursor, contextOf, goalOf } from "./questions.js";
+import { aroundCursor, contextOf, goalOf, rankQuestionOf } from "./questions.js";
 import { Session } from "./session.js";
 
 /** A loaded bundle and the worker that runs it. */
@@ -16,12 +17,13 @@ export class BaseComposer {
   readonly profile: BaseProfile | null;
   readonly #core: Core;
   readonly #link: Link;
+  #keyboard: types.Keyboard;
 
   /** @internal */
   static async start(
     platform: Platform,
     options: types.ComposerOptions,
-  ): Promise<[Core, Link, BaseProfile | null]> {
+  ): Promise<[Core, Link, BaseProfile | null, types.Keyboard]> {
     const { bundle, profile, power, block, allow, stockPhrases, keyboard, onProgress, ...others } =
       options ?? {};
     check.noOthers(others);
@@ -36,7 +38,7 @@ export class BaseComposer {
         block: check.texts("block", block ?? []),
         allow: check.texts("allow", allow ?? []),
         stockPhrases: check.choice("stockPhrases", stockPhrases, true, false),
-        keyboard: check.text("keyboard", keyboard ?? ""),
+        keyboard: layoutOf(keyboard ?? ""),
       },
     };
     const module = await compile(platform);
@@ -45,7 +47,8 @@ export class BaseComposer {
     try {
       const opened = link.call({ call: "open", module, ...request });
       const [core] = await Promise.all([instantiate(module), opened]);
-      return [core, link, request.profile ? new BaseProfile(platform, link, true) : null];
+      const own = request.profile ? new BaseProfile(platform, link, true) : null;
+      return [core, link, own, keyboard ?? ""];
     } catch (error) {
       link.end(error as ComposeError);
       throw error;
@@ -53,10 +56,24 @@ export class BaseComposer {
   }
 
   /** @internal */
-  constructor(core: Core, link: Link, profile: BaseProfile | null) {
+  constructor(core: Core, link: Link, profile: BaseProfile | null, keyboard: types.Keyboard) {
     this.profile = profile;
     this.#core = core;
     this.#link = link;
+    this.#keyboard = keyboard;
+  }
+
+  get keyboard(): types.Keyboard {
+    return this.#keyboard;
+  }
+
+  /** For the keys that are pressed from now on, in every field. */
+  set keyboard(keyboard: types.Keyboard) {
+    const layout = layoutOf(keyboard);
+    checked(this.#core.checkKeyboard(layout));
+    this.#keyboard = keyboard;
+    // It fails only once the composer has ended, and its fields are silent then.
+    this.#link.call({ call: "setKeyboard", layout }).catch(() => {});
   }
 
   /** Opens one text field, for a host that draws it itself. */
@@ -66,7 +83,8 @@ export class BaseComposer {
 
   /** Gives ghost text to a textarea, an input or a contenteditable element. */
   attach(element: HTMLElement, context: types.SessionOptions = {}): Attachment {
-    return new Attachment(element, context, (options) => this.session(options));
+    const isTag = (tag: string) => !isFault(this.#core.checkLanguage(tag));
+    return new Attachment(element, context, (options) => this.session(options), isTag);
   }
 
   /** Completes one text. For typing, a session is much faster. */
@@ -90,6 +108,17 @@ export class BaseComposer {
     const question = { ...aroundCursor(text, after), goal, context: contextOf(given) };
     if (question.context.field === "secret") return [];
     return this.#link.call({ call: "explain", question });
+  }
+
+  /** A decoder's own strings for the end of `text`, best first. Their confidences sum to 1. */
+  async rank(
+    text: string,
+    options: readonly string[],
+    settings: types.RankOptions = {},
+  ): Promise<types.Suggestion[]> {
+    const question = rankQuestionOf(text, options, settings);
+    if (question.context.field === "secret") return [];
+    return this.#link.call({ call: "rank", question });
   }
 
   /** Adds a sent mail to the profile, for the sessions opened from now on. Gives whether it did. */

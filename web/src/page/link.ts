@@ -1,6 +1,5 @@
 import { checked, ComposeError, type Fault } from "../errors.js";
-import type { Call, Move, Sequence, ToPage, ToWorker } from "../protocol.js";
-import type { View } from "../types.js";
+import type { Answer, Call, Move, Sequence, ToPage, ToWorker } from "../protocol.js";
 
 /** A browser's worker, or Node's. */
 export interface Thread {
@@ -13,7 +12,7 @@ export interface Thread {
 export type StartThread = (receive: (message: ToPage) => void, fail: () => void) => Thread;
 
 export interface Listener {
-  receive(moves: number, view: View | Fault): void;
+  receive(moves: number, answer: Answer | Fault): void;
   end(reason: ComposeError): void;
   isPending(): boolean;
 }
@@ -82,7 +81,7 @@ export class Link {
       this.#replies.get(message.id)?.(message.result);
       this.#replies.delete(message.id);
     } else {
-      this.#listeners.get(message.ticket)?.receive(message.moves, message.view);
+      this.#listeners.get(message.ticket)?.receive(message.moves, message.answer);
     }
     this.#noteNeed();
   }

@@ -1,5 +1,6 @@
 // What a session and a single question both take, checked and cut to what the core reads.
-import type { Context, Goal } from "../types.js";
+import type { RankQuestion } from "../protocol.js";
+import type { Context, Goal, RankOptions } from "../types.js";
 import * as check from "./checks.js";
 
 /** More than the core reads on either side of the cursor, in UTF-16 units. */
@@ -8,7 +9,7 @@ export const NEAR_CURSOR = 2000;
 const CONTEXT_UNITS = 1_000_000;
 
 export function contextOf(given: Context): Required<Context> {
-  const { field, subject, previous, to, sender, ...others } = given;
+  const { field, subject, previous, to, sender, language, ...others } = given;
   check.noOthers(others);
   const kind = check.choice("field", field, "text", "private", "secret");
   const kept = (name: string, value = "") =>
@@ -19,6 +20,7 @@ export function contextOf(given: Context): Required<Context> {
     previous: kept("previous", previous),
     to: kept("to", to),
     sender: kept("sender", sender),
+    language: kept("language", language),
   };
 }
 
@@ -35,5 +37,24 @@ export function aroundCursor(before: string, after = ""): { before: string; afte
   return {
     before: check.text("before", before, -NEAR_CURSOR),
     after: check.text("after", after, NEAR_CURSOR),
+  };
+}
+
+export function rankQuestionOf(
+  text: string,
+  options: readonly string[],
+  { replaces: given, ...context }: RankOptions,
+): RankQuestion {
+  const replaces = check.count("replaces", given, 0) ?? 0;
+  const end = check.text("text", text, -NEAR_CURSOR - replaces);
+  const cut = end.length - replaces;
+  if (cut < 0 || !end.slice(cut).isWellFormed()) {
+    check.refuse("replaces", "must count whole characters at the end of the text.");
+  }
+  return {
+    before: end.slice(0, cut),
+    replaced: end.slice(cut),
+    options: check.texts("options", options),
+    context: contextOf(context),
   };
 }

@@ -1,7 +1,7 @@
 import type { Core, Mirror } from "../core.js";
 import { checked, ComposeError, type Fault, isFault } from "../errors.js";
-import type { Move } from "../protocol.js";
-import type { Context, Edit, SessionOptions, View } from "../types.js";
+import type { Answer, Move } from "../protocol.js";
+import type { Context, Edit, SessionOptions, Touch, View } from "../types.js";
 import * as check from "./checks.js";
 import type { Link } from "./link.js";
 import { aroundCursor, contextOf, goalOf } from "./questions.js";
@@ -10,9 +10,11 @@ const NOTHING: View = { ghost: null, candidates: [], correction: null, pending: 
 
 /**
  * One text field that keeps its own ghost text. The session runs in the worker, and the core's
- * mirror of it here, so no call waits. Once it or its composer has ended, it is silent.
+ * mirror of it here, so no call waits. Once it or its composer has ended, it is silent, and
+ * `press` throws.
  */
 export class Session {
+  readonly #core: Core;
   readonly #link: Link;
   readonly #ticket: number;
   readonly #onChange?: (view: View) => void;
@@ -33,15 +35,23 @@ export class Session {
       correct: check.choice("correct", correct, false, true),
     };
     this.#context = contextOf(context);
+    checked(core.checkLanguage(this.#context.language));
+    this.#core = core;
     this.#mirror = checked(core.mirror(settings));
+    checked(this.#mirror.setSecret(this.#context.field === "secret"));
     this.#link = link;
     this.#onChange = onChange;
     this.#ticket = link.listen({
-      receive: (moves, view) => this.#receive(moves, view),
+      receive: (moves, answer) => this.#receive(moves, answer),
       end: (reason) => this.#end(reason),
       isPending: () => this.#view.pending,
     });
     this.#send({ move: "open", settings, context: this.#context });
+  }
+
+  /** @internal */
+  get isSilent(): boolean {
+    return !this.#mirror || this.#context.field === "secret";
   }
 
   get view(): View {
@@ -50,17 +60,29 @@ export class Session {
 
   /** Call it after every change of the text or the cursor. Ghost text shrinks before it returns. */
   edit(before: string, after = ""): void {
-    if (this.#context.field === "secret") return;
     ({ before, after } = aroundCursor(before, after));
     if (checked(this.#mirror?.edit(before, after))) this.#send({ move: "edit", before, after });
+  }
+
+  /** The edit for one key: a character, or "\b". Apply it, then call `edit`. */
+  press(key: string, touch?: Touch | null): Edit {
+    key = check.text("key", key);
+    const point = touch == null ? null : check.numbers("touch", touch, ["x", "y"]);
+    if (!this.#mirror) throw this.#failure;
+    const edit = checked(this.#mirror.press(key, point));
+    if (this.#context.field !== "secret") this.#send({ move: "press", key, touch: point, edit });
+    return edit;
   }
 
   /** Changes the parts of the context that are given. */
   update(changes: Context): void {
     const context = contextOf({ ...this.#context, ...changes });
-    if (JSON.stringify(context) === JSON.stringify(this.#context)) return;
+    const names = Object.keys(context) as (keyof Context)[];
+    if (names.every((name) => context[name] === this.#context[name])) return;
+    checked(this.#core.checkLanguage(context.language));
     this.#context = context;
-    checked(context.field === "secret" ? this.#mirror?.pause() : this.#mirror?.restart());
+    checked(this.#mirror?.setSecret(context.field === "secret"));
+    checked(this.#mirror?.restart());
     this.#send({ move: "update", context });
   }
 
@@ -74,8 +96,10 @@ export class Session {
   /** The same for one of the view's candidates. */
   pick(index: number): Edit | null {
     const picked = this.#view.candidates[index];
-    if (picked) this.#send({ move: "pick", text: picked.text, replaced: picked.replaced });
-    return picked ?? null;
+    if (!picked) return null;
+    checked(this.#mirror?.pick(index));
+    this.#send({ move: "pick", text: picked.text, replaced: picked.replaced });
+    return picked;
   }
 
   /** For a key that ends a word: the edit that corrects it. Apply it, then add the key. */
@@ -87,7 +111,9 @@ export class Session {
 
   /** For Backspace: the edit that takes back a correction and the key just after it. */
   undo(): Edit | null {
-    return checked(this.#mirror?.undo()) ?? null;
+    const edit = checked(this.#mirror?.undo());
+    if (edit) this.#send({ move: "undo" });
+    return edit ?? null;
   }
 
   /** Hides the ghost text. Its first word is not offered again in that place. */
@@ -129,12 +155,13 @@ export class Session {
     this.#announce(earlier);
   }
 
-  #receive(moves: number, view: View | Fault): void {
+  #receive(moves: number, answer: Answer | Fault): void {
     if (moves !== this.#moves) return;
     const earlier = this.#view;
-    this.#failure = isFault(view) ? new ComposeError(view.fault, view.message) : undefined;
-    this.#view = isFault(view) ? NOTHING : view;
-    checked(this.#mirror?.show(this.#view));
+    this.#failure = isFault(answer) ? new ComposeError(answer.fault, answer.message) : undefined;
+    const shown = isFault(answer) ? { view: NOTHING, late: [] } : answer;
+    this.#view = shown.view;
+    checked(this.#mirror?.show(shown));
     this.#announce(earlier);
   }
 

@@ -23,6 +23,9 @@ interface Field {
   failure?: Fault; // of its latest move
 }
 
+/** These calls write nothing to the profile, so they do not queue behind those that do. */
+const NEVER_WAITING: Call["call"][] = ["explain", "rank", "setKeyboard", "splitMail", "isSettled"];
+
 export class Engine {
   readonly #around: Surroundings;
   readonly #fields = new Map<number, Field>();
@@ -43,8 +46,7 @@ export class Engine {
   receive(message: ToWorker): void {
     this.#enqueue(async () => {
       if (!("call" in message)) await this.#follow(message);
-      else if (["explain", "splitMail", "isSettled"].includes(message.call))
-        await this.#answer(message);
+      else if (NEVER_WAITING.includes(message.call)) await this.#answer(message);
       else if (this.#calls.push(message) === 1) await this.#answerInOrder();
       this.#planStep(0);
     });
@@ -74,8 +76,8 @@ export class Engine {
 
   #report(ticket: number): void {
     const field = this.#fields.get(ticket);
-    const view = field?.failure ?? field?.session?.view();
-    if (field && view) this.#around.post({ ticket, moves: field.moves, view });
+    const answer = field?.failure ?? field?.session?.answer();
+    if (field && answer) this.#around.post({ ticket, moves: field.moves, answer });
   }
 
   async #answerInOrder(): Promise<void> {
@@ -109,6 +111,10 @@ export class Engine {
     switch (call.call) {
       case "explain":
         return this.#visit(() => runtime!.explain(call.question));
+      case "rank":
+        return this.#visit(() => runtime!.rank(call.question));
+      case "setKeyboard":
+        return runtime!.setKeyboard(call.layout);
       case "profile": {
         const profile = this.#profile;
         // A composer with no profile is asked to learn, and stores nothing.
@@ -203,11 +209,13 @@ export class Engine {
         return checked(await this.#visit(() => session.close()));
       case "edit":
         return checked(session.edit(move.before, move.after));
+      case "press":
+        return checked(session.replay(move.key, move.touch, move.edit));
       case "take":
         return checked(session.take(move.words));
       case "pick": {
         // The bar may have changed here since the page drew it.
-        const index = checked(session.view()).candidates.findIndex(
+        const index = checked(session.answer()).view.candidates.findIndex(
           ({ text, replaced }) => text === move.text && replaced === move.replaced,
         );
         return index >= 0 && checked(session.pick(index));
