@@ -61,6 +61,7 @@ async function main(): Promise<void> {
       ...(await readContext(composer)),
       candidates: BAR_SIZE,
       correct: true,
+      language: "", // the page is in English, but the bundle may be for any language
       onChange(view) {
         showTime(view);
         showBar(view);
