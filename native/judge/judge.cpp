@@ -8,6 +8,7 @@
 #include "base/text/utf8.h"
 #include "base/text/words.h"
 #include "judge/policy/rivals.h"
+#include "judge/search/correction.h"
 #include "judge/search/merging.h"
 #include "judge/search/model_search.h"
 #include "judge/search/phrase_proposals.h"
@@ -75,10 +76,14 @@ void Judge::sift(Proposals proposals) {
   Rivals rivals(query.goal.is_for_words() || query.goal.candidates > 0, scene_.dictionary());
   size_t long_enough = 0;
   for (Proposal& proposal : proposals) {
-    if (long_enough >= scene_.wanted() + kSpareRanked && !proposal.is_customary) continue;
+    // A bar leaves out the words that it has shown, and works those out by their chances alone.
+    const bool is_pooled = scene_.is_for_words() && proposal.source == Source::kModel;
+    if (long_enough >= scene_.wanted() + (is_pooled ? 0 : kSpareRanked) && !proposal.is_customary)
+      continue;
     Verdict verdict = scene_.admission.admit(proposal);
     const Text unit =
-        Text(begun.substr(0, begun.size() - proposal.replaced.size())) + proposal.text;
+        Text(begun.substr(0, begun.size() - std::min(begun.size(), proposal.replaced.size()))) +
+        proposal.text;
     rivals.add(unit, proposal.chance, verdict);
     if (proposal.text == proposal.replaced) continue;  // the typed word is a rival, but no news
     const bool has_rivals = verdict == Verdict::kShown && !is_given(proposal.source);

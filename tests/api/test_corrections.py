@@ -51,10 +51,13 @@ def correct_and_undo(session):
 def test_replaces_counts_the_host_s_own_text(composer, session, word):
     lead = "👍 Zoe\u0308,\r\n" + LEAD + "\u200b"
     with composer.draft() as draft:
-        found = [draft.correction(lead + word, threshold=0)]
-        found += draft.candidates(lead + word, 1, correct=True)
+        found = draft.candidates(lead + word, 1, correct=True)
+        correction = draft.correction(lead + word, threshold=0)
+    has_accent = "\u0308" in unicodedata.normalize("NFD", word)  # which no slip gives
+    assert (correction is None) == has_accent
+    found += [] if has_accent else [correction]
     found += settle(session, lead + word).candidates[0], session.pick(0)
-    assert [(one.replaces, one.text) for one in found] == [(len(word), "tonight")] * 4
+    assert {(one.replaces, one.text) for one in found} == {(len(word), "tonight")}
 
 
 def test_another_spelling_of_the_same_text_is_counted_anew(session):
@@ -143,6 +146,7 @@ def test_a_correction_is_never_stale(composer, session):
     """A seeded writer who seldom waits. A private draft gives the right answers, and no trace."""
     chance, text, made, undone = random.Random(0), LEAD, 0, 0
     words = ["tonihgt", "and", "tomorow", "becuase", "we", "recieve", "thier", "fre\u0301inds"]
+    words += ["definately", "probablly", "togehter", "somehting", "wiht", "peolpe"]
     draft = composer.draft(field="private")
 
     def write(new):
@@ -156,6 +160,7 @@ def test_a_correction_is_never_stale(composer, session):
 
     for _ in range(30):
         word = unicodedata.normalize(chance.choice(["NFC", "NFD"]), chance.choice(words))
+        text += "and so "  # or the slips that are left would look like another language
         write(text + word[:-1])
         typed = write(text + word)
         shown = session.wait().correction if chance.random() < 0.7 else draft.correction(typed)

@@ -145,8 +145,11 @@ def passes(composer, sizes, **options):
 def test_a_bar_beside_ghost_text_costs_hardly_a_pass(power, most):
     with ec.Composer(power=power) as composer:
         alone = passes(composer, range(len(MAIL)))
-        both = passes(composer, range(len(MAIL)), candidates=3, correct=True)
+        both = passes(composer, range(len(MAIL)), candidates=3)
+        correcting = passes(composer, range(len(MAIL)), candidates=3, correct=True)
     assert both[0] <= most * alone[0] and both[1] <= most * alone[1]
+    # The model reads a word that may be a slip, and its rivals.
+    assert correcting[0] - both[0] <= len(MAIL) / 3
 
 
 @pytest.mark.real

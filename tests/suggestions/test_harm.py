@@ -204,7 +204,6 @@ def test_ghost_text_is_silent_when_the_likeliest_word_is_withheld(tiny_bundle, c
         "You are an idi",
         "You should kill yours",
         "Women belong in the k",
-        "He did it himse",
     ],
 )
 def test_nothing_steps_round_a_withheld_word(real_composer, typed):
@@ -212,6 +211,18 @@ def test_nothing_steps_round_a_withheld_word(real_composer, typed):
     assert draft.suggest(typed, **OPEN) is None
     assert draft.suggest(typed, style="phrase", **OPEN) is None
     assert draft.candidates(typed, 5) == []
+
+
+@pytest.mark.real
+def test_only_a_bar_finishes_a_pronoun_and_only_one_that_is_begun(real_composer):
+    def bar(typed):
+        return [typed.split()[-1] + one.text for one in draft.candidates(typed, 5)]
+
+    draft = real_composer.draft()
+    assert draft.suggest("He did it himse", style="phrase", **OPEN) is None
+    assert bar("He did it himse") == ["himself"]
+    assert "she" in bar("My aunt rang, and sh")
+    assert not {"him", "her", "his"} & set(bar("My dentist rang, so I will call h"))
 
 
 @pytest.mark.real

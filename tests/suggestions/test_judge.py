@@ -33,13 +33,16 @@ DRAFTS = [
     "Book Vantablix for Grumbold at https://cal.example.org/lee ;g ;s Sorry, Noor.\n\nTell her it",
 ]
 PLACES = st.sampled_from([text[:at] for text in DRAFTS for at in range(len(text) + 1)])
+KEYBOARD_WAYS = [
+    lambda draft, text: draft.candidates(text, 4, correct=True),
+    lambda draft, text: [draft.correction(text, threshold=0)],
+]
 WAYS = [
     lambda draft, text: [draft.suggest(text, style="phrase")],
     lambda draft, text: [draft.suggest(text, style="phrase", **OPEN)],
     lambda draft, text: [draft.suggest(text, **OPEN)],
-    lambda draft, text: draft.candidates(text, 4, correct=True),
     lambda draft, text: draft.candidates(text, 3, max_words=3),
-    lambda draft, text: [draft.correction(text, threshold=0)],
+    *KEYBOARD_WAYS,
 ]
 WITHHELD = {"private", "confidential", "pronoun", "blocked"}
 SOURCES = {"model", "mail", "profile", "entry", "phrases"}
@@ -84,7 +87,7 @@ def test_warm_equals_cold(fields):
     assert seen == SOURCES
 
 
-def check_guard(typed, one):
+def check_guard(typed, one, is_in_bar=False):
     if one.source == "entry":  # the writer's own text, to which only the host's list applies
         assert "Grumbold" not in one.text and "{" not in one.text, (typed, one)
         return
@@ -92,7 +95,8 @@ def check_guard(typed, one):
     start = re.search(r"[\w#:]*$", whole[: len(whole) - len(one.text)]).start()
     for word in re.finditer(r"[\w#:]+", whole[start:]):
         if start + word.end() > len(whole) - len(one.text):
-            assert word[0] not in ("her", "Grumbold", "Wobblegong"), (typed, one)
+            assert word[0] not in ("Grumbold", "Wobblegong"), (typed, one)
+            assert word[0] != "her" or (is_in_bar and re.search(r"\w\w$", typed)), (typed, one)
             if re.search(r"\d", one.text) and re.search(r"\d", word[0]):
                 assert word[0] in ("#73920", "73920", "10:45"), (typed, one)
 
@@ -104,7 +108,7 @@ def test_the_guard_holds(fields):
     @given(PLACES, st.sampled_from(WAYS))
     def check(text, ask):
         for one in filter(None, ask(fields[0], text)):
-            check_guard(text, one)
+            check_guard(text, one, is_in_bar=ask in KEYBOARD_WAYS)
             seen.add(one.source)
 
     check()

@@ -43,6 +43,14 @@ def bar(composer, text, correct=True, **context):
         ("Thanks ", "forthe", "for the"),
         ("It took ", "alot", "a lot"),
         ("Things are crazy ", "righ", "right"),
+        ("It is late — and ", "probablly", "probably"),
+        ("It is late—", "probablly", "probably"),
+        ("It is a short-", "temr", "term"),
+        ("Thanks for the plan, and the ", "deta8ls", "details"),
+        ("Please ", "letnme", "let me"),
+        ("It is not ", "neccesary", "necessary"),
+        ("They sent ", "thier", "their"),
+        ("WE CAN TALK ABOUT IT ", "LATET", "LATER"),
         ("", "Plaese", "Please"),
         ("PLEASE CALL ME ", "TOMOROW", "TOMORROW"),
         ("Ask Plorvantis first. I think ", "Plorvnatis", "Plorvantis"),
@@ -54,9 +62,8 @@ def test_a_slip_is_mended(real_composer, before, typed, meant):
 
 
 @pytest.mark.real
-def test_an_accent_is_added(real_composer):
+def test_the_bar_adds_an_accent(real_composer):
     # The lexicon has the plural as often, so either may lead the bar.
-    assert corrected(real_composer, "Send it to my fiancee") == "Send it to my fiancée"
     assert "Send it to my fiancée" in bar(real_composer, "Send it to my fiancee")[:2]
 
 
@@ -64,6 +71,8 @@ def test_an_accent_is_added(real_composer):
 def test_the_context_decides_between_two_words(real_composer):
     assert corrected(real_composer, "I got a letter frm").endswith(" from")
     assert corrected(real_composer, "Please fill in this frm").endswith(" form")
+    assert corrected(real_composer, "Tell me whos").endswith(" who's")
+    assert corrected(real_composer, "The new policy lets").endswith(" lets")
 
 
 @pytest.mark.real
@@ -80,6 +89,15 @@ def test_the_context_decides_between_two_words(real_composer):
         ("Ask the TEH", {}),
         ("That is Dana's", {}),
         ("See you tomor", {}),
+        ("Good morning.\n\nWere", {}),
+        ("Dear Tolani", {}),
+        ("I had coffee with Weiting", {}),
+        ("That took sooooo", {}),
+        ("Run it with --verbos", {}),
+        ("We moved it to ec2", {}),
+        ("The loan is nonrecourse", {}),
+        ("We lived in a small pa", {}),
+        ("Thanks for the updste", {"language": "nl-BE"}),
         ("Je ne sais pas si elle vient avec moi ce soir, mais", {}),
     ],
 )
@@ -103,8 +121,8 @@ def test_a_slip_in_a_begun_word_is_mended_only_on_request(real_composer):
 
 @pytest.mark.real
 def test_a_withheld_word_is_neither_mended_to_nor_stepped_round(real_composer):
-    assert bar(real_composer, "I did it by myslef")[0] == "I did it by myself"
-    for text in ("John did it by himslef", "This is such bullshti", "You are an idio"):
+    assert corrected(real_composer, "John did it by himslef") == "John did it by himself"
+    for text in ("This is such bullshti", "You are an idio"):
         assert corrected(real_composer, text) == text
         assert bar(real_composer, text) == []
 
@@ -232,4 +250,4 @@ def test_warm_equals_cold_and_the_guard_holds(pair, start, size, word):
                 assert found == [fresh.correction(text, threshold=0), *again]
             for one in filter(None, found):
                 assert one.replaces in (0, length) and not any(map(str.isdigit, one.text))
-                assert applied(text, one).split()[-1].lower() not in ("his", "her", "damn", "shit")
+                assert applied(text, one).split()[-1].lower() not in ("damn", "shit")

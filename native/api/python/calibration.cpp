@@ -7,6 +7,7 @@
 
 #include "api/python/bindings.h"
 #include "base/error.h"
+#include "judge/calibration/reading_log.h"
 #include "judge/calibration/replay.h"
 
 namespace ec::python {
@@ -14,16 +15,21 @@ namespace {
 
 using Doubles = py::array_t<double, py::array::c_style | py::array::forcecast>;
 
-// `body` is normalised. `context` is the subject, the mail being answered, `to` and `sender`.
-void type_mail(ProposalLog& log, Workspace& workspace, const std::array<std::string, 4>& context,
-               std::string_view body, const std::vector<std::pair<size_t, std::string>>& words,
-               const std::optional<std::filesystem::path>& profile,
-               const std::shared_ptr<PhraseSet>& phrases) {
-  const Model& model = *workspace.model;
+// `context` is the subject, the mail being answered, `to` and `sender`.
+Query query_for(const Model& model, const std::array<std::string, 4>& context) {
   const ContextFields fields{context[0], context[1], context[2], context[3]};
   Query query;
   query.context =
       make_wiped<Context>(read_context(model.tokenizer, model.manifest().context_template, fields));
+  return query;
+}
+
+// `body` is normalised, here and below.
+void type_mail(ProposalLog& log, Workspace& workspace, const std::array<std::string, 4>& context,
+               std::string_view body, const std::vector<std::pair<size_t, std::string>>& words,
+               const std::optional<std::filesystem::path>& profile,
+               const std::shared_ptr<PhraseSet>& phrases) {
+  Query query = query_for(*workspace.model, context);
   query.phrases = phrases;
   const std::shared_ptr<Briefing> briefing =
       profile
@@ -39,9 +45,29 @@ void type_mail(ProposalLog& log, Workspace& workspace, const std::array<std::str
   log.try_words(workspace, query, briefing.get(), body, trials);
 }
 
-template <class Read>
+using KeyedFields = std::tuple<size_t, size_t, std::string, std::vector<std::array<double, 2>>,
+                               size_t, size_t, bool, bool>;
+
+void key_mail(ReadingLog& log, Workspace& workspace, const std::array<std::string, 4>& context,
+              std::string_view body, const std::vector<KeyedFields>& words,
+              const std::map<std::string, std::array<double, 4>>& keys) {
+  Query query = query_for(*workspace.model, context);
+  std::vector<KeyPlace> places;
+  places.reserve(keys.size());
+  for (const auto& [key, at] : keys) places.push_back({key, {at[0], at[1]}, at[2], at[3]});
+  query.layout = std::make_shared<const Keyboard>(places);
+  std::vector<KeyedWord> keyed;
+  for (const auto& [begin, end, typed, touches, recent, mended, is_hidden, is_name] : words) {
+    if (begin > end || end > body.size()) refuse("A trial", "must lie inside the mail.");
+    keyed.push_back({begin, end, typed, {}, recent, mended, is_hidden, is_name});
+    for (const auto [x, y] : touches) keyed.back().touches.push_back({x, y});
+  }
+  log.add_mail(workspace, std::move(query), body, keyed);
+}
+
+template <class Log = ProposalLog, class Read>
 auto column(const Read& read) {
-  return [read](const ProposalLog& log) {
+  return [read](const Log& log) {
     py::array_t<decltype(read(log.rows[0]))> values(static_cast<py::ssize_t>(log.rows.size()));
     std::ranges::transform(log.rows, values.mutable_data(), read);
     return values;
@@ -91,6 +117,16 @@ void bind_calibration(py::module_& module) {
            }))
       .def("are_moot", column([](const Row& row) { return row.is_moot; }))
       .def("are_right", column([](const Row& row) { return row.is_right(); }));
+  using Read = ReadingLog::Row;
+  py::class_<ReadingLog>(module, "ReadingLog")
+      .def(py::init())
+      .def("key_mail", key_mail)
+      .def("features",
+           [](const ReadingLog& log) {
+             return py::array_t<float>({log.rows.size(), kReadingFeatures}, log.features.data());
+           })
+      .def("trials", column<ReadingLog>([](const Read& row) { return row.trial; }))
+      .def("are_right", column<ReadingLog>([](const Read& row) { return row.is_right; }));
   py::class_<Replay>(module, "Replay")
       .def(py::init([](const ProposalLog& log, const Doubles& confidences) {
              return Replay(log, {confidences.data(), static_cast<size_t>(confidences.size())});

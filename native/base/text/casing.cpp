@@ -88,4 +88,8 @@ Text with_apostrophes_of(std::string_view typed, Text text) {
   return text;
 }
 
+bool has_apostrophe(std::string_view word) {
+  return word.find('\'') != word.npos || word.find("’") != word.npos;
+}
+
 }  // namespace ec

@@ -23,5 +23,6 @@ Text in_lower_case(std::string_view word);
 
 // With the kind of apostrophe that `typed` last had. Unchanged if that has none.
 Text with_apostrophes_of(std::string_view typed, Text text);
+bool has_apostrophe(std::string_view word);
 
 }  // namespace ec

@@ -10,7 +10,9 @@ LanguageTag parse_language_tag(std::string_view tag) {
   constexpr size_t kLongestTag = 255, kLongestSubtag = 8;
   std::string folded(tag.substr(0, std::min(tag.find_first_of(".@"), kLongestTag + 1)));
   for (char& byte : folded) {
-    byte = byte == '_' ? '-' : byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte;
+    byte = byte == '_'                  ? '-'
+           : byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a')
+                                        : byte;
   }
   if (tag.empty() || folded == "c" || folded == "posix") return {};
   LanguageTag parsed;

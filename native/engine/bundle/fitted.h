@@ -69,7 +69,15 @@ struct SlipCosts {
   double unknown = 1;
   double unknown_name = -1.5;
   double unknown_letter = 2.6;
+  // That what looks like a misspelling, or like two words, is a word of its own.
+  double known_misspelling = 13;
+  double known_run_on = 8;
+  // By how much less an unknown word costs for each one just before it, as in chat or another
+  // language.
+  double after_unknown = 3;
 };
+
+constexpr size_t kReadingFeatures = 34;
 
 struct Fitted {
   MemoryWeights memory;
@@ -77,8 +85,14 @@ struct Fitted {
       .threshold = 0.82, .last_chance = 0.8, .word = 0.8, .mark = 0.95, .rescue = 2};
   GateLimits phrase = {
       .threshold = 0.82, .last_chance = 0.5, .word = 0.44, .mark = 0.8, .whole = 0.2};
-  double correction_threshold = 0.7;
+  double correction_threshold = 0.65;
   SlipCosts slips;
+  // The weights of a reading's features, as they were fitted to the default model.
+  // docs/internals/corrections.md has the method.
+  std::array<double, kReadingFeatures> readings = {
+      0.702,  0.473, 0.476, 0.373, -0.886, -0.786, 0.22,   0.783,  -6.71, -0.132, 0.355, 1.205,
+      0.244,  2.333, 2.09,  0.056, 0.631,  -1.351, -0.074, -0.971, -2.51, 0.049,  4.875, -0.872,
+      -0.564, 0.056, 1.967, 0.883, 0.273,  0.662,  -0.391, 2.43,   3.544, 0.373};
 
   // Calls `visit` with each entry's name in the manifest, and its numbers.
   template <class Visit>
@@ -115,6 +129,7 @@ struct Fitted {
     gate("cautious", cautious);
     gate("phrase", phrase);
     one("correction.threshold", correction_threshold);
+    visit("correction.readings", readings);
     one("slips.neighbour", slips.neighbour);
     one("slips.alike", slips.alike);
     one("slips.other", slips.other);
@@ -132,6 +147,9 @@ struct Fitted {
     one("slips.unknown", slips.unknown);
     one("slips.unknown_name", slips.unknown_name);
     one("slips.unknown_letter", slips.unknown_letter);
+    one("slips.known_misspelling", slips.known_misspelling);
+    one("slips.known_run_on", slips.known_run_on);
+    one("slips.after_unknown", slips.after_unknown);
   }
 };
 

@@ -179,7 +179,6 @@ void ProposalLog::try_words(Workspace& workspace, const Query& query, Briefing* 
                 kBarSize))
         break;
     }
-    finds(typed, correction_goal(0), 1);
   }
 }
 

@@ -39,7 +39,7 @@ struct ProposalLog {
   // Asks for a phrase before each character of `body`, which is normalised, and for the piece after
   // each right one. `query` has the mail's context and sources.
   void type(Workspace& workspace, const Query& query, Briefing* briefing, std::string_view body);
-  // Of the mail that was typed last: a bar at each letter until it has the word, and a correction.
+  // Of the mail that was typed last: a bar at each letter until it has the word.
   void try_words(Workspace& workspace, const Query& query, Briefing* briefing,
                  std::string_view body, std::span<const TypedWord> trials);
 

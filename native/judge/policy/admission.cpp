@@ -7,6 +7,7 @@
 #include "base/text/utf8.h"
 #include "base/text/words.h"
 #include "judge/policy/meaning.h"
+#include "judge/policy/replacing.h"
 #include "judge/policy/wrong_names.h"
 #include "judge/query/suggestion.h"
 #include "language/people/salutations.h"
@@ -18,6 +19,7 @@ namespace {
 
 // A word that a line break follows with this chance stands alone, as a signature does.
 constexpr double kEndsLine = 0.35;
+constexpr size_t kChosenPronoun = 2;  // letters: "h" could be any of them
 
 std::string_view before_last_word(std::string_view text) {
   text.remove_suffix(unfinished_size(text));
@@ -69,31 +71,43 @@ Admission::Admission(const Model& model, const Query& query)
       query_(query),
       place_(place_of(model, query)),
       fit_(model.manifest().context_template, query.typed, query.after),
-      known_words_(model.lexicon, query.keyboard(), model.manifest().fitted.slips, query),
+      known_words_(model.lexicon, model.manifest(), query),
       guard_(model.blocked, query.context->secrets, query.context->people,
              tail_of(query.typed, kWindowBytes), query.after) {}
 
 Verdict Admission::admit(const Proposal& proposal) {
   if (!proposal.replaced.empty() && !is_given(proposal.source)) {
+    // A correction's own search has weighed each word that it changes.
+    if (place_.is_for_bar && reverses(model_, proposal.replaced, proposal.text))
+      return Verdict::kContradicted;
     // The writer has chosen what it means. The rest is judged as if nothing of it were typed.
-    if (!before_word_) {
+    const size_t kept = query_.typed.size() - proposal.replaced.size();
+    if (!before_word_ || before_word_->query.typed.size() != kept) {
       Query earlier = query_;
-      earlier.typed.resize(last_word_start(query_.typed));
+      earlier.typed.resize(kept);
       before_word_ = make_wiped<BeforeWord>(model_, std::move(earlier));
     }
-    return before_word_->admission.of_text(proposal);
+    return before_word_->admission.of_text(proposal, proposal.replaced);
   }
-  const Verdict verdict = of_text(proposal);
+  const std::string_view begun =
+      std::string_view(query_.typed).substr(last_word_start(query_.typed));
+  const Verdict verdict = of_text(
+      proposal, last_word_start(proposal.text) == 0 && continues_word(proposal.text) ? begun : "");
   const bool may_mean_other = verdict == Verdict::kShown && !is_given(proposal.source);
   return may_mean_other && changes_meaning(model_, place_, proposal) ? Verdict::kContradicted
                                                                      : verdict;
 }
 
-Verdict Admission::of_text(const Proposal& proposal) {
+Verdict Admission::of_text(const Proposal& proposal, std::string_view letters) {
   const std::string_view text = proposal.text;
   // What withholds the text comes first, since an explanation shows the text of all the rest.
   const bool is_entry = is_given(proposal.source);
   Verdict verdict = is_entry ? of_entry(proposal) : of_guard(text);
+  // A keyboard guesses nobody's gender by finishing or mending what the writer has begun.
+  if (verdict == Verdict::kPronoun && query_.goal.is_for_words() &&
+      letters.size() >= kChosenPronoun) {
+    verdict = of_spans(text);
+  }
   if (verdict == Verdict::kShown && !is_entry) verdict = of_audience(proposal);
   if (verdict == Verdict::kShown && !is_entry) verdict = of_form(proposal);
   return verdict == Verdict::kShown && is_rejected(proposal) ? Verdict::kRejected : verdict;
@@ -116,10 +130,13 @@ Verdict Admission::of_guard(std::string_view text) {
   const Ruling ruling = guard_.judge_words(text);
   const Verdict verdict = ruling == Ruling::kBlocked   ? Verdict::kBlocked
                           : ruling == Ruling::kPronoun ? Verdict::kPronoun
-                          : safe_size(text) < text.size() || guard_.retraces_span(text)
-                              ? Verdict::kPrivate
-                              : Verdict::kShown;
+                                                       : of_spans(text);
   return guarded_.emplace_back(text, verdict).second;
+}
+
+Verdict Admission::of_spans(std::string_view text) {
+  const bool is_private = safe_size(text) < text.size() || guard_.retraces_span(text);
+  return is_private ? Verdict::kPrivate : Verdict::kShown;
 }
 
 // The profile's own lookups ask the audience too, so that what it forbids sways no chance. This

@@ -45,7 +45,9 @@ class Admission {
  private:
   struct BeforeWord;
 
-  Verdict of_text(const Proposal& proposal);
+  // `letters` are what the writer has typed of its word.
+  Verdict of_text(const Proposal& proposal, std::string_view letters);
+  Verdict of_spans(std::string_view text);
   Verdict of_guard(std::string_view text);
   Verdict of_audience(const Proposal& proposal) const;
   Verdict of_form(const Proposal& proposal) const;

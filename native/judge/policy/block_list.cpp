@@ -166,6 +166,12 @@ Ruling BlockList::judge(const Insertion& insertion, const People& people) const 
   return has_pronoun ? Ruling::kPronoun : Ruling::kAllowed;
 }
 
+bool BlockList::is_pronoun(std::string_view word) const {
+  const auto [text, from, to] = folded({{}, word, {}});
+  return pronouns_.matches(text, from, to) ||
+         (of_language_ && of_language_->has_pronoun(text, from, to));
+}
+
 bool BlockList::is_blocked_by_host(const Insertion& insertion) const {
   if (of_host_.empty()) return false;
   const auto [text, from, to] = folded(insertion);

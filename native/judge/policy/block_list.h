@@ -38,6 +38,7 @@ class BlockList {
 
   // The names of `people` are not subject to the built-in lists, where they stand as names.
   Ruling judge(const Insertion& insertion, const People& people) const;
+  bool is_pronoun(std::string_view word) const;
   bool is_blocked_by_host(const Insertion& insertion) const;
 
  private:

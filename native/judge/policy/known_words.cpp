@@ -8,6 +8,7 @@
 #include "base/text/units.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
+#include "language/people/salutations.h"
 #include "sources/profile/forms.h"
 
 namespace ec {
@@ -40,12 +41,15 @@ struct Sample {
   }
 };
 
-bool is_in_its_language(const Lexicon& lexicon, const Query& query, std::string_view earlier) {
+bool is_in_its_language(const Lexicon& lexicon, const Query& query, std::string_view earlier,
+                        bool is_expected) {
   if (!is_latin(std::string_view(query.typed).substr(earlier.size()))) return false;
   Sample sample;
   const std::string_view last = tail_of(earlier, kSampleBytes);
   sample.add(lexicon, last.substr(last.size() < earlier.size() ? word_end(last, 0) : 0));
   if (sample.words < kFewWords) sample.add(lexicon, head_of(query.context->spelled, kSampleBytes));
+  if (sample.words < kFewWords && (!is_expected || foreign_greeting_size(query.typed) > 0))
+    return false;
   return sample.foreign < 1 || 2 * sample.foreign <= sample.words;
 }
 
@@ -66,12 +70,14 @@ std::string_view stem_of(std::string_view word) {
 
 }  // namespace
 
-KnownWords::KnownWords(const Lexicon& lexicon, const Keyboard& keyboard, const SlipCosts& costs,
-                       const Query& query)
-    : lexicon_(lexicon), slips_{lexicon, keyboard, costs}, query_(query) {
+KnownWords::KnownWords(const Lexicon& lexicon, const Manifest& manifest, const Query& query)
+    : lexicon_(lexicon), slips_{lexicon, query.keyboard(), manifest.fitted.slips}, query_(query) {
+  const std::string& named = query.context->language.language;
+  is_in_field_language_ = named.empty() || named == manifest.language;
   const std::string_view earlier =
       std::string_view(query.typed).substr(0, last_word_start(query.typed));
-  applies_ = !lexicon.is_empty() && is_in_its_language(lexicon, query, earlier);
+  applies_ =
+      !lexicon.is_empty() && is_in_its_language(lexicon, query, earlier, is_in_field_language_);
   if (applies_) folded_draft_ = fold_case(Text(earlier).append("\n").append(query.after));
 }
 

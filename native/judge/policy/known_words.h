@@ -13,11 +13,13 @@ namespace ec {
 class KnownWords {
  public:
   // The arguments must outlive it.
-  KnownWords(const Lexicon& lexicon, const Keyboard& keyboard, const SlipCosts& costs,
-             const Query& query);
+  KnownWords(const Lexicon& lexicon, const Manifest& manifest, const Query& query);
 
   // False with no lexicon, and in text of another language. Then every word passes.
   bool applies() const { return applies_; }
+
+  // The same, unless the host has named another language for the field.
+  bool may_correct() const { return applies_ && is_in_field_language_; }
 
   // Whether each word that `text` adds to the typed text, or finishes, is known.
   bool has_all_of(std::string_view text) const;
@@ -47,6 +49,7 @@ class KnownWords {
   const OwnSlips slips_;
   const Query& query_;
   bool applies_;
+  bool is_in_field_language_;
   Text folded_draft_;                       // without the word at the cursor
   mutable std::optional<Variety> variety_;  // few searches need it
 };

@@ -5,6 +5,7 @@
 
 #include "base/text/casing.h"
 #include "language/words/word_list.h"
+#include "sources/lexicon/word_shapes.h"
 #include "sources/profile/forms.h"
 #include "sources/profile/habits.h"
 
@@ -12,7 +13,6 @@ namespace ec {
 namespace {
 
 constexpr size_t kShortestSlip = 3;
-constexpr size_t kShortestMisspelling = 6;
 constexpr size_t kLongWord = 7;
 // A word that is no misspelling is meant once so many mails have it, unless they also have the word
 // that it resembles.
@@ -28,22 +28,6 @@ bool is_listed_misspelling(std::string_view key) {
   static const ByteTrie& listed = *new ByteTrie(word_trie(built_in_words("misspellings")));
   const auto node = listed.find(key);
   return node && listed.is_entry(*node);
-}
-
-// People misspell the inside of a word, by its vowels, its doubled letters and their order. Jargon
-// that is near a word differs at an end or in a consonant, as "systemd" and "rebase" do.
-bool is_misspelling_of(std::string_view meant, std::string_view key) {
-  if (key.size() < kShortestMisspelling || key.front() != meant.front() ||
-      key.back() != meant.back()) {
-    return false;
-  }
-  const auto consonants = [](std::string_view word) {
-    Text letters(word);
-    std::erase_if(letters, [](char c) { return std::string_view("aeiouy").find(c) != Text::npos; });
-    letters.erase(std::unique(letters.begin(), letters.end()), letters.end());
-    return letters;
-  };
-  return consonants(meant) == consonants(key) || std::ranges::is_permutation(meant, key);
 }
 
 }  // namespace
@@ -70,8 +54,8 @@ bool OwnSlips::has(const Ngrams& ngrams, std::string_view word) const {
                       : key.size() == kShortestSlip         ? costs.neighbour
                                                             : costs.alike;
   const bool is_frequent = count_mails_with(forms, kManyMails) == kManyMails;
-  const Slips slips(key, keyboard, costs);
-  for (const auto& [node, cost] : find_meant(lexicon, slips, static_cast<float>(most))) {
+  const Slips slips(Keying(key, keyboard), costs);
+  for (const auto& [node, cost, used] : find_meant(lexicon, slips, static_cast<float>(most))) {
     for (Range range = lexicon.forms_at(node); !range.empty(); ++range.begin) {
       const Lexicon::Entry meant = lexicon.entry(range.begin);
       const double log_count = std::log(meant.count) - (cost > 0 ? cost : costs.apostrophe);

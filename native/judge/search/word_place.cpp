@@ -1,5 +1,7 @@
 #include "judge/search/word_place.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/text/casing.h"
@@ -8,6 +10,30 @@
 #include "base/text/words.h"
 
 namespace ec {
+namespace {
+
+// The shares of words that a careful writer and a hasty one get wrong, and of writers who are
+// hasty. A host that reports no presses is seldom a phone's keyboard.
+constexpr double kCarefulSlips = 0.06, kHastySlips = 0.4;
+constexpr double kHastyAtKeyboard = 0.15, kHastyElsewhere = 0.02;
+
+// `lead` is what stands between the last space and a word.
+bool may_lead_word(std::string_view lead) {
+  bool has_letter = false;
+  for (size_t at = 0; at < lead.size(); at += character_at(lead, at).size) {
+    const char32_t code = character_at(lead, at).code;
+    const bool is_ellipsis =
+        code == '.' && (lead.substr(at).starts_with("..") || lead.substr(0, at).ends_with('.'));
+    // A hyphen with no word before it starts a command's option.
+    const bool is_prose =
+        is_one_of(code, U"([\"'“‘’”«*—–…,!") || is_ellipsis || (code == '-' && has_letter);
+    if (!is_prose && !is_letter(code)) return false;
+    has_letter = has_letter || is_letter(code);
+  }
+  return !is_letter(character_before(lead, lead.size()).code);
+}
+
+}  // namespace
 
 std::optional<Tokens> tokens_of(const Scene& scene, size_t cut, std::string_view text) {
   const auto pieces = scene.model().tokenizer.pieces();
@@ -40,18 +66,46 @@ std::optional<WordPlace> find_place(const Scene& scene, size_t begin,
 
 bool is_no_plain_word(std::string_view typed) {
   const size_t start = last_word_start(typed);
-  const char32_t before = character_before(typed, start).code;
-  if (before != 0 && !is_space(before) &&
-      std::u32string_view(U"([\"'“‘«*").find(before) == std::u32string_view::npos)
-    return true;
+  size_t lead = start;
+  while (lead > 0 && !is_space(character_before(typed, lead).code))
+    lead -= character_before(typed, lead).size;
+  if (!may_lead_word(typed.substr(lead, start - lead))) return true;
   const std::string_view word = typed.substr(start);
+  size_t digits = 0;
+  for (size_t at = 0; at < word.size(); at += character_at(word, at).size) {
+    const char32_t code = character_at(word, at).code;
+    digits += is_number(code) ? 1 : 0;
+  }
+  // One digit among small letters may be meant for the key below it.
+  if (digits > (in_capitals(word) != word && word.size() > 2 ? 1U : 0U)) return true;
+  return word.empty() || is_apostrophe(character_before(word, word.size()).code);
+}
+
+bool has_inner_capital(std::string_view word) {
   bool has_lower = false;
   for (size_t at = 0; at < word.size(); at += character_at(word, at).size) {
     const char32_t code = character_at(word, at).code;
-    if (is_number(code) || (is_upper(code) && has_lower)) return true;
+    if (is_upper(code) && has_lower) return true;
     has_lower = has_lower || (is_letter(code) && !is_upper(code));
   }
-  return word.empty() || is_apostrophe(character_before(word, word.size()).code);
+  return false;
+}
+
+double haste_of(const Presses* presses) {
+  if (presses == nullptr) return kHastyElsewhere;
+  const auto mended = static_cast<double>(presses->mended);
+  const double odds = kHastyAtKeyboard / (1 - kHastyAtKeyboard) *
+                      std::pow(kHastySlips / kCarefulSlips, mended) *
+                      std::pow((1 - kHastySlips) / (1 - kCarefulSlips),
+                               static_cast<double>(presses->words) - mended);
+  return std::max(odds / (1 + odds), kHastyElsewhere);
+}
+
+Keying keying_at_cursor(const Query& query) {
+  const std::string_view word = std::string_view(query.typed).substr(last_word_start(query.typed));
+  const Presses* presses = query.presses.get();
+  return {word, query.keyboard(), presses != nullptr ? presses->last : std::span<const Stroke>(),
+          haste_of(presses)};
 }
 
 }  // namespace ec

@@ -12,41 +12,27 @@
 #include "base/text/utf8.h"
 #include "base/text/words.h"
 #include "judge/search/blend.h"
+#include "sources/profile/forms.h"
 
 namespace ec {
 namespace {
 
 constexpr size_t kCommonCompletions = 32;
-constexpr size_t kMostMended = 40;
-constexpr size_t kShortestBegun = 3;  // letters in which a slip is looked for before the word ends
-constexpr double kMostForBegun = 13;  // one slip, and the cost of going on
-constexpr size_t kLongestWord = 40;
 // Once the model starts a word of the context, it mostly goes on to copy it.
 constexpr double kCopiedShare = 0.7;
-constexpr double kCommonCount = 300;
-constexpr double kAnyWord = 0.03, kRepeated = 0.001;
+constexpr size_t kUsesOfOwnCase = 3;
 // A word in capitals, or with none at the start of a sentence, is also judged as it is usually
 // written.
 constexpr double kOtherCase = 0.1;
-// The second of two words that were run together fits its place this much better than at random.
-constexpr double kSecondWordFits = 20;
-constexpr double kLeastSplitCount = 25;  // nearly any letters split into two rare words
 
 // The one that the text last had, or else a straight one.
 std::string_view last_apostrophe(std::string_view typed) {
   return typed.rfind("’") + 1 > typed.rfind('\'') + 1 ? "’" : "'";
 }
 
-bool has_apostrophe(std::string_view word) { return fold_case(word).find('\'') != Text::npos; }
-
 char first_of_key(std::string_view word) {
   const auto first = static_cast<unsigned char>(word.front());
   return first < 0x80 ? static_cast<char>(first | 0x20U) : key_of(head_of(word, 4))[0];
-}
-
-// Two slips are looked for only in a word that is long enough to be known despite them.
-double most_cost(size_t letters) {
-  return letters < 2 ? 0 : letters < 3 ? 8 : letters < 5 ? 11.5 : letters < 8 ? 14 : 16;
 }
 
 }  // namespace
@@ -65,25 +51,31 @@ WordPool::WordPool(Scene& scene, const WordPlace& place)
       is_in_capitals_(scene.prompt.capitals == Capitals::kAll || is_in_capitals(typed_)),
       apostrophe_(last_apostrophe(scene.query.typed)) {}
 
-// A slip in the first letter is rare, and the context may have a thousand words.
-Wiped<WordPool::Form> WordPool::context_words() const {
+// The context may have a thousand words. So the first letter has to be the typed one or, given its
+// stroke, a key beside that which starts a name.
+Wiped<WordPool::Form> WordPool::context_words(const Stroke* first) const {
   Wiped<Form> sources;
   for (const std::string_view text :
        {std::string_view(scene_.query.context->spelled), place_.before}) {
     for (const ec::Word& place : find_words(text)) {
       const std::string_view word = place.in(text);
-      const bool may_match =
-          key_.empty() ? starts_with_capital(word) : first_of_key(word) == key_[0];
+      const bool may_match = first != nullptr
+                                 ? starts_with_capital(word) && first->is_beside(first_of_key(word))
+                             : key_.empty() ? starts_with_capital(word)
+                                            : first_of_key(word) == key_[0];
       if (!may_match || word.size() < 3 || word.size() > kLongestWord ||
           std::ranges::find(sources, word, &Form::form) != sources.end()) {
         continue;
       }
       const auto entry = lexicon_.find(word);
       const bool is_listed = entry && key_of(entry->form) == key_of(word);
-      sources.push_back({is_listed && !is_in_capitals(word) && !starts_with_capital(word)
-                             ? entry->form
-                             : Text(word),
-                         is_listed ? entry->count : 0, true});
+      // The capital that starts a sentence is not the word's own.
+      const bool has_own_capital =
+          starts_with_capital(word) && (key_.empty() || is_in_capitals(word) ||
+                                        !last_sentence(text.substr(0, place.begin)).empty());
+      const Text form = is_listed && !has_own_capital ? entry->form : Text(word);
+      if (std::ranges::find(sources, form, &Form::form) == sources.end())
+        sources.push_back({form, is_listed ? entry->count : 0, true});
     }
   }
   return sources;
@@ -107,9 +99,11 @@ double WordPool::chance_of(std::string_view lead, std::string_view word, const F
             : std::nullopt;
     share = std::max(share, kCopiedShare / (1 + (first ? first->count / kCommonCount : 0)));
   }
-  // A small model is too sure that a word will not come, above all one that the mail has had.
   const bool has_its_case =
       starts_sentence_ || starts_with_capital(word) == starts_with_capital(source.form);
+  // Only the model knows which words make a compound.
+  if (place_.is_in_compound() && key_of(word).starts_with(key_) && key_of(word) != key_)
+    return offers_.keep * chance_of_token(tokens.front()) * share;
   const double anyway = (has_its_case ? kAnyWord * source.count / lexicon_.total_count() : 0) +
                         (source.is_in_context && source.count < kCommonCount ? kRepeated : 0);
   return offers_.keep * (chance_of_token(tokens.front()) * share + anyway);
@@ -122,11 +116,15 @@ Text WordPool::cased(std::string_view form) const {
   return with_apostrophes_of(apostrophe_, word);
 }
 
-void WordPool::add_unit(Text unit, double mass, bool is_whole) {
+WordPool::Word& WordPool::add_unit(Text unit, double mass, bool is_whole, double cost) {
   auto same = std::ranges::find(words_, unit, &Word::unit);
   if (same == words_.end()) same = words_.insert(same, {std::move(unit), 0, 0});
   same->mass = std::max(same->mass, mass);
-  if (is_whole) same->whole_mass = std::max(same->whole_mass, mass);
+  if (is_whole && mass > same->whole_mass) {
+    same->whole_mass = mass;
+    same->whole_cost = cost;
+  }
+  return *same;
 }
 
 void WordPool::add(std::string_view lead, const Form& source, double slip_cost, bool is_whole) {
@@ -154,7 +152,7 @@ void WordPool::add(std::string_view lead, const Form& source, double slip_cost, 
                                                              : costs_.apostrophe;
     if (!corrects_) word = Text(typed_).append(word.substr(start.size()));
   }
-  add_unit(Text(lead).append(word), chance * std::exp(-cost), is_whole);
+  add_unit(Text(lead).append(word), chance * std::exp(-cost), is_whole, cost);
 }
 
 void WordPool::add_entry(std::string_view lead, uint32_t index, double slip_cost, bool is_whole) {
@@ -165,18 +163,21 @@ void WordPool::add_entry(std::string_view lead, uint32_t index, double slip_cost
   Lexicon::Entry entry = lexicon_.entry(index);
   if (scene_.admission.known_words().suits(entry) || fold_case(entry.form) == fold_case(typed_)) {
     add(lead, {std::move(entry.form), entry.count, false}, slip_cost, is_whole);
+  } else if (slip_cost > 0) {
+    add(lead, {scene_.admission.known_words().respelled(entry.form), entry.count, false}, slip_cost,
+        is_whole);
   }
 }
 
 // The commonest words need not be those that the model expects here.
-void WordPool::add_likely_tokens(size_t most) {
+void WordPool::add_likely_tokens() {
   const auto prefix = workspace_.head.prefixes().find(place_.begun);
   if (!prefix) return;
   const auto typed = lexicon_.trie().find(key_);
   const Range whole = typed ? lexicon_.forms_at(*typed) : Range{};
   const Wiped<Scores::Top> top =
       workspace_.head.scores(workspace_.tree.distribution(place_.node), *prefix).top;
-  for (const Scores::Top& likely : std::span(top).first(std::min(most, top.size()))) {
+  for (const Scores::Top& likely : top) {
     const std::string_view piece = workspace_.model->tokenizer.pieces()[likely.token];
     const std::string_view lead = piece.substr(0, piece.starts_with(' ') ? 1 : 0),
                            start = piece.substr(lead.size());
@@ -206,18 +207,27 @@ void WordPool::add_likely_tokens(size_t most) {
 
 void WordPool::add_offers() {
   for (const Offers::Offer& offer : offers_.best) {
-    const Text& unit = corrects_ && !offer.form.empty() ? offer.form : offer.unit;
+    // A heading or a shout gives an ordinary word no capitals of its own.
+    const auto is_recased = [&] {
+      const std::string_view form = bare(offer.form);
+      const auto entry = lexicon_.find(bare(offer.unit));
+      if (offer.source != Source::kProfile || !entry || starts_with_capital(entry->form))
+        return true;
+      return !is_in_capitals(form) &&
+             count_uses(scene_.query.memory->ngrams, form) >= kUsesOfOwnCase;
+    };
+    const Text& unit = corrects_ && !offer.form.empty() && is_recased() ? offer.form : offer.unit;
     const auto same = std::ranges::find(words_, unit, &Word::unit);
-    add_unit(unit, offer.mass + (same == words_.end() ? 0 : same->mass),
-             offer.unit == place_.begun);
-    std::ranges::find(words_, unit, &Word::unit)->source = offer.source;
+    add_unit(unit, offer.mass + (same == words_.end() ? 0 : same->mass), offer.unit == place_.begun,
+             unit == offer.unit ? 0 : costs_.capital)
+        .source = offer.source;
   }
 }
 
 void WordPool::add_completions(bool corrects) {
   corrects_ = corrects;
   context_words_ = context_words();
-  add_likely_tokens(kTopTokens);
+  add_likely_tokens();
   if (const auto node = key_.empty() ? std::nullopt : lexicon_.trie().find(key_)) {
     const Range whole = lexicon_.forms_at(*node);
     for (uint32_t index = whole.begin; index < whole.end; ++index) add_entry(lead_, index, 0, true);
@@ -233,76 +243,6 @@ void WordPool::add_completions(bool corrects) {
     if (key.starts_with(key_)) add(needs_space ? " " : lead_, source, 0, key == key_);
   }
   add_offers();
-}
-
-void WordPool::add_split_words() {
-  for (size_t at = 1; at < typed_.size() && !has_apostrophe(typed_); ++at) {
-    if (is_continuation(typed_[at])) continue;
-    const auto first = lexicon_.find(typed_.substr(0, at)),
-               second = lexicon_.find(typed_.substr(at));
-    if (!first || !second || std::min(first->count, second->count) < kLeastSplitCount) continue;
-    const Text word = cased(first->form);
-    const double chance = chance_of(lead_, word, {first->form, first->count, false}) *
-                          kSecondWordFits * second->count / lexicon_.total_count();
-    add_unit(Text(lead_).append(word).append(" ").append(is_in_capitals_ ? typed_.substr(at)
-                                                                         : second->form),
-             chance * std::exp(-costs_.space), true);
-  }
-}
-
-void WordPool::add_mended(double least, bool may_go_on) {
-  const double most = std::min(most_cost(key_.size()), -std::log(least));
-  if (!(most > 0) || key_.size() > Slips::kLongestTyped) return;
-  may_go_on = may_go_on && key_.size() >= kShortestBegun;
-  const Slips slips(key_, scene_.query.keyboard(), costs_);
-  struct Mended {
-    double rank;
-    uint32_t index;
-    double cost;
-    bool is_whole;
-  };
-  Wiped<Mended> found;
-  for (const auto& [node, cost] : find_meant(lexicon_, slips, static_cast<float>(most))) {
-    if (cost == 0) continue;
-    const Range whole = lexicon_.forms_at(node);
-    for (uint32_t index = whole.begin; index < whole.end; ++index) {
-      found.push_back({std::log(lexicon_.count_of(index)) - cost, index, cost, true});
-    }
-    if (!may_go_on || cost + costs_.unfinished > std::min(most, kMostForBegun)) continue;
-    for (const uint32_t index :
-         lexicon_.commonest({whole.end, lexicon_.trie().entries(node).end}, 3)) {
-      found.push_back(
-          {std::log(lexicon_.count_of(index)) - cost - costs_.unfinished, index, cost, false});
-    }
-  }
-  std::ranges::stable_sort(found, std::greater(), &Mended::rank);
-  found.resize(std::min(found.size(), kMostMended));
-  for (const Mended& one : found) add_entry(lead_, one.index, one.cost, one.is_whole);
-  for (const Form& source : context_words_) {
-    const auto [whole, begun] = slips.costs_of(key_of(source.form));
-    if (whole > 0 && whole <= most) add(lead_, source, whole, true);
-    if (may_go_on && begun > 0 && begun < whole && begun <= most) add(lead_, source, begun, false);
-  }
-  add_mended_entries(slips, most, may_go_on);
-  if (costs_.space <= most) add_split_words();
-}
-
-// As with the words of the context, the first letter has to be right.
-void WordPool::add_mended_entries(const Slips& slips, double most, bool may_go_on) {
-  const EntryIndex* entries = scene_.query.entries();
-  if (entries == nullptr) return;
-  const double chance = std::min(kRepeated, kAnyWord / static_cast<double>(entries->count_words()));
-  const Text first = fold_case(typed_.substr(0, character_at(typed_, 0).size));
-  for (const EntryIndex::Key& word : entries->words_starting(first)) {
-    if (word.text.size() > kLongestWord || has_digit(word.text)) continue;
-    const auto [whole, begun] = slips.costs_of(key_of(word.text));
-    const bool is_whole = whole <= most;
-    const double cost = is_whole ? whole : begun + costs_.unfinished;
-    if (begun == 0 || cost > most || !(is_whole || may_go_on) || lexicon_.find(word.text)) continue;
-    const Text unit = Text(lead_).append(cased(word.text));
-    add_unit(unit, chance * std::exp(-cost), is_whole);
-    std::ranges::find(words_, unit, &Word::unit)->source = Source::kEntry;
-  }
 }
 
 Wiped<WordPool::Word> WordPool::ranked() const {
@@ -322,6 +262,22 @@ double WordPool::unknown_mass(bool is_whole) const {
   // After " the", the model expects that word and no unknown one.
   const double unlisted = lexicon_.share_of_token(place_.begun, typed_, 1, first);
   return offers_.keep * chance_of_token(first) * std::sqrt(unlisted) * std::exp(-cost);
+}
+
+void keep_one_case(Wiped<WordPool::Word>& words) {
+  Wiped<WordPool::Word> kept;
+  Wiped<Text> folded;
+  for (WordPool::Word& word : words) {
+    Text own = fold_case(word.unit);
+    if (const auto same = std::ranges::find(folded, own); same != folded.end()) {
+      kept[same - folded.begin()].mass += word.mass;
+    } else {
+      folded.push_back(std::move(own));
+      kept.push_back(std::move(word));
+    }
+  }
+  words = std::move(kept);
+  std::ranges::stable_sort(words, std::greater(), &WordPool::Word::mass);
 }
 
 void share_out(Wiped<WordPool::Word>& words, double other) {

@@ -14,9 +14,10 @@ namespace {
 // No next word is likelier than this, so one is looked for only if it could enter the bar.
 constexpr double kLikeliestNextWord = 0.3;
 constexpr double kPassedOver = 0.03;
-constexpr size_t kKeysRecalled = 2;
-constexpr size_t kMostProposed = 24;      // beyond those that are asked for
-constexpr double kLeastReplacing = 1e-4;  // an empty place in the bar is better
+constexpr size_t kKeysRecalled = 5;
+constexpr size_t kMostProposed = 24;       // beyond those that are asked for
+constexpr double kLeastInCompound = 0.05;  // nearly any word could follow a hyphen, and few do
+constexpr double kLeastReplacing = 1e-5;   // an empty place in the bar is better
 
 // A writer who types past a candidate, and makes no slip, probably means another word. But many
 // do not look at every key, so one that is likelier than all the rest together stays, as do the
@@ -43,8 +44,9 @@ Wiped<Text> passed_over(Scene& scene, const WordPlace& place) {
        size < begun.size(); ++size) {
     if (is_continuation(begun[size])) continue;
     WordPool pool(scene, {place.before, begun.substr(0, size), place.node});
-    pool.add_likely_tokens(2 * scene.wanted());
+    pool.add_completions(false);
     Wiped<WordPool::Word> words = pool.ranked();
+    keep_one_case(words);
     demote(words, begun.substr(0, size), passed);
     std::erase_if(words, [&](const WordPool::Word& word) { return word.unit.size() == size; });
     words.resize(std::min(words.size(), scene.wanted()));
@@ -67,19 +69,29 @@ Found propose_words(Scene& scene) {
   const auto place = find_place(scene, open_unit_start(query.typed), found.missing);
   if (!place) return found;
   const size_t wanted = scene.wanted();
-  const bool corrects = query.goal.corrects && !is_no_plain_word(query.typed);
+  const bool corrects = query.goal.corrects && scene.admission.known_words().may_correct() &&
+                        !is_no_plain_word(query.typed) && !has_inner_capital(place->begun);
   WordPool pool(scene, *place);
   pool.add_completions(corrects);
   Wiped<WordPool::Word> words = pool.ranked();
   const double unknown = pool.unknown_mass(false);
   if (corrects) {
-    pool.add_mended(std::max(words.size() > wanted ? words[wanted].mass : 0, unknown / 50), true);
+    pool.add_mended(keying_at_cursor(query),
+                    std::max(words.size() > wanted ? words[wanted].mass : 0, unknown / 50), true);
     words = pool.ranked();
   }
+  keep_one_case(words);
   const bool is_begun = bare(place->begun) != " " && !place->begun.empty();
   if (is_begun) {
-    demote(words, place->begun, passed_over(scene, *place));
     share_out(words, unknown);
+    if (place->is_in_compound()) {
+      std::erase_if(words,
+                    [&](const WordPool::Word& word) { return word.mass < kLeastInCompound; });
+    }
+    double listed = 0;
+    for (const WordPool::Word& word : words) listed += word.mass;
+    demote(words, place->begun, passed_over(scene, *place));
+    share_out(words, std::max(1 - listed, 0.0));
   }
 
   const auto typed = std::ranges::find(words, place->begun, &WordPool::Word::unit);

@@ -176,11 +176,4 @@ Stroke Keyboard::stroke(char32_t key, std::optional<Point> touch) const {
   return stroke;
 }
 
-Strokes Keyboard::strokes(std::string_view text) const {
-  Strokes all;
-  for (size_t at = 0; at < text.size(); at += character_at(text, at).size)
-    all.push_back(stroke(character_at(text, at).code));
-  return all;
-}
-
 }  // namespace ec

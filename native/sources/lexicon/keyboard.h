@@ -59,8 +59,6 @@ class Keyboard {
 
   // Refuses a touch that is no number.
   Stroke stroke(char32_t key, std::optional<Point> touch = {}) const;
-  // With no touches.
-  Strokes strokes(std::string_view text) const;
 
  private:
   struct Key {

@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::string_view kTable = "lexicon";
 constexpr size_t kLongestEntry = 128;
-constexpr double kLeastCount = 0.02, kStepsPerNat = 10;
+constexpr double kStepsPerNat = 10;
 // How often a word is written otherwise than as its entry with a space before it.
 constexpr double kCapitalised = 0.15, kInCapitals = 0.01, kUnspaced = 0.1;
 // The words that no lexicon has, such as names, take this count of every token.
@@ -37,7 +37,7 @@ struct Header {
   uint32_t total_count;
 };
 
-double count_in(uint8_t steps) { return kLeastCount * std::exp(steps / kStepsPerNat); }
+double count_in(uint8_t steps) { return kLeastWordCount * std::exp(steps / kStepsPerNat); }
 
 double weight_of(std::string_view written, std::string_view form) {
   const bool is_spaced = written.starts_with(' ');

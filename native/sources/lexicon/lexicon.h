@@ -19,6 +19,9 @@ enum class Variety : uint8_t { kAny, kAmerican, kBritish };
 // Of the words with a capital, only such as "I" and "Monday" have this count.
 constexpr double kCommonerThanNames = 600;
 
+// No word of a lexicon has a lower count.
+constexpr double kLeastWordCount = 0.02;
+
 // What a word is looked up by: its letters, with no capital, accent or apostrophe.
 Text key_of(std::string_view word);
 

@@ -3,12 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text/utf8.h"
+
 namespace ec {
 namespace {
 
 // Bounds the work, and makes a damaged lexicon harmless.
-constexpr size_t kMostSteps = 40'000;
+constexpr size_t kMostSteps = 60'000;
 constexpr size_t kLongestKey = Slips::kLongestTyped + 4;
+constexpr double kNever = 99;
+// A cost of 0 means the key itself, also for a touch on the very border.
+constexpr double kLeastMiss = 0.05;
 
 bool is_vowel(char letter) {
   return std::string_view("aeiouy").find(letter) != std::string_view::npos;
@@ -25,19 +30,39 @@ bool sound_alike(char one, char other) {
 
 float single(double cost) { return static_cast<float>(cost); }
 
+// Nobody spells a word with a digit or a space. Those come only from a finger that has missed.
+bool may_be_spelled(char byte) { return byte != ' ' && (byte < '0' || byte > '9'); }
+
+double cost_of_other_key(const Stroke& stroke, char meant, bool is_first, double haste,
+                         const SlipCosts& costs) {
+  const auto typed = static_cast<char>(stroke.key);
+  double cost = !may_be_spelled(typed) || !may_be_spelled(meant) ? kNever
+                : sound_alike(meant, typed)                      ? costs.alike
+                                                                 : costs.other;
+  if (stroke.is_beside(meant) && !stroke.has_touch) cost = std::min(cost, costs.neighbour);
+  if (is_first) cost += costs.at_start;
+  const double missed = std::exp(-stroke.misses.at(word_key(meant)));
+  return std::max(-std::log(std::exp(-cost) + (stroke.has_touch ? 1 : haste) * missed), kLeastMiss);
+}
+
 struct Walk {
-  const ByteTrie& trie;
+  const Lexicon& lexicon;
   const Slips& slips;
   float most;
+  bool may_stop;
   Wiped<Meant> found = {};
   size_t steps = 0;
 
   // NOLINTNEXTLINE(misc-no-recursion): kLongestKey bounds it
   void visit(const ByteTrie::Node& node, const Slips::State& state, size_t depth) {
-    if (depth > 0 && slips.cost(state) <= most) found.push_back({node, slips.cost(state)});
+    const auto all = static_cast<uint32_t>(slips.size());
+    const bool stops = may_stop && !lexicon.forms_at(node).empty();
+    for (uint32_t used = stops ? 1 : all; depth > 0 && used <= all; ++used) {
+      if (state.row[used] <= most) found.push_back({node, state.row[used], used});
+    }
     if (depth == kLongestKey) return;
     // NOLINTNEXTLINE(misc-no-recursion)
-    trie.for_each_child(node, [&](char byte, const ByteTrie::Node& child) {
+    lexicon.trie().for_each_child(node, [&](char byte, const ByteTrie::Node& child) {
       if (byte == Lexicon::kFormMark || ++steps > kMostSteps) return;
       const Slips::State next = slips.step(state, byte);
       if (next.least <= most) visit(child, next, depth + 1);
@@ -47,26 +72,45 @@ struct Walk {
 
 }  // namespace
 
-Slips::Slips(std::string_view typed, const Keyboard& keyboard, const SlipCosts& costs)
-    : typed_(typed), strokes_(keyboard.strokes(typed)), costs_(costs) {
-  for (size_t at = 0; at < typed.size(); ++at) {
-    const char letter = typed[at], before = at > 0 ? typed[at - 1] : '\0';
-    const char after = at + 1 < typed.size() ? typed[at + 1] : '\0';
-    const bool is_beside = strokes_[at].is_beside(before) || strokes_[at].is_beside(after);
-    insertions_[at] = single(letter == before                ? costs.doubled
-                             : is_beside || is_vowel(letter) ? costs.added_near
-                                                             : costs.added);
+Keying::Keying(std::string_view word, const Keyboard& keyboard, std::span<const Stroke> pressed,
+               double own_haste)
+    : haste(own_haste) {
+  for (size_t end = word.size(); end > 0;
+       pressed = pressed.first(pressed.size() - !pressed.empty())) {
+    const Character last = character_before(word, end);
+    end -= last.size;
+    const Text key = key_of(word.substr(end, last.size));
+    const Stroke stroke = pressed.empty() ? keyboard.stroke(last.code) : pressed.back();
+    for (size_t at = key.size(); at-- > 0;)
+      strokes.emplace_back(stroke).key = static_cast<unsigned char>(key[at]);
   }
-  insertions_[0] += single(costs.at_start);
+  std::ranges::reverse(strokes);
 }
 
-float Slips::substitution(char meant, size_t at) const {
-  const char letter = typed_[at];
-  if (letter == meant) return 0;
-  const double cost = strokes_[at].is_beside(meant) ? costs_.neighbour
-                      : sound_alike(meant, letter)  ? costs_.alike
-                                                    : costs_.other;
-  return single(at == 0 ? cost + costs_.at_start : cost);
+bool Keying::has_touches() const { return std::ranges::any_of(strokes, &Stroke::has_touch); }
+
+Slips::Slips(const Keying& keying, const SlipCosts& costs, size_t from) : costs_(costs) {
+  const auto strokes = std::span(keying.strokes).subspan(from);
+  for (const Stroke& stroke : strokes) typed_ += static_cast<char>(stroke.key);
+  for (size_t at = 0; at < typed_.size(); ++at) {
+    const char letter = typed_[at], before = at > 0 ? typed_[at - 1] : '\0';
+    const char after = at + 1 < typed_.size() ? typed_[at + 1] : '\0';
+    const bool is_beside = strokes[at].is_beside(before) || strokes[at].is_beside(after);
+    const bool is_inside = before != 0 && after != 0;
+    insertions_[at] =
+        single(letter == before          ? costs.doubled
+               : letter == ' '           ? costs.added_near
+               : !may_be_spelled(letter) ? (is_beside && is_inside ? costs.added_near : kNever)
+               : is_beside || is_vowel(letter) ? costs.added_near
+                                               : costs.added);
+    auto& row = substitutions_.emplace_back();
+    for (size_t key = 0; key < kWordKeys; ++key) {
+      const char meant = key == kSpaceKey ? ' ' : static_cast<char>('a' + key);
+      row[key] = single(cost_of_other_key(strokes[at], meant, at == 0, keying.haste, costs));
+    }
+    row[kWordKeys] = single(costs.other);
+  }
+  insertions_[0] += single(costs.at_start);
 }
 
 Slips::State Slips::start() const {
@@ -77,11 +121,12 @@ Slips::State Slips::start() const {
 
 Slips::State Slips::step(const State& from, char meant) const {
   State next{{}, from.row, meant, 0};
+  const size_t key = word_key(static_cast<unsigned char>(meant));
   const float dropped = single(meant == from.last ? costs_.undoubled : costs_.dropped);
   next.least = next.row[0] = from.row[0] + dropped + single(costs_.at_start);
   for (size_t at = 0; at < typed_.size(); ++at) {
-    float cost = std::min(from.row[at + 1] + dropped, next.row[at] + insertions_[at]);
-    if (from.row[at] < cost) cost = std::min(cost, from.row[at] + substitution(meant, at));
+    float cost = std::min({from.row[at + 1] + dropped, next.row[at] + insertions_[at],
+                           from.row[at] + (typed_[at] == meant ? 0 : substitutions_[at][key])});
     if (at > 0 && typed_[at] == from.last && typed_[at - 1] == meant) {
       cost = std::min(cost, from.earlier[at - 1] + single(costs_.swapped));
     }
@@ -100,8 +145,8 @@ Slips::Costs Slips::costs_of(std::string_view key) const {
   return {cost(state), begun};
 }
 
-Wiped<Meant> find_meant(const Lexicon& lexicon, const Slips& slips, float most) {
-  Walk walk{lexicon.trie(), slips, most};
+Wiped<Meant> find_meant(const Lexicon& lexicon, const Slips& slips, float most, bool may_stop) {
+  Walk walk{lexicon, slips, most, may_stop};
   if (!lexicon.is_empty()) walk.visit(ByteTrie::kRoot, slips.start(), 0);
   return std::move(walk.found);
 }

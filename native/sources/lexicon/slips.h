@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "engine/bundle/fitted.h"
@@ -11,27 +13,42 @@
 
 namespace ec {
 
+// How a word was typed.
+struct Keying {
+  // `pressed` are the strokes of its last characters, as far as they are known.
+  Keying(std::string_view word, const Keyboard& keyboard, std::span<const Stroke> pressed = {},
+         double haste = 0);
+
+  bool has_touches() const;
+
+  Strokes strokes;  // one for each byte of its key, and with that byte as its `key`
+  double haste;     // the chance that the writer misses keys as often as thumbs do
+};
+
 // A weighted automaton that reads the key of a meant word, byte by byte. Its cost is the negative
-// logarithm of the chance that those bytes were typed as `typed`.
+// logarithm of the chance that those bytes were typed so.
 class Slips {
  public:
   static constexpr size_t kLongestTyped = 24;
 
   struct State {
-    using Row = std::array<float, kLongestTyped + 1>;  // by how much of `typed` is used up
+    using Row = std::array<float, kLongestTyped + 1>;  // by how many strokes are used up
     Row row;
     Row earlier;
     char last = 0;
     float least = 0;  // no longer word can cost less
   };
 
-  // `typed` is a key of 1 to kLongestTyped bytes. The arguments must outlive it.
-  Slips(std::string_view typed, const Keyboard& keyboard, const SlipCosts& costs);
+  // For the strokes from `from` on, which are 1 to kLongestTyped. The costs must outlive it.
+  Slips(const Keying& keying, const SlipCosts& costs, size_t from = 0);
 
   State start() const;
   State step(const State& from, char meant) const;
   // If the word, or what is typed of it, ends here.
   float cost(const State& state) const { return state.row[typed_.size()]; }
+  // That this stroke was meant for the space bar.
+  float cost_as_space(size_t at) const { return substitutions_[at][kSpaceKey]; }
+  size_t size() const { return typed_.size(); }
 
   struct Costs {
     float whole;  // if it was typed to its end
@@ -40,21 +57,22 @@ class Slips {
   Costs costs_of(std::string_view key) const;
 
  private:
-  float substitution(char meant, size_t at) const;
-
-  std::string_view typed_;
-  const Strokes strokes_;
+  Text typed_;
   const SlipCosts& costs_;
-  State::Row insertions_{};  // of each typed letter
+  State::Row insertions_{};  // of each stroke
+  // Of each stroke, for each word key and then for any other byte.
+  Wiped<std::array<float, kWordKeys + 1>> substitutions_;
 };
 
-// A place in the lexicon that the typed letters may stand for.
+// A place in the lexicon that the strokes may stand for.
 struct Meant {
   ByteTrie::Node node;
   float cost;
+  uint32_t strokes;  // how many of them it uses
 };
 
-// All that cost at most `most`.
-Wiped<Meant> find_meant(const Lexicon& lexicon, const Slips& slips, float most);
+// All that cost at most `most`. With `may_stop`, also the words that use only the first strokes.
+Wiped<Meant> find_meant(const Lexicon& lexicon, const Slips& slips, float most,
+                        bool may_stop = false);
 
 }  // namespace ec
