@@ -12,8 +12,8 @@ KINDS = "neighbour", "dropped", "doubled", "swapped"
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{3,}(?=[.,;:!?]*(?!\S))")
 # Names are meant to be left alone, and only these letters have a key on the layout.
 _PLAIN_WORD = re.compile("[a-z]+")
-# The place of each key of QWERTY, in key widths.
-_PLACES = {
+# The row of each key of QWERTY, and its left edge in key widths.
+KEY_PLACES = {
     key: (row, indent + column)
     for row, (indent, keys) in enumerate([(0, "qwertyuiop"), (0.5, "asdfghjkl"), (1.5, "zxcvbnm")])
     for column, key in enumerate(keys)
@@ -77,9 +77,9 @@ def slips_of(word: str, kind: str) -> list[str]:
 
 
 def _neighbours(letter: str) -> list[str]:
-    row, column = _PLACES[letter]
+    row, column = KEY_PLACES[letter]
     return [
         key
-        for key, (other_row, other_column) in _PLACES.items()
+        for key, (other_row, other_column) in KEY_PLACES.items()
         if key != letter and abs(other_row - row) <= 1 and abs(other_column - column) <= 1
     ]

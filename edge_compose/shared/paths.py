@@ -18,9 +18,9 @@ class Preset:
 
 
 PRESETS = {
-    "default": Preset(MODEL, REVISION, 7),
-    "quality": Preset("HuggingFaceTB/SmolLM2-360M", "f8027fd0eaeea54caa13c31d31b9fdc459c38b49", 3),
-    "mobile": Preset(MODEL, REVISION, 3),
+    "default": Preset(MODEL, REVISION, 8),
+    "quality": Preset("HuggingFaceTB/SmolLM2-360M", "f8027fd0eaeea54caa13c31d31b9fdc459c38b49", 4),
+    "mobile": Preset(MODEL, REVISION, 4),
 }
 
 

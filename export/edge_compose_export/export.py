@@ -18,6 +18,7 @@ from .models.vocabulary import Vocabulary, read_vocabulary
 from .pruning import Amounts, build_pruned
 from .quantising.calibration import calibrate
 from .ranker.fitting import fit_judge
+from .ranker.readings import fit_readings, log_readings
 from .ranker.saved import find_fit, read_fit
 from .ranker.typist import log_proposals, read_sample
 from .writing import publishing, single_file
@@ -80,8 +81,12 @@ def export_locked(recipe: Recipe, output: Path, progress: Progress) -> dict[str,
         if sample:
             model = runtime.open_model(folder)
             log = log_proposals(model, sample, progress)
+            readings = log_readings(
+                model, [task.mail for task in sample if not task.is_routine], progress
+            )
             del model  # Windows cannot rename a folder whose files are mapped
             fit = fit_judge(log, sample, recipe.precision, progress)
+            fit["fitted"] |= fit_readings(readings)
         if recipe.adapter:
             manifest["adapter"] = adapter.description(recipe.adapter)
         manifest |= fit

@@ -20,7 +20,7 @@ from edge_compose_export import presets
 from edge_compose_export.export import saved_fit
 from edge_compose_export.pruning import Amounts
 from edge_compose_export.ranker import fitting, saved
-from edge_compose_export.ranker.limits import Typist, fit_correction_threshold, fit_limits
+from edge_compose_export.ranker.limits import Typist, fit_limits
 from edge_compose_export.ranker.network import LOG_ODDS, UNFITTED, Network, fit_network
 from edge_compose_export.ranker.typist import Task, log_proposals, read_sample
 from edge_compose_export.writing.manifest import read_manifest, write_manifest
@@ -43,12 +43,6 @@ def test_the_network_finds_the_true_chance():
     inputs = np.stack([np.ones(20_000), odds, is_known], axis=1).astype(np.float32)
     network = fit_network(inputs, random.random(20_000) < truth, np.ones(20_000))
     assert np.abs(network.confidence(inputs) - truth).mean() < 0.015
-
-
-def test_a_correction_must_be_likelier_right_than_its_cost():
-    confidences = np.linspace(0, 1, 20_000)
-    is_right = np.random.default_rng(0).random(20_000) < confidences**2
-    assert fit_correction_threshold(confidences, is_right) == pytest.approx(0.6**0.5, abs=0.05)
 
 
 def test_the_runtime_computes_the_same_confidence(bundle_copy):
@@ -178,7 +172,6 @@ def test_a_calibration_meets_every_source_and_reaches_its_precision(unfitted, tm
         "mail word",
         "glossary",
         "slip",
-        "correction",
     }
     assert met <= set(log.kind_names)
     entries = fitting.fit_judge(log, tasks, 0.85, QUIET)

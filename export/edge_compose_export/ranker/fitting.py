@@ -12,7 +12,7 @@ from edge_compose.shared import native
 from edge_compose.shared.errors import InputError
 from edge_compose.shared.progress import Progress
 
-from .limits import Typist, fit_correction_threshold, fit_limits, fit_with_profile
+from .limits import Typist, fit_limits, fit_with_profile
 from .network import LOG_ODDS, UNFITTED, Doubles, Floats, fit_line, fit_network
 from .typist import Task
 
@@ -21,9 +21,9 @@ MIN_PROPOSALS = 500
 # line through its source's log odds. A still rarer one keeps its source's chance. Each needs this
 # many proposals, in this many mails or in half of all, since the keys of one word are much alike.
 FOR_NETWORK, FOR_LINE = (1000, 400), (30, 20)
-# The network would learn the rules by which the slips are made. And it would side with the model
-# against a word of the mail, where the model's training mail favours another.
-ALWAYS_LINES = {"correction", "mail word"}
+# The network would side with the model against a word of the mail, where the model's training mail
+# favours another.
+ALWAYS_LINES = {"mail word"}
 FOLDS = 3
 # People type through some right suggestions. The keys inside those count for this much, which
 # also keeps the network from learning that a suggestion still on show must be wrong.
@@ -117,10 +117,6 @@ def fit_judge(
         figures[style] = {
             name: round(getattr(reached, name), 4) for name in ("saved", "first_word", "precision")
         }
-    if "correction" in examples.met(*FOR_LINE):
-        own = examples.kinds == "correction"
-        threshold = fit_correction_threshold(confidences[own], examples.is_right[own])
-        fitted["correction.threshold"] = [threshold]
     characters = sum(len(task.mail.body) for task in tasks)
     return {
         "ranker": examples.fit(examples.weights > 0)[0],

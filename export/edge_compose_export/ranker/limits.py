@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import differential_evolution
 
 from edge_compose.shared import native
@@ -32,8 +31,6 @@ SHORTFALL_COST = 3.0
 WORTH_OF_FIRST_WORD = 0.1
 # Fewer mails than this cannot show that a profile needs a threshold of its own.
 LEAST_WITH_PROFILE = 200
-# A wrong correction costs as much as this many slips that are left.
-WRONG_CORRECTION = 1.5
 
 Limits = dict[str, float]
 
@@ -129,9 +126,3 @@ def _least_raise(
         if typist.shortfall(figures, precision, typist.style != "phrase") == 0:
             break
     return value
-
-
-def fit_correction_threshold(confidences: Doubles, is_right: NDArray[np.bool_]) -> float:
-    thresholds = np.arange(0.5, 0.96, 0.05)
-    gains = np.where(is_right, 1, -WRONG_CORRECTION)
-    return round(float(max(thresholds, key=lambda least: gains[confidences >= least].sum())), 2)
