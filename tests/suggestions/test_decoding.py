@@ -71,6 +71,11 @@ def test_no_negating_prefix_is_stripped_or_added(real_composer):
                     applied(text, one).split(" is ")[-1] for one in found if one and one.replaces
                 }
                 assert opposite not in written, text
+                assert (
+                    word == stem
+                    or stem[0] == word[0]
+                    or not any(one.startswith(stem) for one in written)
+                ), text
                 offered += len(written)
     assert offered > 100
 
@@ -113,11 +118,10 @@ def test_taps_are_decoded(phone, hit, meant):
 
 
 def test_the_touch_tells_two_words_apart(phone):
-    assert tapped(phone, "It was vad ", "It was bad ") == "It was bad "
-    assert tapped(phone, "Pass me the cuo ", "Pass me the cup ") == "Pass me the cup "
+    for meant in "We will meet in the fall ", "We will meet in the hall ":
+        assert tapped(phone, "We will meet in the gall ", meant) == meant
     # In the middle of its keys, a right word stays.
-    assert tapped(phone, "I saw a cat ", "I saw a cat ") == "I saw a cat "
-    assert tapped(phone, "We have a new gat ", "We have a new hat ") == "We have a new hat "
+    assert tapped(phone, "He had the gall ", "He had the gall ") == "He had the gall "
 
 
 def test_the_spread_follows_the_size_of_the_keys():

@@ -10,10 +10,11 @@
 namespace ec {
 namespace {
 
-constexpr size_t kShortestStem = 3, kShortestStemOfLetter = 6, kShortestMisspelling = 5;
+constexpr size_t kShortestStem = 3, kShortestRoot = 4, kShortestStemOfLetter = 6,
+                 kShortestMisspelling = 5;
 // Counts in the lexicon.
 constexpr double kLeastStemCount = 0.3, kLeastPartCount = 10, kFunctionWord = 2000;
-constexpr double kLeastSecondWord = 50;
+constexpr double kLeastSecondWord = 50, kLeastAfterPrefix = 400;
 
 struct Affixes {
   std::vector<std::string> negating = built_in_section("affixes", "negating");
@@ -77,9 +78,12 @@ bool loses_prefix(const Lexicon& lexicon, std::string_view word, std::string_vie
   if (count == 0 || stem.size() < kShortestStem) return false;
   // "a lot" and "in fact" are two words, but "a typical" is another thing.
   if (other.starts_with(Text(prefix) + ' '))
-    return count < kLeastSecondWord || (prefix != "in" && prefix != "a" && prefix != "an") ||
+    return count < kLeastAfterPrefix || (prefix != "in" && prefix != "a" && prefix != "an") ||
            has_opposite(lexicon, stem);
   if (other.starts_with(prefix)) return false;
+  // Another form of the stem, as "liquids" is for "illiquid".
+  const size_t root = std::max(stem.size() - 2, kShortestRoot);
+  if (stem.size() >= root && other.starts_with(stem.substr(0, root))) return true;
   // Most words that start with one letter of these have no prefix.
   if (prefix.size() == 1 && stem.size() < kShortestStemOfLetter) return false;
   const bool has_stem = other.ends_with(stem);
