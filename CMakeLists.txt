@@ -64,6 +64,13 @@ add_library(ec_core STATIC ${core_sources} ${onnx_sources}
             native/base/platform_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp
             native/base/platform_cpu.cpp native/engine/kernels/dispatch.cpp)
 target_compile_definitions(ec_core PRIVATE _FILE_OFFSET_BITS=64)
+if(NOT WIN32 AND NOT APPLE) # so that the C library can leave out what only Python calls
+  target_compile_options(ec_core PRIVATE -ffunction-sections -fdata-sections)
+endif()
+if(NOT MSVC) # a profile's export is much code, and seldom runs
+  unified_sources(export_sources sources/profile/export)
+  set_source_files_properties(${export_sources} PROPERTIES COMPILE_OPTIONS -Os)
+endif()
 target_include_directories(ec_core PUBLIC native PRIVATE "${PROJECT_BINARY_DIR}/generated")
 target_include_directories(ec_core SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/json")
 target_link_libraries(ec_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})

@@ -20,7 +20,7 @@ function(add_c_library name)
     # The standard library's templates ignore hidden visibility. A thread of ours may outlive the
     # last handle by a moment, so dlclose must not unmap its code.
     target_link_options(${name} PRIVATE "LINKER:--version-script=${here}/exports.map"
-                        "LINKER:-z,nodelete")
+                        "LINKER:-z,nodelete" "LINKER:--gc-sections")
   endif()
   if(ANDROID) # some phones have pages of 16 KB
     target_link_options(${name} PRIVATE "LINKER:-z,max-page-size=16384")
