@@ -148,5 +148,6 @@ def test_the_bar_has_one_case_of_a_word_and_no_made_up_compound(real_composer):
         for text in "I saw the bud", "We met in ma", "Send it to u":
             assert len({word.lower() for word in words(text)}) == len(words(text)) > 3
         assert "kindly" in words("Kindly sign it, and kindyl")
+        assert "or" not in words("We can talk tomor")
         assert "long-term" in words("We need a long-t")
         assert not [word for word in words("It is a trade-off") if word.startswith("trade-offi")]

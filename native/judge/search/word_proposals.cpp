@@ -17,7 +17,8 @@ constexpr double kPassedOver = 0.03;
 constexpr size_t kKeysRecalled = 5;
 constexpr size_t kMostProposed = 24;       // beyond those that are asked for
 constexpr double kLeastInCompound = 0.05;  // nearly any word could follow a hyphen, and few do
-constexpr double kLeastReplacing = 1e-5;   // an empty place in the bar is better
+// Below these, an empty place in the bar is better. Most letters part into some two words.
+constexpr double kLeastReplacing = 1e-5, kLeastParting = 0.01;
 
 // A writer who types past a candidate, and makes no slip, probably means another word. But many
 // do not look at every key, so one that is likelier than all the rest together stays, as do the
@@ -112,7 +113,8 @@ Found propose_words(Scene& scene) {
   words.resize(std::min(words.size(), kMostProposed + wanted));
   for (const WordPool::Word& word : words) {
     Proposal proposal = proposal_of_word(scene, word, false);
-    if (proposal.replaced.empty() || proposal.chance >= kLeastReplacing)
+    const double least = count_words(proposal.text) > 1 ? kLeastParting : kLeastReplacing;
+    if (proposal.replaced.empty() || proposal.chance >= least)
       found.proposals.push_back(std::move(proposal));
   }
   return found;
