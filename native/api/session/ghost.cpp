@@ -47,14 +47,6 @@ std::optional<Suggestion> expanded_along(Suggestion shown, std::string_view earl
   return std::nullopt;
 }
 
-// A shortcut has no space.
-std::string_view after_last_space(std::string_view text) {
-  size_t at = text.size();
-  while (at > 0 && !is_space(character_before(text, at).code))
-    at -= character_before(text, at).size;
-  return text.substr(at);
-}
-
 // Only a shortcut is certain. It replaces nothing where the entry starts with it.
 bool is_expansion(const Suggestion& found) {
   return found.source == Source::kEntry && found.confidence() == 1;
@@ -92,7 +84,7 @@ NearCursor GhostState::read(std::string_view before, std::string_view after) con
 bool GhostState::edit(NearCursor text) {
   Text &typed = text.typed, &after = text.after, &spelled = text.spelled;
   typist_.follow(spelled, after);
-  if (!corrects_) spelled = Text(after_last_space(spelled));
+  if (!corrects_) spelled = Text(after_last_space(spelled));  // a shortcut has no space
   if (!is_paused_ && typed == typed_ && after == after_ && spelled == spelled_ &&
       text.rest == rest_) {
     return false;

@@ -157,6 +157,13 @@ bool has_phrase(std::string_view text, std::string_view phrase) {
   return false;
 }
 
+std::string_view after_last_space(std::string_view text) {
+  size_t at = text.size();
+  while (at > 0 && !is_space(character_before(text, at).code))
+    at -= character_before(text, at).size;
+  return text.substr(at);
+}
+
 std::string_view last_line(std::string_view text) { return text.substr(text.rfind('\n') + 1); }
 
 std::string_view last_sentence(std::string_view text) {

@@ -67,4 +67,7 @@ std::string_view trimmed(std::string_view text);
 // Without their breaks. There is always one more line than there are breaks.
 Wiped<std::string_view> lines_of(std::string_view text);
 
+// All of the text if it has no white space.
+std::string_view after_last_space(std::string_view text);
+
 }  // namespace ec

@@ -153,11 +153,11 @@ void ProposalLog::type(Workspace& workspace, const Query& query, Briefing* brief
 
 void ProposalLog::try_words(Workspace& workspace, const Query& query, Briefing* briefing,
                             std::string_view body, std::span<const TypedWord> trials) {
+  const Goal goal = candidates_goal(kBarSize, 1, true);
   for (const auto& [begin, typed] : trials) {
     const std::string_view meant = body.substr(begin);
-    // Whether the first `count` have the word.
-    const auto finds = [&, begin = begin](std::string_view letters, const Goal& goal,
-                                          size_t count) {
+    // Whether the bar has the word.
+    const auto finds = [&, begin = begin](std::string_view letters) {
       const auto judge =
           judge_at(workspace, query, briefing, Text(body.substr(0, begin)).append(letters), goal);
       run_together(workspace, {judge});
@@ -169,15 +169,13 @@ void ProposalLog::try_words(Workspace& workspace, const Query& query, Briefing* 
         Row& row = rows[added.begin + at];
         if (meant.starts_with(word) && !splits_word(meant, word.size()))
           row.right_pieces = row.pieces;
-        is_found |= at < count && row.is_right();
+        is_found |= at < kBarSize && row.is_right();
       }
       return is_found;
     };
     for (size_t size = 0; size <= typed.size();
          size += std::max<size_t>(character_at(typed, size).size, 1)) {
-      if (finds(std::string_view(typed).substr(0, size), candidates_goal(kBarSize, 1, true),
-                kBarSize))
-        break;
+      if (finds(std::string_view(typed).substr(0, size))) break;
     }
   }
 }

@@ -99,7 +99,8 @@ Readings find_joined(Scene& scene, const WordPlace& place, std::string_view spac
       is_undone(scene.query, spaced.substr(first.size() + 1)))
     return {};
   WordPool pool(scene, place);
-  pool.add_near(keying, scene.model().manifest().fitted.slips.added_near, false);
+  const SlipCosts& costs = scene.model().manifest().fitted.slips;
+  pool.add_near(Slips(keying, costs), costs.added_near, false);
   const Wiped<WordPool::Word> words = pool.ranked();
   if (words.empty()) return {};
   const WordPlace as_typed{place.before, spaced, place.node};

@@ -61,8 +61,8 @@ void WordPool::add_mended(const Keying& keying, double least, bool is_for_bar) {
   const double most = std::min(most_cost(key_.size()), -std::log(least));
   if (!(most > 0) || key_.empty() || keying.strokes.size() > Slips::kLongestTyped) return;
   const bool may_go_on = is_for_bar && key_.size() >= kShortestBegun;
-  add_near(keying, most, may_go_on);
   const Slips slips(keying, costs_);
+  add_near(slips, most, may_go_on);
   Wiped<Form> own = context_words_;
   if (starts_with_capital(typed_))
     std::ranges::move(context_words(&keying.strokes.front()), std::back_inserter(own));
@@ -75,7 +75,7 @@ void WordPool::add_mended(const Keying& keying, double least, bool is_for_bar) {
   add_mended_own_words(slips, most);
   // A bar is better filled by words with one slip more than left empty.
   if (is_for_bar && words_.size() < scene_.wanted() && key_.size() > kShortestBegun)
-    add_near(keying, most + kOneMoreSlip, false);
+    add_near(slips, most + kOneMoreSlip, false);
   add_run_ons(keying, most);
 }
 
@@ -91,8 +91,7 @@ void WordPool::add_mended_own_words(const Slips& slips, double most) {
   }
 }
 
-void WordPool::add_near(const Keying& keying, double most, bool may_go_on) {
-  const Slips slips(keying, costs_);
+void WordPool::add_near(const Slips& slips, double most, bool may_go_on) {
   struct Mended {
     double rank;
     uint32_t index;

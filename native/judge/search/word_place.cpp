@@ -66,10 +66,7 @@ std::optional<WordPlace> find_place(const Scene& scene, size_t begin,
 
 bool is_no_plain_word(std::string_view typed) {
   const size_t start = last_word_start(typed);
-  size_t lead = start;
-  while (lead > 0 && !is_space(character_before(typed, lead).code))
-    lead -= character_before(typed, lead).size;
-  if (!may_lead_word(typed.substr(lead, start - lead))) return true;
+  if (!may_lead_word(after_last_space(typed.substr(0, start)))) return true;
   const std::string_view word = typed.substr(start);
   size_t digits = 0;
   for (size_t at = 0; at < word.size(); at += character_at(word, at).size) {

@@ -35,7 +35,7 @@ class WordPool {
   // Those that the typed letters are a slip for, if they could have a mass of `least`.
   void add_mended(const Keying& keying, double least, bool is_for_bar);
   // Of those, only the lexicon's single words, whose slips cost at most `most`.
-  void add_near(const Keying& keying, double most, bool may_go_on);
+  void add_near(const Slips& slips, double most, bool may_go_on);
 
   // Likeliest first. The typed word is among them if it is known.
   Wiped<Word> ranked() const;
