@@ -24,7 +24,7 @@ import edge_compose as ec
 from edge_compose.mail import Mail
 from edge_compose.shared import native
 
-Step = tuple[str, *tuple[str | float | Path, ...]]
+Step = tuple[str | float | Path, ...]  # its name, and its arguments
 
 TYPED_MAILS = 4
 OTHER_MAILS = 100  # in a small profile, and in a small export
@@ -57,6 +57,7 @@ class Case:
     is_racing: bool = False
     """Its answers depend on the pace."""
     keeps_draft: bool = False
+    """It is left out for a host that has none."""
 
 
 def _context(mail: Mail) -> tuple[str, str, str]:
@@ -209,7 +210,7 @@ class Script:
     def _starting(self, size: str) -> Iterator[Turn]:
         for _ in range(3):
             steps = [("start",), self._open(size), *self._first_answer(Mail(body="Please let"))]
-            yield Turn(steps, [step[0] for step in steps])
+            yield Turn(steps, [str(step[0]) for step in steps])
             yield Turn([("leave",), ("close",)])
 
     def _open(self, size: str) -> Step:

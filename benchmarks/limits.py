@@ -1,30 +1,17 @@
-"""Start, memory, idling, long text and deadlines, with one thread. Linux only."""
+"""Memory, idling, a sliding excerpt and deadlines, with one thread. Linux only."""
 
 import random
 import re
-import statistics
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import edge_compose
 from common import draft_for, read_arguments
-from edge_compose._cli.bench_times import median_ms
 from edge_compose.mail import Mail
 
 PACE_SECONDS = 0.12
 SPAN = 500  # keys, for the sliding excerpt
-
-
-def report_start(bundle: Path) -> edge_compose.Composer:
-    start = time.perf_counter()
-    composer = edge_compose.Composer(bundle, threads=1)
-    loaded = time.perf_counter()
-    composer.draft().suggest("Please let me kn")
-    print(
-        f"Loaded in {loaded - start:.2f} s; first answer after {time.perf_counter() - start:.2f} s"
-    )
-    return composer
 
 
 def cpu_ms_per_key(draft: edge_compose.Draft, texts: Iterable[str], pace: float) -> float:
@@ -51,25 +38,6 @@ def report_excerpt(composer: edge_compose.Composer, text: str) -> None:
         print(
             f"Sliding excerpt, {composer.power}: {sliding:.1f} ms a key, "
             f"{sliding / short:.2f}x a short draft's"
-        )
-
-
-def report_long_text(composer: edge_compose.Composer, text: str) -> None:
-    """Every size ends in the same 1 kB, so the model's work is the same. Strings are made first."""
-    composer.power = "saver"
-    costs = {}
-    for size in (1000, 10**6, 10**7):
-        lead = ("é" + text * (size // len(text) + 1))[: size - 1000]
-        times = []
-        with composer.draft() as draft:
-            for end in range(1000, 1100):
-                typed = lead + text[:end]
-                times.append(median_ms(lambda typed=typed: draft.suggest(typed), 1))  # type: ignore[misc]
-        costs[size] = statistics.mean(times[1:]), statistics.median(times[1:])
-    for size, (mean, median) in costs.items():
-        print(
-            f"{size:>10,} characters: mean {mean / costs[1000][0]:.2f}x, "
-            f"median {median / costs[1000][1]:.2f}x of 1 kB's"
         )
 
 
@@ -127,12 +95,11 @@ def report_memory(composer: edge_compose.Composer, text: str) -> None:
 def main() -> None:
     bundle, mails = read_arguments(__doc__, limit=40)
     text = "\n\n".join(mail.body for mail in mails)
-    with report_start(bundle) as composer:
+    with edge_compose.Composer(bundle, threads=1) as composer:
         report_memory(composer, text)
         report_idle(composer)
         report_excerpt(composer, text)
         report_deadlines(composer, mails[:10], text)
-        report_long_text(composer, text)
 
 
 if __name__ == "__main__":

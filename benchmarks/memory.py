@@ -124,21 +124,8 @@ def repeated_mail() -> None:
 
 def ordinary_mail(learned: Sequence[Mail], typed: Sequence[Mail]) -> None:
     with profile_of(learned) as profile:
-        for folder in (None, profile):
-            started = time.perf_counter()
-            with Composer(profile=folder, power="saver"):
-                seconds = time.perf_counter() - started
-            print(f"Opening with {len(learned) if folder else 0} mails: {seconds:.2f} s")
         setups = {"none": (None, False), "off": (profile, False), "on": (profile, True)}
         none, off, on = compare(setups, typed).values()
-        with Composer(profile=profile, power="saver") as composer:
-            started = time.perf_counter()
-            for mail in typed:
-                composer.learn(mail.body)
-            learning = (time.perf_counter() - started) / len(typed)
-            started = time.perf_counter()
-            composer.forget(typed[0].body)
-            print(f"learn: {learning * 1e3:.1f} ms; forget: {time.perf_counter() - started:.2f} s")
     print(
         f"CPU per key: {on.cpu / on.calls / (none.cpu / none.calls):.2f}x of that with no profile"
     )
