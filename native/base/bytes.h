@@ -39,10 +39,16 @@ std::optional<T> take(std::string_view& bytes) {
 // The first eight bytes, as a number that sorts as they do.
 inline uint64_t leading_bytes(std::string_view bytes) {
   uint64_t number = 0;
-  for (size_t at = 0; at < sizeof number; ++at) {
-    number = number << 8U | (at < bytes.size() ? static_cast<uint8_t>(bytes[at]) : 0U);
+  if (const auto whole = take<uint64_t>(bytes)) {
+    number = *whole;
+  } else {
+    bytes.copy(reinterpret_cast<char*>(&number), bytes.size());
   }
-  return number;
+  // Compilers make one instruction of this reversal.
+  constexpr uint64_t kBytes = 0x00FF00FF00FF00FF, kPairs = 0x0000FFFF0000FFFF;
+  number = (number & kBytes) << 8U | (number >> 8U & kBytes);
+  number = (number & kPairs) << 16U | (number >> 16U & kPairs);
+  return number << 32U | number >> 32U;
 }
 
 // Of a header whose last member is its checksum.

@@ -33,6 +33,7 @@ Character decode_multibyte(std::string_view text, size_t at) {
 
 Character character_before(std::string_view text, size_t at) {
   if (at == 0) return {};
+  if (const auto byte = static_cast<uint8_t>(text[at - 1]); byte < 0x80) return {byte, 1};
   const size_t lead = lead_position(text, at - 1);
   const Character character = character_at(text, lead);
   return lead + character.size == at ? character : Character{kReplacement, 1};

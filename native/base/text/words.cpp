@@ -22,6 +22,11 @@ size_t step_in_word(char32_t last, std::string_view text, size_t at) {
   return is_spaced(last) && is_spaced(beyond.code) ? next.size + beyond.size : 0;
 }
 
+bool is_ascii_word_byte(char byte) {
+  const auto code = static_cast<uint8_t>(byte);
+  return (code | 0x20U) - 'a' < 26 || code - unsigned{'0'} < 10;
+}
+
 bool is_gap(char32_t code) { return code == ' ' || code == '\n'; }
 
 // The marks of "4,950" and "Node.js" close nothing.
@@ -62,6 +67,11 @@ size_t word_end(std::string_view text, size_t at) {
   const Character first = character_at(text, at);
   for (size_t size = is_word_character(first.code) ? first.size : 0; size > 0;) {
     at += size;
+    // Most words need no decoding.
+    if (is_ascii_word_byte(text[at - 1])) {
+      while (at < text.size() && is_ascii_word_byte(text[at])) ++at;
+      if (const char32_t next = character_at(text, at).code; next < 0x80 && !is_bridge(next)) break;
+    }
     size = step_in_word(character_before(text, at).code, text, at);
   }
   return at;

@@ -23,6 +23,10 @@ Range ByteTrie::edges_of(const Node& node) const {
   return is_sound && edges.begin <= edges.end ? edges : Range{};
 }
 
+std::string_view ByteTrie::labels_of(Range row) const {
+  return {reinterpret_cast<const char*>(arrays_.labels.data()) + row.begin, row.size()};
+}
+
 ByteTrie::Node ByteTrie::follow(const Node& node, Range row, uint32_t edge) const {
   const Edge& found = arrays_.edges[edge];
   const auto tail_end =
@@ -42,16 +46,14 @@ std::optional<ByteTrie::Node> ByteTrie::child(const Node& node, char byte) const
     return along_tail(node);
   }
   const Range row = edges_of(node);
-  const auto labels = arrays_.labels.subspan(row.begin, row.size());
-  const auto found = std::ranges::find(labels, static_cast<uint8_t>(byte));
-  if (found == labels.end()) return std::nullopt;
-  return follow(node, row, row.begin + static_cast<uint32_t>(found - labels.begin()));
+  const size_t found = labels_of(row).find(byte);
+  if (found == std::string_view::npos) return std::nullopt;
+  return follow(node, row, row.begin + static_cast<uint32_t>(found));
 }
 
 std::string_view ByteTrie::next_bytes(const Node& node) const {
   if (!node.tail.empty()) return arrays_.tails.substr(node.tail.begin, 1);
-  const Range row = edges_of(node);
-  return {reinterpret_cast<const char*>(arrays_.labels.data()) + row.begin, row.size()};
+  return labels_of(edges_of(node));
 }
 
 std::optional<ByteTrie::Node> ByteTrie::find(std::string_view bytes, const Node& from) const {

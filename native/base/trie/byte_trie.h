@@ -83,6 +83,7 @@ class ByteTrie {
     return {node.row, {node.tail.begin + 1, node.tail.end}, node.below};
   }
   Range edges_of(const Node& node) const;
+  std::string_view labels_of(Range row) const;
   Node follow(const Node& node, Range row, uint32_t edge) const;
 
   std::shared_ptr<const void> storage_;

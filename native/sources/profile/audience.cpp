@@ -31,8 +31,8 @@ bool are_separate(const Addressees& one, const Addressees& other) {
 bool is_closing_line(std::string_view line) {
   // What stands before a closing on its line is the mail's own text.
   const std::string_view less_mark = line.substr(0, line.find_last_not_of(".!") + 1);
-  return count_words(line) <= kWordsInClosing && last_sentence(less_mark) == less_mark &&
-         ends_in_closing(less_mark);
+  return last_sentence(less_mark) == less_mark && ends_in_closing(less_mark) &&
+         count_words(line) <= kWordsInClosing;
 }
 
 bool is_name_line(std::string_view line) {

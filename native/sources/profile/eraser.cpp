@@ -6,6 +6,7 @@
 #include "base/fork_fence.h"
 #include "base/text/folding.h"
 #include "base/text/normalise.h"
+#include "base/text/utf8.h"
 #include "language/pii/topics.h"
 #include "language/pii/withheld.h"
 #include "sources/profile/entry.h"
@@ -30,6 +31,26 @@ void append_letters(Text& letters, std::string_view piece) {
                            std::string_view("aou").find(plain[at - 1]) != Text::npos;
     if (!is_umlaut) letters += plain[at];
   }
+}
+
+// The ASCII letters and digits in lower case, but for the "e" that a spelling may drop.
+Text outline_of(std::string_view text) {
+  Text outline(text.size(), 0);
+  size_t size = 0;
+  for (const char byte : text) {
+    const unsigned code = static_cast<uint8_t>(byte), small = code | 0x20U;
+    outline[size] = static_cast<char>(small);
+    size += (small - 'a' < 26 && small != 'e') || code - '0' < 10 ? 1 : 0;
+  }
+  outline.resize(size);
+  return outline;
+}
+
+bool has_any_word(std::string_view text) {
+  for (size_t at = 0; at < text.size(); at += character_at(text, at).size) {
+    if (word_end(text, at) > at) return true;
+  }
+  return false;
 }
 
 std::string_view without_outer_blanks(std::string_view text) {
@@ -135,6 +156,7 @@ void Eraser::seek(std::string_view text) {
   Spelling spelling(without_outer_blanks(text));
   const auto is_same = [&](const Spelling& other) { return other.letters == spelling.letters; };
   if (!is_only_number(spelling.letters) && std::ranges::none_of(sought_, is_same)) {
+    outlines_.push_back(outline_of(spelling.letters));
     sought_.push_back(std::move(spelling));
   }
 }
@@ -214,8 +236,17 @@ void Eraser::mark_remnants(std::string_view text, const Spelling& stored, Marks&
   }
 }
 
+// Most mail is ruled out far sooner than it is spelled.
+bool Eraser::may_be_in(std::string_view text) const {
+  const auto is_ascii = [](char byte) { return static_cast<uint8_t>(byte) < 0x80; };
+  if (!std::ranges::all_of(text, is_ascii) || text.find(kBlank) != text.npos) return true;
+  const Text outline = outline_of(text);
+  return std::ranges::any_of(
+      outlines_, [&](const Text& sought) { return outline.find(sought) != Text::npos; });
+}
+
 Text Eraser::without_matches(std::string_view text, OldChecks& checks) const {
-  if (sought_.empty()) return Text(text);
+  if (sought_.empty() || !may_be_in(text)) return Text(text);
   const Spelling stored(text);
   Marks marks(stored.pieces.size());
   for (const Spelling& sought : sought_) mark_matches(stored, sought, marks);
@@ -238,7 +269,7 @@ std::optional<Mail> Eraser::apply(const Mail& mail, OldChecks& checks) const {
   if (!is_all_of(mail.body)) {
     Mail rest = mail;
     for (Text* text : {&rest.to, &rest.subject, &rest.body}) *text = without_matches(*text, checks);
-    if (!find_words(rest.body).empty()) return rest;
+    if (has_any_word(rest.body)) return rest;
   }
   checks.add_body(mail.body);
   // An earlier `forget` may have changed the stored one.

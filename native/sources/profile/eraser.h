@@ -55,11 +55,13 @@ class Eraser {
   bool is_all_of(std::string_view body) const;
   static void mark_matches(const Spelling& stored, const Spelling& sought, Marks& marks);
   void mark_remnants(std::string_view text, const Spelling& stored, Marks& marks) const;
+  bool may_be_in(std::string_view text) const;
   Text without_matches(std::string_view text, OldChecks& checks) const;
 
   std::array<Text, 2> bodies_;  // as it would be stored, alone and as an answer
   Wiped<Text> lines_;           // of those, sorted
   Wiped<Spelling> sought_;      // as given, then as it would be stored, then each person in it
+  Wiped<Text> outlines_;        // of those
   Spelling exact_;              // as given, with its digits
   Addressees addressees_;
   uint64_t entry_key_;

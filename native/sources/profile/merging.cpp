@@ -73,6 +73,11 @@ Mail reconciled(const Mail& own, const Mail& other) {
   return mail;
 }
 
+// A mail that stays the same object need not be indexed again.
+std::shared_ptr<const Mail> changed_to(const std::shared_ptr<const Mail>& stored, Mail mail) {
+  return mail == *stored ? stored : make_wiped<Mail>(std::move(mail));
+}
+
 // Those of either list keep their order.
 template <class List>
 List merged_by_date(const List& own, const List& more) {
@@ -121,7 +126,7 @@ class Merger {
       if (!seen.insert(mail->id).second) continue;
       if (const auto place = here_.find(*mail)) {
         is_in_both[*place] = true;
-        own[*place] = make_wiped<Mail>(reconciled(*own[*place], *mail));
+        own[*place] = changed_to(own[*place], reconciled(*own[*place], *mail));
       } else if (!here_.has_forgotten(*mail)) {
         push_record(more, marked(*mail, forgotten_here_));
       }
@@ -131,7 +136,7 @@ class Merger {
       if (is_in_both[place]) {
         if (!find_words(own[place]->body).empty()) kept.push_back(own[place]);
       } else if (!there_.has_forgotten(*own[place])) {
-        push_record(kept, marked(*own[place], forgotten_there_));
+        kept.push_back(changed_to(own[place], marked(*own[place], forgotten_there_)));
       }
     }
     return merged_by_date(kept, more);

@@ -1,6 +1,7 @@
 #include "sources/profile/ngrams.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/bytes.h"
@@ -21,13 +22,51 @@ struct Suffix {
   uint32_t audience;  // a hash; 0 for everybody
 };
 
+// Moves those with a head up to `most` to the front, and counts them. No branch depends on a head.
+size_t partition_up_to(std::span<Suffix> suffixes, uint64_t most) {
+  size_t count = 0;
+  for (Suffix& suffix : suffixes) {
+    const bool goes_first = suffix.head <= most;
+    std::swap(suffix, suffixes[count]);
+    count += goes_first ? 1 : 0;
+  }
+  return count;
+}
+
+// A quicksort that sets equal heads aside at once, since a few words make up much of any mail.
+void sort_by_head(std::span<Suffix> suffixes) {
+  constexpr size_t kFew = 12;
+  for (uint64_t chance = suffixes.size(); suffixes.size() > kFew;) {
+    std::array<uint64_t, 3> heads{};
+    for (uint64_t& head : heads) {
+      chance = chance * 6364136223846793005U + 1442695040888963407U;
+      head = suffixes[static_cast<size_t>((chance >> 32U) * suffixes.size() >> 32U)].head;
+    }
+    const auto [low, high] = std::minmax(heads[0], heads[1]);
+    const uint64_t pivot = std::clamp(heads[2], low, high);
+    const size_t end = partition_up_to(suffixes, pivot);
+    std::span<Suffix> first = suffixes.first(end), last = suffixes.subspan(end);
+    if (last.empty() || std::ranges::count(heads, pivot) > 1)
+      first = first.first(pivot == 0 ? 0 : partition_up_to(first, pivot - 1));
+    if (first.size() > last.size()) std::swap(first, last);
+    sort_by_head(first);  // the smaller, which bounds the depth
+    suffixes = last;
+  }
+  for (size_t at = 1; at < suffixes.size(); ++at) {
+    const Suffix moved = suffixes[at];
+    size_t to = at;
+    for (; to > 0 && suffixes[to - 1].head > moved.head; --to) suffixes[to] = suffixes[to - 1];
+    suffixes[to] = moved;
+  }
+}
+
 // By eight bytes at a time, which keeps most comparisons out of the text.
 void sort_suffixes(std::span<Suffix> suffixes, std::string_view text, size_t depth) {
   if (suffixes.size() < 2 || depth >= Ngrams::kLongestPattern) return;
   for (Suffix& suffix : suffixes) {
     suffix.head = leading_bytes(text.substr(std::min(suffix.start + depth, text.size())));
   }
-  std::ranges::sort(suffixes, {}, &Suffix::head);
+  sort_by_head(suffixes);
   for (auto first = suffixes.begin(); first != suffixes.end();) {
     const auto differs = [head = first->head](const Suffix& other) { return other.head != head; };
     const auto last = std::find_if(first, suffixes.end(), differs);
@@ -75,7 +114,10 @@ Ngrams Ngrams::plus(std::span<const Mails::value_type> mails) const {
   segment->first_mail = mail_count();
   Text& text = segment->text;
   const auto append = [&](std::string_view part) {
-    for (const std::string_view unit : units_of(part)) text.append(unit) += kUnitEnd;
+    for (size_t at = 0, end = 0; at < part.size(); at = end) {
+      end = unit_end(part, at);
+      text.append(part, at, end - at) += kUnitEnd;
+    }
     return static_cast<uint32_t>(text.size());
   };
   for (const auto& mail : mails) {

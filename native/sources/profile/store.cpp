@@ -242,7 +242,7 @@ void Store::rewrite(Contents contents, JournalHeader header) {
   header.bundle = kScrubEdition;
   if (header.forget_id == 0) header.forget_id = random_id();
   header_ = log_.rewrite(header, records);
-  if (contents.mails != mails()) ++revision_;
+  if (std::ranges::mismatch(contents.mails, mails()).in2 != mails().end()) ++revision_;
   contents_ = std::move(contents);
   superseded_ = 0;
   old_checks_.remove();  // the log has them now
