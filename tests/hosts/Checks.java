@@ -46,7 +46,13 @@ public final class Checks {
     Draft.Options options = new Draft.Options();
     options.threshold = 2.0;
     fails(Kind.INPUT, () -> draft.suggest(TEXT, options));
-    fails(Kind.INPUT, () -> draft.suggest("x".repeat(17 << 20)));
+    Draft.Context huge = new Draft.Context();
+    huge.subject = "x".repeat(17 << 20);
+    fails(Kind.INPUT, () -> draft.update(huge));
+    // Of a long text, only the end is passed on.
+    String line = "Here it is.\n";
+    Suggestion afterFew = draft.suggest(line.repeat(200) + TEXT).join();
+    assert afterFew.text.equals(draft.suggest(line.repeat(2_000_000) + TEXT).join().text);
     fails(Kind.INPUT, () -> draft.candidates(TEXT, 0, options));
     composer.close();
     composer.close();

@@ -139,11 +139,11 @@ bool attach(jint (JavaVM::*call)(Env**, void*), JNIEnv** env) {
 
 void deliver(void* answer, ec_status status, ec_suggestion* found) {
   const Owned<ec_suggestion> owned(found, ec_suggestion_free);
-  JNIEnv* env = attach_thread();
+  JNIEnv* env = begin_callback();
   if (env == nullptr) return;
   finish(env, static_cast<jobject>(answer), status, found);
   env->DeleteGlobalRef(static_cast<jobject>(answer));
-  detach_thread(env);
+  end_callback(env);
 }
 
 // `call` makes a request with the texts, their options and the `user` that `deliver` needs.
@@ -259,14 +259,23 @@ void with_context(JNIEnv* env, jobjectArray arrays, jint field, jboolean only,
   });
 }
 
-JNIEnv* attach_thread() {
+JNIEnv* begin_callback() {
+  // Attaching makes a java.lang.Thread, so it is done once. Android aborts if a thread ends while
+  // it is attached.
+  thread_local const struct Attachment {
+    ~Attachment() { machine->DetachCurrentThread(); }
+  } attachment;
+  constexpr jint kLocalReferences = 16;
   JNIEnv* env = nullptr;
-  return attach(&JavaVM::AttachCurrentThreadAsDaemon, &env) ? env : nullptr;
+  if (!attach(&JavaVM::AttachCurrentThreadAsDaemon, &env)) return nullptr;
+  if (env->PushLocalFrame(kLocalReferences) == JNI_OK) return env;
+  env->ExceptionClear();
+  return nullptr;
 }
 
-void detach_thread(JNIEnv* env) {
+void end_callback(JNIEnv* env) {
   env->ExceptionClear();
-  machine->DetachCurrentThread();
+  env->PopLocalFrame(nullptr);
 }
 
 }  // namespace binding

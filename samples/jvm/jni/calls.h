@@ -39,10 +39,9 @@ jboolean is_settled(JNIEnv* env, ec_status (*read_stats)(Field*, ec_stats*), Fie
 void with_context(JNIEnv* env, jobjectArray arrays, jint field, jboolean only,
                   const std::function<ec_status(const ec_context*)>& update);
 
-// For a thread of the composer; null once the virtual machine has ended. Android aborts if a thread
-// ends while it is attached, so it is attached only for one call.
-JNIEnv* attach_thread();
-void detach_thread(JNIEnv* env);
+// For a thread of the composer. Null once the virtual machine has ended.
+JNIEnv* begin_callback();
+void end_callback(JNIEnv* env);
 
 template <class Function>
 JNINativeMethod method(const char* name, const char* signature, Function* function) {

@@ -12,10 +12,10 @@ struct Listened {
 ec_session* session_of(jlong handle) { return pointer<Listened>(handle)->session; }
 
 void tell_listener(void* listener, const ec_view*) {
-  JNIEnv* env = attach_thread();
+  JNIEnv* env = begin_callback();
   if (env == nullptr) return;
   run(env, static_cast<jobject>(listener));
-  detach_thread(env);
+  end_callback(env);
 }
 
 void free_session(JNIEnv* env, jclass, jlong handle) {

@@ -138,9 +138,11 @@ public final class Draft implements AutoCloseable {
             || !Character.isSurrogatePair(text.charAt(start - 1), text.charAt(start)),
         "replaces must not cut a character in two.");
     int bytes = Native.utf8(text.subSequence(start, text.length())).length;
-    List<String> texts = new ArrayList<>(Arrays.asList(text.toString(), options.after.toString()));
-    texts.addAll(choices);
-    byte[][] encoded = Native.utf8(texts.toArray(new String[0]));
+    List<byte[]> texts = new ArrayList<>(Arrays.asList(Native.aroundCursor(text, options.after)));
+    for (String choice : choices) {
+      texts.add(Native.utf8(choice));
+    }
+    byte[][] encoded = texts.toArray(new byte[0][]);
     Answer answer = new Answer();
     handle.run(draft -> Native.rank(draft, encoded, bytes, orDefault(options.deadlineMs), answer));
     return answer.future;
@@ -179,7 +181,7 @@ public final class Draft implements AutoCloseable {
   private CompletableFuture<List<Suggestion>> ask(
       CharSequence text, int count, boolean corrects, boolean explains, Options options) {
     require(options.minChars >= 0 && options.maxWords >= 0, "A limit must be 0 or more.");
-    byte[][] texts = {Native.utf8(text), Native.utf8(options.after)};
+    byte[][] texts = Native.aroundCursor(text, options.after);
     Answer answer = new Answer();
     handle.run(draft
         -> Native.request(draft, texts, count, corrects, explains, options.style.ordinal(),

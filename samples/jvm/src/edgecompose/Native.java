@@ -14,6 +14,9 @@ final class Native {
 
   private static final byte[] REPLACEMENT = "\uFFFD".getBytes(StandardCharsets.UTF_8);
 
+  /** More than the library reads on either side, so that a long text is never encoded whole. */
+  private static final int NEAR_CURSOR = 20_000;
+
   private Native() {}
 
   /** A lone surrogate becomes U+FFFD, as in every other host. String.getBytes would give "?". */
@@ -22,13 +25,20 @@ final class Native {
       ByteBuffer encoded = StandardCharsets.UTF_8.newEncoder()
                                .onMalformedInput(CodingErrorAction.REPLACE)
                                .replaceWith(REPLACEMENT)
-                               .encode(CharBuffer.wrap(text.toString()));
+                               .encode(CharBuffer.wrap(text.toString().toCharArray()));
       byte[] bytes = new byte[encoded.remaining()];
       encoded.get(bytes);
       return bytes;
     } catch (CharacterCodingException impossible) {
       throw new AssertionError(impossible);
     }
+  }
+
+  /** The two sides of the cursor, as far as the library reads them. */
+  static byte[][] aroundCursor(CharSequence before, CharSequence after) {
+    return new byte[][] {
+        utf8(before.subSequence(Math.max(before.length() - NEAR_CURSOR, 0), before.length())),
+        utf8(after.subSequence(0, Math.min(after.length(), NEAR_CURSOR)))};
   }
 
   static byte[][] utf8(String... texts) {

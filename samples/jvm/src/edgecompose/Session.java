@@ -92,7 +92,7 @@ public final class Session implements AutoCloseable {
    * along the ghost text, that shrinks before it returns.
    */
   public void edit(CharSequence before, CharSequence after) {
-    byte[][] texts = {Native.utf8(before), Native.utf8(after)};
+    byte[][] texts = Native.aroundCursor(before, after);
     handle.run(session -> Native.edit(session, texts));
   }
 
