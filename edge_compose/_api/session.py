@@ -117,10 +117,10 @@ class Session(TextField):
 
     async def settled(self) -> View:
         """`wait` for asyncio."""
-        while self.view.pending:
+        while self._native.is_pending():
             self._listen()
             self._waiters.append(changed := Request[None]())
-            if self.view.pending:  # or the change came before there was a waiter
+            if self._native.is_pending():  # or the change came before there was a waiter
                 await changed
         return self.wait(0)
 

@@ -30,6 +30,7 @@ class _Document:
         self._loader, self._is_mail = loader, is_mail
         self._text: Text | None = None  # None once a change was refused
         self._session: Session | None = None
+        self._context: tuple[Params, str] | None = None  # that the session has
         self._offer = 0  # names the ghost text that the session shows
         self._turn = asyncio.Lock()
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -98,7 +99,10 @@ class _Document:
         }
         if recipients.header(context.get("to", "")):  # addresses, even with no name
             merged["to"] = context["to"]
-        session.update(**merged)
+        # Names that are equal may have other addresses.
+        if (whole := (merged, recipients.header(merged["to"]))) != self._context:
+            session.update(**merged)
+            self._context = whole
         return session, around
 
     async def _complete(self, position: types.Position) -> Items:

@@ -1,6 +1,7 @@
 """JSON-RPC with an answer to every bad message and no text in any error."""
 
 import asyncio
+import functools
 import json
 import re
 from collections.abc import Awaitable, Callable
@@ -28,6 +29,7 @@ def _exactly(value: object, kind: type) -> object:
 _converter = converters.get_converter()
 _converter.register_structure_hook(str, _exactly)
 _converter.register_structure_hook(int, _exactly)
+_encoder = json.JSONEncoder(default=_converter.unstructure)
 
 
 def structured(params: Params, kind: type[T]) -> T:
@@ -41,11 +43,12 @@ def arguments(params: Params, *names: str) -> Params:
     """The params of a request of our own, as keywords of the Python API. Null is as if left out."""
     if params.keys() - names:
         raise InputError(f"There is an unknown param. This request takes {', '.join(names)}.")
-    return {
-        re.sub("([A-Z])", r"_\1", name).lower(): value
-        for name, value in params.items()
-        if value is not None
-    }
+    return {_keyword(name): value for name, value in params.items() if value is not None}
+
+
+@functools.cache
+def _keyword(name: str) -> str:
+    return re.sub("([A-Z])", r"_\1", name).lower()
 
 
 class Protocol:
@@ -129,7 +132,7 @@ class Protocol:
         self._write(id=request_id, error=types.ResponseError(error.code.value, error.message))
 
     def _write(self, **members: object) -> None:
-        self._send(json.dumps({"jsonrpc": "2.0"} | members, default=_converter.unstructure))
+        self._send(_encoder.encode({"jsonrpc": "2.0"} | members))
 
 
 def _invalid(reason: str) -> RpcError:

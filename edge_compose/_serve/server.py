@@ -12,7 +12,8 @@ from lsprotocol import types
 
 from .. import __version__
 from .documents import ACCEPTED, Documents
-from .framing import read_messages, write_message
+from .framing import write_message
+from .inlet import Inlet
 from .loader import Loader
 from .outlet import Outlet
 from .profile import Profile
@@ -41,9 +42,9 @@ class _Server:
         self.protocol.notifications |= {types.EXIT: self._exit} | documents.notifications
 
     async def run(self, source: BinaryIO) -> int:
-        messages = read_messages(source)
+        inlet = Inlet(source)
         while not (self._is_told_to_exit or self._output.is_broken):
-            if (message := await asyncio.to_thread(next, messages, None)) is None:
+            if (message := await inlet.get()) is None:
                 break
             self.protocol.receive(message)
             # A request starts before the next message is looked at, even if that is here already.

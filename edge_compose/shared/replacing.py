@@ -3,7 +3,6 @@
 import os
 import shutil
 import tempfile
-import uuid
 from pathlib import Path
 
 from .errors import EdgeComposeError
@@ -23,7 +22,7 @@ def write_whole(path: Path, data: bytes, *, is_private: bool = False) -> None:
 
 
 def _write_beside(path: Path, data: bytes, is_private: bool) -> None:
-    staged = path.with_name(f".edge-compose.{uuid.uuid4().hex}.tmp")
+    staged = path.with_name(f".edge-compose.{os.urandom(16).hex()}.tmp")
     mode = 0o600 if is_private else 0o666
     try:
         with open(staged, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:

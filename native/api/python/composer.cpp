@@ -218,6 +218,7 @@ void bind_composer(py::module_& module) {
       .def("pick", [](Session& session, size_t index) { return to_tuple(session.pick(index)); })
       .def("correct", [](Session& session) { return to_tuple(session.correct()); })
       .def("undo", [](Session& session) { return to_tuple(session.undo()); })
+      .def("is_pending", [](const Session& session) { return session.view().is_pending; })
       .def("view", [](const Session& session) { return to_tuple(session.view()); })
       .def("wait", [](const Session& session, std::optional<double> timeout_ms) {
         return to_tuple(without_gil([&] { return session.wait(timeout_ms); }));
