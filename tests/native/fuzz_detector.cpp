@@ -14,8 +14,9 @@ void ec::fuzz(std::string_view input) {
   const Text text = normalise(input);
   const auto is_border = [&](size_t at) { return at == text.size() || !is_continuation(text[at]); };
   Secrets secrets;
-  for (const PiiSpan& span : secrets.add_visible(text))
-    require(is_border(span.begin) && is_border(span.end));
+  const std::vector<PiiSpan> visible = find_pii(text);
+  secrets.add_visible(text, visible);
+  for (const PiiSpan& span : visible) require(is_border(span.begin) && is_border(span.end));
   secrets.add_hidden(text);
 
   static const BlockList blocked({}, {});

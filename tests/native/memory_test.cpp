@@ -82,6 +82,56 @@ TEST_CASE("counts are those of a plain search under the audience, however the ma
   CHECK(allowed > 50);
 }
 
+TEST_CASE("counts hold where mail repeats, at any size") {
+  const Text sentence = " and so the same words go on";
+  for (const size_t times : {1, 3, 40, 3000}) {
+    Text body;
+    for (size_t turn = 0; turn < times; ++turn) body += sentence;
+    const Mails mails(2, make_wiped<Mail>(Mail{"", "", body + " ?", {}}));
+    const Ngrams ngrams = Ngrams().plus(mails);
+    const auto count = [&](const Text& run) {
+      return ngrams.unfiltered().then(Ngrams::pattern_of(units_of(run))).count();
+    };
+    CHECK(count(sentence) == 2 * times);
+    CHECK(count(sentence + " and") == 2 * (times - 1));
+  }
+}
+
+TEST_CASE("a merge of newer mail leaves the earlier mail indexed") {
+  const Scratch scratch, elsewhere;
+  Store own(folder_storage(scratch.folder)), other(folder_storage(elsewhere.folder));
+  const auto learn = [](Store& store, const char* text) {
+    store.learn(store.try_turn(), {make_wiped<Mail>(scrub({text, "", "", ""}).value())});
+  };
+  learn(own, "The first mail is about a boat.");
+  learn(other, "The second is about a harbour.");
+  Export newer{other.contents(), {}};
+  Mail later = *newer.contents.mails.front();
+  later.date += 1000;
+  newer.contents.mails = {make_wiped<Mail>(later)};
+  const uint64_t revision = own.revision();
+  CHECK(own.merge(own.try_turn(), newer).mails == 1);
+  CHECK(own.revision() == revision);
+  CHECK(own.forget(own.try_turn(), Eraser("boat")).mails == 1);
+  CHECK(own.revision() != revision);
+}
+
+TEST_CASE("remembered pre-tokens give the same tokens") {
+  const Model model(tiny_options());
+  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed)
+  RecentPretokens recent;
+  for (int turn = 0; turn < 300; ++turn) {
+    Text text = random_words(random, 20);
+    // Enough words that they push each other out, and some too long to be kept.
+    for (int letter = 0; letter < 400; ++letter)
+      text += random() % (2 + turn % 20) == 0 ? ' ' : static_cast<char>('a' + random() % 26);
+    for (int again = 0; again < 2; ++again)
+      REQUIRE(model.tokenizer.encode_start(text, text.size(), &recent) ==
+              model.tokenizer.encode(text));
+    if (turn % 100 == 0) recent.wipe();
+  }
+}
+
 struct Picking {
   Scratch scratch;
   std::shared_ptr<const Model> model = std::make_shared<const Model>(tiny_options());

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/hash.h"
 
 namespace ec {
 namespace {
@@ -83,7 +84,7 @@ size_t Tokenizer::merge_slot(Token left, Token right) const {
 
 Tokens Tokenizer::encode(std::string_view text) const { return encode_start(text, text.size()); }
 
-Tokens Tokenizer::encode_start(std::string_view text, size_t end) const {
+Tokens Tokenizer::encode_start(std::string_view text, size_t end, RecentPretokens* recent) const {
   Tokens tokens;
   tokens.reserve(end / 3 + 2);
   Workspace workspace;
@@ -92,7 +93,19 @@ Tokens Tokenizer::encode_start(std::string_view text, size_t end) const {
     const std::string_view bytes = text.substr(at, std::min(next, end) - at);
     const auto whole = is_added || kind_.ignores_merges ? find(bytes) : std::nullopt;
     if (whole) return tokens.push_back(*whole);
+    if (recent == nullptr) return encode_pretoken(bytes, workspace, tokens);
+    auto& slot = recent->slots_[hash_bytes(bytes) % recent->slots_.size()];
+    if (std::string_view(slot.bytes.data(), slot.size) == bytes) {
+      for (const Token token : std::span(slot.tokens).first(slot.count)) tokens.push_back(token);
+      return;
+    }
+    const size_t first = tokens.size();
     encode_pretoken(bytes, workspace, tokens);
+    const auto added = std::span(tokens).subspan(first);
+    if (added.size() > slot.tokens.size() || bytes.size() > slot.bytes.size()) return;
+    std::ranges::copy(added, slot.tokens.begin());
+    slot.count = static_cast<uint8_t>(added.size());
+    slot.size = static_cast<uint8_t>(bytes.copy(slot.bytes.data(), bytes.size()));
   });
   return tokens;
 }

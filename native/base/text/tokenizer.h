@@ -18,6 +18,24 @@ namespace ec {
 using Token = uint32_t;
 using Tokens = Wiped<Token>;
 
+// The tokens of the pre-tokens that one tokenizer has lately cut. Each key reads the same words
+// again, and cutting one takes dozens of reads that miss the processor's caches.
+class RecentPretokens {
+ public:
+  // It allocates nothing.
+  void wipe() { ec::wipe(slots_.data(), slots_.size() * sizeof(Slot)); }
+
+ private:
+  friend class Tokenizer;
+  struct Slot {
+    std::array<Token, 3> tokens;
+    uint8_t count;
+    uint8_t size;  // 0 in an empty slot
+    std::array<char, 18> bytes;
+  };
+  Wiped<Slot> slots_ = Wiped<Slot>(4096);
+};
+
 // Byte-level BPE. Control tokens have no bytes, so typed text can never become one.
 class Tokenizer {
  public:
@@ -30,7 +48,7 @@ class Tokenizer {
   Tokens encode(std::string_view text) const;
 
   // The tokens of text[0, end), cut as they are in the whole text. `end` is a pre-token border.
-  Tokens encode_start(std::string_view text, size_t end) const;
+  Tokens encode_start(std::string_view text, size_t end, RecentPretokens* recent = nullptr) const;
 
   // `bytes` as the start of one pre-token. They may end inside a character.
   Tokens encode_piece(std::string_view bytes) const;

@@ -7,21 +7,29 @@
 
 namespace ec {
 
-const Guard::Surroundings& Guard::surroundings() {
-  if (surroundings_) return *surroundings_;
-  const Text text = Text(typed_).append(after_);
+const std::vector<PiiSpan>& Guard::spans() {
+  if (!spans_) spans_ = find_pii(Text(typed_).append(after_));
+  return *spans_;
+}
+
+bool Guard::is_in_span() {
   // A span that ends at the cursor may be half typed.
   const auto holds_cursor = [&](const PiiSpan& span) {
     return span.begin < typed_.size() && typed_.size() <= span.end;
   };
+  return std::ranges::any_of(spans(), holds_cursor);
+}
+
+const Guard::Surroundings& Guard::surroundings() {
+  if (surroundings_) return *surroundings_;
   Secrets secrets = context_;
-  const bool is_in_span = std::ranges::any_of(secrets.add_visible(text), holds_cursor);
-  surroundings_ = {std::move(secrets), fold_case(typed_), is_in_span};
+  secrets.add_visible(Text(typed_).append(after_), spans());
+  surroundings_ = {std::move(secrets), fold_case(typed_)};
   return *surroundings_;
 }
 
 size_t Guard::size_before_spans(std::string_view suggestion) {
-  if (surroundings().is_in_span) return 0;
+  if (is_in_span()) return 0;
   const size_t from = typed_.size();
   for (const PiiSpan& span : find_pii(Text(typed_).append(suggestion).append(after_))) {
     if (span.end > from) return std::min(std::max(span.begin, from) - from, suggestion.size());

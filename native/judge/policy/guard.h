@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "judge/policy/block_list.h"
 #include "language/pii/secrets.h"
@@ -17,7 +18,7 @@ class Guard {
         std::string_view typed, std::string_view after)
       : blocked_(blocked), context_(context), people_(people), typed_(typed), after_(after) {}
 
-  bool is_in_span() { return surroundings().is_in_span; }
+  bool is_in_span();
 
   // How many bytes of the suggestion stand before the first detected span that it touches.
   size_t size_before_spans(std::string_view suggestion);
@@ -30,12 +31,12 @@ class Guard {
   }
 
  private:
-  // Most keys end with nothing to judge, so this is worked out when first needed.
+  // Most keys end with nothing to judge, so these are worked out when first needed.
   struct Surroundings {
     Secrets secrets;
     Text folded_typed;
-    bool is_in_span;
   };
+  const std::vector<PiiSpan>& spans();
   const Surroundings& surroundings();
 
   const BlockList& blocked_;
@@ -43,6 +44,7 @@ class Guard {
   const People& people_;
   std::string_view typed_;
   std::string_view after_;
+  std::optional<std::vector<PiiSpan>> spans_;
   std::optional<Surroundings> surroundings_;
 };
 

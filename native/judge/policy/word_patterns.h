@@ -4,13 +4,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/string_map.h"
 #include "base/wiped.h"
 
 namespace ec {
@@ -56,8 +55,8 @@ class WordPatterns {
   void add_member(Class owner, std::string_view member);
   Step read_step(std::string_view step);
 
-  std::map<std::string, Class, std::less<>> names_;
-  std::map<std::string, std::vector<Class>, std::less<>> classes_of_word_;
+  StringMap<Class> names_;
+  StringMap<std::vector<Class>> classes_of_word_;
   std::vector<std::vector<Sequence>> sequences_;  // by class: its members that are no single word
 };
 

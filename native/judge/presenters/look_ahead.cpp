@@ -134,8 +134,9 @@ std::vector<MissingNodes> LookAhead::missing_for_next_window() const {
   // Until the last key before the move, new words are read a few at a time.
   for (const auto& [keys, least] :
        {std::pair<size_t, size_t>{1, 1}, {kWindowNotice, kWindowBatch}}) {
-    const Prompt next = read_prompt(workspace_.model->tokenizer, workspace_.head.prefixes(),
-                                    query.typed, keys, open_size(workspace_, query.typed));
+    const Prompt next =
+        read_prompt(workspace_.model->tokenizer, workspace_.head.prefixes(), query.typed, keys,
+                    open_size(workspace_, query.typed), &workspace_.pretokens);
     MissingNodes gap = find_settled(workspace_.tree, query.context->tokens, next.settled);
     if (gap.chain.size() >= least) return {std::move(gap)};
   }

@@ -126,7 +126,7 @@ Tokens tokens_with(const Tokenizer& tokenizer, const Prompt& prompt, std::string
 }
 
 Prompt read_prompt(const Tokenizer& tokenizer, const ByteTrie& prefixes, std::string_view typed,
-                   size_t keys_ahead, size_t open_size) {
+                   size_t keys_ahead, size_t open_size, RecentPretokens* recent) {
   // Other scripts take a token a byte, so their window is shorter.
   for (size_t most_bytes = kWindowBytes;; most_bytes /= 2) {
     Text text(typed.substr(window_start(typed, most_bytes, keys_ahead)));
@@ -140,7 +140,7 @@ Prompt read_prompt(const Tokenizer& tokenizer, const ByteTrie& prefixes, std::st
         lone_lead_size(tokenizer, prefixes, std::string_view(text).substr(start, size - start));
     if (size - start > kFragmentBytes) return {};
 
-    Tokens settled = tokenizer.encode_start(text, start);
+    Tokens settled = tokenizer.encode_start(text, start, recent);
     if (settled.size() > kWindowTokens) continue;
     const std::string_view fragment = std::string_view(text).substr(start, size - start);
     return {std::move(settled), cuts_of(tokenizer, prefixes, fragment), Text(fragment)};

@@ -35,7 +35,7 @@ struct Prompt {
 // With `keys_ahead`, the window starts where it will once that many more bytes are typed.
 // In an unspaced script the fragment is the last `open_size` bytes, or else the last character.
 Prompt read_prompt(const Tokenizer& tokenizer, const ByteTrie& prefixes, std::string_view typed,
-                   size_t keys_ahead = 0, size_t open_size = 0);
+                   size_t keys_ahead = 0, size_t open_size = 0, RecentPretokens* recent = nullptr);
 
 // For a text that `tokens` spell, and whose last piece is whole. It has a fragment only where it
 // ends in a mark that may be the start of a longer token.

@@ -101,7 +101,7 @@ Prompt read_typed(const Workspace& workspace, const Query& query) {
   const std::string_view typed = query.typed, word = typed.substr(last_word_start(typed));
   const auto read = [&](std::string_view text) {
     return read_prompt(model.tokenizer, workspace.head.prefixes(), text, 0,
-                       open_size(workspace, text));
+                       open_size(workspace, text), &workspace.pretokens);
   };
   if (!may_recase(model.lexicon, query)) return read(typed);
   Run run(model.lexicon, typed);

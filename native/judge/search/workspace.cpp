@@ -14,6 +14,7 @@ Workspace::Workspace(const ModelOptions& options)
       speculator(options.speculation) {}
 
 void Workspace::wipe_scratch() {
+  pretokens.wipe();
   recall.wipe();
   speculator.wipe();
   head.wipe_scratch();

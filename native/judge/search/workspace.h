@@ -20,6 +20,7 @@ struct Workspace {
   Head head;
   const std::unique_ptr<Executor> executor;
   Tree tree;
+  mutable RecentPretokens pretokens;
   Recall recall;
   Speculator speculator;
   std::chrono::nanoseconds constraint_time{};  // until the worker takes it

@@ -43,8 +43,7 @@ Text Secrets::add_people(std::string_view text) {
   return add_rest(text, as_withheld(spans));
 }
 
-std::vector<PiiSpan> Secrets::add_visible(std::string_view text) {
-  std::vector<PiiSpan> spans = find_pii(text);
+void Secrets::add_visible(std::string_view text, std::span<const PiiSpan> spans) {
   add_spans(text, spans, true);
   // The writer sees this text, so only a stated value is worth the silence that it costs.
   std::vector<Withheld> values = find_withheld(text, spans);
@@ -57,7 +56,6 @@ std::vector<PiiSpan> Secrets::add_visible(std::string_view text) {
     }
   }
   add_rest(text, values);
-  return spans;
 }
 
 void Secrets::add_spans(std::string_view text, std::span<const PiiSpan> spans, bool is_visible) {

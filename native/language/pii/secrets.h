@@ -18,8 +18,8 @@ class Secrets {
   Text add_hidden(std::string_view text, bool is_asked_for = false);
   // The same for a list of people, of which only the detected spans go.
   Text add_people(std::string_view text);
-  // For text that the model reads as it is. Returns its spans.
-  std::vector<PiiSpan> add_visible(std::string_view text);
+  // For text that the model reads as it is. `spans` are those that find_pii gives.
+  void add_visible(std::string_view text, std::span<const PiiSpan> spans);
 
   // Whether text[from, end) gives away part of a span. The text's case is folded.
   bool are_leaked_by(std::string_view text, size_t from) const;

@@ -5,12 +5,11 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/string_map.h"
 #include "base/wiped.h"
 #include "engine/bundle/bundle.h"
 
@@ -61,7 +60,7 @@ class Stock {
   // Of the longest start of a phrase that `before` ends in, and that can go on with `begun`.
   Wiped<Option> options(std::string_view before, std::string_view begun) const;
 
-  std::map<std::string, Start, std::less<>> starts_;
+  StringMap<Start> starts_;
 };
 
 }  // namespace ec
