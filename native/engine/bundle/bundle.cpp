@@ -62,10 +62,15 @@ void Bundle::read_folder() {
     check(name, file.bytes());
     const auto is_in_file = [&](const auto& table) { return table.second.file == name; };
     if (std::ranges::none_of(manifest_.tables, is_in_file)) continue;
-    // ONNX Runtime maps the weights itself, and they would count twice.
-    if (name == kWeightsName) file.release();
     files_[name] = file.bytes();
     mappings_.push_back(std::move(file));
+  }
+}
+
+void Bundle::release_weights() const {
+  const auto weights = files_.find(kWeightsName);
+  for (const MappedFile& file : mappings_) {
+    if (weights != files_.end() && file.bytes().data() == weights->second.data()) file.release();
   }
 }
 

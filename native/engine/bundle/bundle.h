@@ -44,6 +44,9 @@ class Bundle {
   // It refers to the mapped tables.
   Tokenizer read_tokenizer() const;
 
+  // For an executor that maps the weights itself: their pages would count twice.
+  void release_weights() const;
+
   // `fault` continues a sentence: "vocab.bin in PATH is missing".
   [[noreturn]] void reject(std::string_view part, std::string_view fault) const;
 

@@ -29,7 +29,10 @@ std::unique_ptr<Executor> open_executor(const Bundle& bundle, const Kernels& ker
                                         const VocabularyTable& table) {
   std::string reason = why_onnx_runtime_is_not_needed(bundle, options);
   if (reason.empty()) reason = why_onnx_runtime_cannot_run(bundle, options);
-  if (reason.empty()) return onnx::open_executor(bundle, kernels, options, tokenizer, table);
+  if (reason.empty()) {
+    bundle.release_weights();
+    return onnx::open_executor(bundle, kernels, options, tokenizer, table);
+  }
   if (!bundle.manifest().decoder) {
     throw Error(ErrorKind::kDevice,
                 "This bundle needs ONNX Runtime, which is not present. Install it, or export the "
