@@ -57,7 +57,7 @@ class Host:
         while settles:
             before = self._cpu_ms()
             time.sleep(_QUIET_SECONDS)
-            settles = self._cpu_ms() - before > 0.1
+            settles = self._cpu_ms() - before > 0.1 or self._is_running()
         return self._cpu_ms() - (cpu if process is self._process else 0), reply
 
     def stop(self) -> None:
@@ -95,6 +95,14 @@ class Host:
         if not (numbers := self._output.readline().split()):
             raise RuntimeError(f"{self._command[0]} has ended.")
         return list(zip(map(float, numbers[::2]), map(int, numbers[1::2]), strict=True))
+
+    def _is_running(self) -> bool:
+        """On a busy machine, a thread that has work may get no CPU for a while."""
+        threads = Path(f"/proc/{self._process.pid}/task").glob("*/stat") if self._process else ()
+        try:
+            return any(b") R " in thread.read_bytes() for thread in threads)
+        except (FileNotFoundError, ProcessLookupError):  # one has just ended
+            return True
 
     def _cpu_ms(self) -> float:
         if not self._process:

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Callable
-from concurrent.futures import InvalidStateError
 from dataclasses import dataclass
 from typing import Unpack
 
@@ -10,7 +9,6 @@ from ..shared import checks, native
 from ..shared.errors import InputError
 from .connection import Connection
 from .field import ContextOptions, TextField, around_cursor
-from .requests import Request
 from .suggestion import Suggestion
 
 
@@ -52,7 +50,7 @@ class Session(TextField):
         self._connection = connection
         self._native = native.Session(connection.composer, goal, candidates, corrects)
         self._on_change = on_change
-        self._waiters: list[Request[None]] = []
+        self._waiters: list[Callable[[], object]] = []
         self._is_listening = False
         super().__init__(self._native, context)
         if on_change is not None:
@@ -117,11 +115,15 @@ class Session(TextField):
 
     async def settled(self) -> View:
         """`wait` for asyncio."""
+        import asyncio  # slow to load, and most hosts do without
+
+        loop, changed = asyncio.get_running_loop(), asyncio.Event()
         while self._native.is_pending():
             self._listen()
-            self._waiters.append(changed := Request[None]())
+            changed.clear()
+            self._waiters.append(lambda: loop.call_soon_threadsafe(changed.set))
             if self._native.is_pending():  # or the change came before there was a waiter
-                await changed
+                await changed.wait()
         return self.wait(0)
 
     def close(self) -> None:
@@ -137,8 +139,8 @@ class Session(TextField):
 
     def _view_changed(self) -> None:
         while self._waiters:
-            with contextlib.suppress(InvalidStateError):  # its task was cancelled
-                self._waiters.pop().set_result(None)
+            with contextlib.suppress(RuntimeError):  # its loop has been closed
+                self._waiters.pop()()
         if on_change := self._on_change:
             on_change(self.view)
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from .._api.session import Edit, Session
+from .._api.session import Edit, Session, View
 from .._api.suggestion import Suggestion
 from ..shared import checks
 from ..shared.errors import InputError
@@ -26,7 +26,7 @@ class _Field:
         self._edits = 0
         self._before = self._after = ""
         self._pressed = ""  # the text before the cursor, with the keys since the last edit
-        self._closed = asyncio.get_running_loop().create_future()
+        self._is_closed = False
 
     def edit(self, before: str, after: str) -> None:
         self.session.edit(before, after)
@@ -41,7 +41,15 @@ class _Field:
         return {"replaces": max(utf16_size(replaced), edit.replaces), "text": edit.text}
 
     def view(self) -> Params:
-        view = self.session.view
+        return self._described(self.session.view)
+
+    async def settled(self) -> Params:
+        view = await self.session.settled()
+        if self._is_closed:
+            raise InputError("The session was closed meanwhile.")
+        return self._described(view)
+
+    def _described(self, view: View) -> Params:
         return {
             "session": self._name,
             "edits": self._edits,
@@ -50,16 +58,6 @@ class _Field:
             "correction": view.correction and self._suggestion(view.correction),
             "pending": view.pending,
         }
-
-    async def settle(self) -> None:
-        settled = asyncio.ensure_future(self.session.settled())
-        try:
-            await asyncio.wait([settled, self._closed], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            settled.cancel()
-        if self._closed.done():
-            raise InputError("The session was closed meanwhile.")
-        settled.result()
 
     def spelled(self, edit: Edit | Suggestion) -> Params:
         replaced = self._before[len(self._before) - edit.replaces :]
@@ -70,7 +68,7 @@ class _Field:
 
     def close(self) -> None:
         self.session.close()
-        self._closed.set_result(None)
+        self._is_closed = True
 
     def _suggestion(self, one: Suggestion) -> Params:
         return self.spelled(one) | {
@@ -130,9 +128,7 @@ class Sessions:
         field, given = await self._find(params, "before", "after", "wait")
         waits = checks.flag("wait", given.get("wait", False))
         field.edit(checks.text("before", given.get("before")), given.get("after", ""))
-        if waits:
-            await field.settle()
-        return field.view()
+        return await field.settled() if waits else field.view()
 
     async def _press(self, params: Params) -> Params:
         field, given = await self._find(params, "key")
@@ -140,9 +136,8 @@ class Sessions:
 
     async def _view(self, params: Params) -> Params:
         field, given = await self._find(params, "wait")
-        if checks.flag("wait", given.get("wait", False)):
-            await field.settle()
-        return field.view()
+        waits = checks.flag("wait", given.get("wait", False))
+        return await field.settled() if waits else field.view()
 
     def _call(
         self, method: Callable[..., Edit | None], *names: str
