@@ -1,5 +1,6 @@
 // Plays the steps of calls_script.py through the npm package, whose `dist` is the argument.
 import { join } from "node:path";
+import { performance } from "node:perf_hooks";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
