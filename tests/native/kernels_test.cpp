@@ -260,7 +260,7 @@ TEST_CASE("attention reads the given slots, in half precision") {
   }
   for_each_set([&](const Kernels& kernels) {
     std::vector<uint16_t> halves(cache.size());
-    std::vector<float> scores(kHeads * slots.size()), out(queries.size());
+    std::vector<float> scores(kHeads * kPanel), out(queries.size());
     kernels.to_half(cache.data(), cache.size(), halves.data());
     kernels.attend({queries.data(), kHeads, kSize, halves.data(), halves.data() + kSize, kStride,
                     slots.data(), slots.size(), scores.data(), out.data()});
@@ -269,20 +269,28 @@ TEST_CASE("attention reads the given slots, in half precision") {
 }
 
 TEST_CASE("every set gives the scalar set's bits") {
-  constexpr size_t kSize = 80, kHeads = 4, kStride = 2 * kSize;
-  for (const size_t count : {1, 7, 16, 33, 150}) {
-    auto cache = numbers<float>(count * kStride, -3, 3);
+  constexpr size_t kHeads = 4;
+  const size_t size = [] {
+    size_t chosen = 64;
+    SUBCASE("with the usual size of head") {}
+    SUBCASE("with another") { chosen = 80; }
+    return chosen;
+  }();
+  const size_t stride = 2 * size;
+  for (const size_t count : {1, 7, 16, 33, 128, 150}) {
+    auto cache = numbers<float>(count * stride, -3, 3);
     // Subnormal in float16, and the first is just past a tie.
-    std::ranges::copy(numbers<float>(kSize, -6e-5, 6e-5), cache.begin());
+    std::ranges::copy(numbers<float>(size, -6e-5, 6e-5), cache.begin());
     cache[0] = 0x1.000002p-25F;
-    const auto queries = numbers<float>(kHeads * kSize, -1, 1);
+    const auto queries = numbers<float>(kHeads * size, -1, 1);
     const auto a = numbers<float>(count, -9, 5), b = numbers<float>(count, -2, 2);
     const auto slots = numbers<uint32_t>(count, 0, static_cast<double>(count - 1));
     const auto results = [&](const Kernels& kernels) {
       std::vector<uint16_t> halves(cache.size());
-      std::vector<float> own = queries, scores(kHeads * count), out(queries.size() + 2 * count);
+      std::vector<float> own = queries, scores(kHeads * in_whole_panels(count)),
+                         out(queries.size() + 2 * count);
       kernels.to_half(cache.data(), cache.size(), halves.data());
-      kernels.attend({own.data(), kHeads, kSize, halves.data(), halves.data() + kSize, kStride,
+      kernels.attend({own.data(), kHeads, size, halves.data(), halves.data() + size, stride,
                       slots.data(), count, scores.data(), &out[2 * count]});
       kernels.gate(a.data(), b.data(), count, &out[count]);
       const float total = kernels.exponentiate(a.data(), count, 5, out.data());

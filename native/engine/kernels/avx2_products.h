@@ -16,7 +16,6 @@ namespace ec::avx2 {
 constexpr size_t kColumnsInVec = 8;
 constexpr size_t kVecBytes = kColumnsInVec * kGroup;
 constexpr size_t kPanelVecs = kPanel / kColumnsInVec;
-constexpr size_t kCacheLine = 64;
 
 static inline __m256i widen(__m256i pairs) {
   return _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
@@ -37,22 +36,17 @@ static inline void store_scaled(const __m256i* totals, float row_scale, const fl
 // Moving each weight's sign to the other factor keeps a pair's sum under 2 * 127 * 127.
 static inline void multiply_row(const QuantisedRows& row, const int8_t* panel, const float* scales,
                                 float* out) {
-  // One row only waits for memory, which delivers more when it is read at several places at once.
-  const size_t quarter = row.depth / 4;
   __m256i totals[kPanelVecs] = {};
-  for (size_t first = 0; first < quarter; first += kGroup) {
-    for (size_t at = first; at < row.depth; at += quarter) {
-      const int8_t* weights = panel + at * kPanel;
-      const __m256i group = _mm256_broadcastd_epi32(_mm_loadu_si32(row.values + at));
+  for (size_t at = 0; at < row.depth; at += kGroup) {
+    const __m256i group = _mm256_broadcastd_epi32(_mm_loadu_si32(row.values + at));
 #pragma GCC unroll 8
-      for (size_t v = 0; v < kPanelVecs; ++v, weights += kVecBytes) {
-        if (v % 2 == 0) prefetch_line<_MM_HINT_T1>(weights + row.depth * kPanel);
-        const __m256i weight = load_256(weights);
-        const __m256i pairs =
-            _mm256_maddubs_epi16(_mm256_abs_epi8(weight), _mm256_sign_epi8(group, weight));
-        totals[v] = _mm256_add_epi32(totals[v], widen(pairs));
-        pin(totals[v]);
-      }
+    for (size_t v = 0; v < kPanelVecs; ++v, panel += kVecBytes) {
+      if (v % 2 == 0) prefetch_line(panel + kNear);
+      const __m256i weight = load_256(panel);
+      const __m256i pairs =
+          _mm256_maddubs_epi16(_mm256_abs_epi8(weight), _mm256_sign_epi8(group, weight));
+      totals[v] = _mm256_add_epi32(totals[v], widen(pairs));
+      pin(totals[v]);
     }
   }
   store_scaled(totals, *row.scales, scales, out);
@@ -132,7 +126,6 @@ static inline void arrange(const QuantisedRows& rows, int32_t* out) {
 
 // Adds the products of three groups of weights with their runs. Returns the end of those runs.
 static inline const int32_t* add_runs(const int32_t* run, const int8_t* weights, __m256i* totals) {
-  constexpr size_t kBytesAhead = 2048;
   const auto product = [&](__m256i values, size_t group, size_t v) {
     return _mm256_maddubs_epi16(values, load_256(weights + (group * kPanelVecs + v) * kVecBytes));
   };
@@ -141,7 +134,7 @@ static inline const int32_t* add_runs(const int32_t* run, const int8_t* weights,
   for (size_t v = 0; v < kPanelVecs; ++v) {
 #pragma GCC unroll 3
     for (size_t g = 0; g < kRunGroups; ++g) {
-      if (v % 2 == 0) prefetch_line(weights + kBytesAhead + (v / 2 * kRunGroups + g) * kCacheLine);
+      if (v % 2 == 0) prefetch_line(weights + kNear + (v / 2 * kRunGroups + g) * kCacheLine);
       surplus[v] = _mm256_add_epi16(surplus[v], product(_mm256_set1_epi8(-128), g, v));
     }
   }

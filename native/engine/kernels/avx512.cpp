@@ -17,7 +17,6 @@ struct Avx512 {
   static constexpr size_t kTileRows = 6;
   static constexpr size_t kNibbleRows = 6;
   static constexpr size_t kVecs = kPanel / kLanes;
-  static constexpr size_t kPage = 4096;
 
   static Vec splat(float value) { return _mm512_set1_ps(value); }
   static Vec load(const float* from) { return _mm512_loadu_ps(from); }
@@ -42,10 +41,23 @@ struct Avx512 {
   static Vec min(Vec a, Vec b) { return _mm512_min_ps(a, b); }
   static Vec round(Vec vec) { return _mm512_roundscale_ps(vec, _MM_FROUND_TO_NEAREST_INT); }
   static Vec power_of_two(Vec n) { return _mm512_scalef_ps(splat(1), n); }
-  static void store_sums(float* to, Vec a, Vec b, Vec c, Vec d) {
+  static constexpr bool kSumsByQuarters = true;
+  static Vec sum_to_quarters(Vec a, Vec b, Vec c, Vec d) {
     const Vec ab = _mm512_shuffle_f32x4(a, b, 0x44) + _mm512_shuffle_f32x4(a, b, 0xEE);
     const Vec cd = _mm512_shuffle_f32x4(c, d, 0x44) + _mm512_shuffle_f32x4(c, d, 0xEE);
-    Vec quarters = _mm512_shuffle_f32x4(ab, cd, 0x88) + _mm512_shuffle_f32x4(ab, cd, 0xDD);
+    return _mm512_shuffle_f32x4(ab, cd, 0x88) + _mm512_shuffle_f32x4(ab, cd, 0xDD);
+  }
+  static Vec sum_quarters(const Vec* four) {
+    const Vec ab =
+        _mm512_shuffle_ps(four[0], four[1], 0x44) + _mm512_shuffle_ps(four[0], four[1], 0xEE);
+    const Vec cd =
+        _mm512_shuffle_ps(four[2], four[3], 0x44) + _mm512_shuffle_ps(four[2], four[3], 0xEE);
+    const __m512i order = _mm512_set_epi32(15, 11, 7, 3, 14, 10, 6, 2, 13, 9, 5, 1, 12, 8, 4, 0);
+    return _mm512_permutexvar_ps(order,
+                                 _mm512_shuffle_ps(ab, cd, 0x88) + _mm512_shuffle_ps(ab, cd, 0xDD));
+  }
+  static void store_sums(float* to, Vec a, Vec b, Vec c, Vec d) {
+    Vec quarters = sum_to_quarters(a, b, c, d);
     quarters = quarters + _mm512_permute_ps(quarters, 0x4E);
     quarters = quarters + _mm512_permute_ps(quarters, 0xB1);
     const __m512i firsts = _mm512_set4_epi32(12, 8, 4, 0);
@@ -92,17 +104,11 @@ struct Avx512 {
         totals[r][v] = _mm512_set1_epi32(-128 * rows.sums[first + r]);
     }
     for (size_t v = 0; v < kVecs; ++v) prefetch(scales + v * kLanes);
-    // The tiles of this panel share the fetching of the next, so that memory is never idle. A lone
-    // tile fetches less far ahead, so that the weights stay in the nearest cache until their turn.
-    const size_t tiles = (rows.count + kTileRows - 1) / kTileRows;
-    const size_t step = tiles >= 4 ? 64 : tiles >= 2 ? 128 : 256;
-    const size_t share = first / kTileRows % (256 / step);
-    const int8_t* ahead =
-        panel + (tiles == 1 ? 2 * kPage : rows.depth * kPanel + share * step * rows.depth / kGroup);
-    for (size_t at = 0; at < rows.depth; at += kGroup, ahead += step) {
-      for (size_t line = 0; line < step; line += 64) prefetch(ahead + line);
-      // Each new page misses the TLB, which takes longer still.
-      if (tiles == 1 && at % (kPage / kPanel) == 0) prefetch_line<_MM_HINT_T2>(ahead + 8 * kPage);
+    Fetcher<Avx512> fetcher(rows.ahead, rows.depth / kGroup, first, Rows, rows.count);
+    for (size_t at = 0; at < rows.depth; at += kGroup) {
+      fetcher.step();
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kVecs; ++v) prefetch(panel + kNear + at * kPanel + v * kCacheLine);
       __m512i weights[kVecs];
 #pragma GCC unroll 4
       for (size_t v = 0; v < kVecs; ++v) {
@@ -122,7 +128,7 @@ struct Avx512 {
   // lane. So the quick 16-bit instruction can apply the multiplier.
   template <size_t Rows>
   EC_ALWAYS_INLINE static void add_block(const RowBlock* row, size_t length, const int8_t* block,
-                                         __m512i (&totals)[Rows][kVecs]) {
+                                         Fetcher<Avx512>& fetcher, __m512i (&totals)[Rows][kVecs]) {
     const __m512i mask = _mm512_set1_epi8(15);
     __m512i sums[Rows][kVecs];
 #pragma GCC unroll 24
@@ -133,6 +139,9 @@ struct Avx512 {
     for (size_t step = 0; step < 2 * kBlockGroups; ++step) {
       const size_t group = step / 2;
       const bool is_odd = step % 2 == 1;
+      fetcher.step();
+      prefetch(block + kNear + (2 * step + 1) * kCacheLine);
+      prefetch(block + kNear + (2 * step + 2) * kCacheLine);
       __m512i nibbles[kVecs];
 #pragma GCC unroll 4
       for (size_t v = 0; v < kVecs; ++v) {
@@ -165,13 +174,10 @@ struct Avx512 {
                                    const float* scales, float* out, size_t stride) {
     __m512i totals[Rows][kVecs] = {};
     for (size_t v = 0; v < kVecs; ++v) prefetch(scales + v * kLanes);
+    Fetcher<Avx512> fetcher(rows.ahead, rows.length * 2 * kBlockGroups, first, Rows, rows.count);
     for (size_t block = 0; block < rows.length; ++block, panel += kBlockBytes) {
-      if (first == 0) {
-#pragma GCC unroll 17
-        for (size_t at = 0; at < kBlockBytes; at += 64) prefetch(panel + kPage + at);
-        prefetch_line<_MM_HINT_T2>(panel + 8 * kPage);
-      }
-      add_block(rows.blocks + first * rows.length + block, rows.length, panel, totals);
+      prefetch(panel + kNear);
+      add_block(rows.blocks + first * rows.length + block, rows.length, panel, fetcher, totals);
     }
     store_scaled(totals, rows.scales + first, scales, out, stride);
   }

@@ -9,13 +9,18 @@
 
 #define EC_MSVC
 #define EC_ALWAYS_INLINE __forceinline
+#define EC_NEVER_INLINE __declspec(noinline)
 #define EC_KEEP_IN_REGISTER(kind, value) static_cast<void>(value)
+#define EC_KEEP_EFFECT() static_cast<void>(0)
 #pragma warning(disable : 4068)  // GCC's pragmas for unrolling
 
 #else
 #define EC_ALWAYS_INLINE [[gnu::always_inline]]
+#define EC_NEVER_INLINE [[gnu::noinline]]
 // The optimiser must take the value to have changed here.
 #define EC_KEEP_IN_REGISTER(kind, value) __asm__ volatile("" : "+" kind(value))
+// GCC drops the calls of a function that only prefetches.
+#define EC_KEEP_EFFECT() __asm__ volatile("")
 #endif
 
 namespace ec {

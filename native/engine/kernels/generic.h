@@ -10,12 +10,14 @@
 //   kTileRows, multiply_tile<Rows>, unless it gives `table` a whole product of its own
 //   kNibbleRows, multiply_nibble_tile<Rows>
 //   load_first, store_first, if it can mask a vector's last lanes
+//   kSumsByQuarters, sum_to_quarters, sum_quarters: store_sums in two steps, if it has 16 lanes
 #pragma once
 
 #include <cstring>
 #include <type_traits>
 
 #include "engine/kernels/compilers.h"
+#include "engine/kernels/fetcher.h"
 #include "engine/kernels/kernels.h"
 
 namespace ec {
@@ -26,6 +28,12 @@ struct Generic {
   static constexpr size_t kLanes = Set::kLanes;
   static constexpr size_t kMostLanes = 16;
   static constexpr float kLowest = -3e38F;
+
+  static void fetch(Ahead ahead) {
+    for (size_t at = 0; at < ahead.size; at += kCacheLine) {
+      Set::prefetch(reinterpret_cast<const void*>(ahead.from + at));
+    }
+  }
 
   static Vec load_part(const float* values, size_t size, float filler) {
     if (size >= kLanes) return Set::load(values);
@@ -90,23 +98,56 @@ struct Generic {
   }
 
   // Rounds to 13 significant bits. A float16 has 11, so their product is exact in a float.
-  static void shorten(float* values, size_t size) {
-    for_each_vector(size, [&](size_t at, auto lanes) {
-      const Vec whole = load_part(values + at, lanes, 0), spread = whole * Set::splat(0x1p11F + 1);
-      store_part(values + at, lanes, spread - (spread - whole));
-    });
+  static Vec shorten(Vec whole) {
+    const Vec spread = whole * Set::splat(0x1p11F + 1);
+    return spread - (spread - whole);
   }
 
   // 2^n times a Taylor series of the remainder; the relative error is under 3e-7. The lower clamp
-  // keeps products of the result clear of slow subnormal numbers.
-  static Vec exp(Vec x) {
-    x = Set::min(Set::max(x, Set::splat(-60)), Set::splat(60));
-    const Vec n = Set::round(x * Set::splat(1.44269504F));
-    const Vec r = n * Set::splat(2.12194440e-4F) + Set::fma(n, Set::splat(-0.693359375F), x);
+  // keeps products of the result clear of slow subnormal numbers. The vectors go in step, since
+  // each waits long for its own last result.
+  template <size_t Vecs>
+  EC_ALWAYS_INLINE static void exp(Vec (&x)[Vecs]) {
+    Vec n[Vecs], r[Vecs];
+#pragma GCC unroll 4
+    for (size_t v = 0; v < Vecs; ++v) {
+      x[v] = Set::min(Set::max(x[v], Set::splat(-60)), Set::splat(60));
+      n[v] = Set::round(x[v] * Set::splat(1.44269504F));
+    }
+#pragma GCC unroll 4
+    for (size_t v = 0; v < Vecs; ++v) {
+      r[v] = n[v] * Set::splat(2.12194440e-4F) + Set::fma(n[v], Set::splat(-0.693359375F), x[v]);
+      x[v] = Set::splat(1.F / 720);
+    }
     constexpr float kTerms[] = {1.F / 120, 1.F / 24, 1.F / 6, 1.F / 2, 1, 1};
-    Vec series = Set::splat(1.F / 720);
-    for (const float term : kTerms) series = series * r + Set::splat(term);
-    return series * Set::power_of_two(n);
+#pragma GCC unroll 24
+    for (size_t i = 0; i < 6 * Vecs; ++i) {
+      x[i % Vecs] = x[i % Vecs] * r[i % Vecs] + Set::splat(kTerms[i / Vecs]);
+    }
+#pragma GCC unroll 4
+    for (size_t v = 0; v < Vecs; ++v) x[v] = x[v] * Set::power_of_two(n[v]);
+  }
+
+  // Hands `use` the exp of what `exponent` gives, for each vector as `for_each_vector` does.
+  template <class Exponent, class Use>
+  EC_ALWAYS_INLINE static void for_each_exp(size_t size, const Exponent& exponent, const Use& use) {
+    constexpr size_t kVecs = 4;
+    constexpr std::integral_constant<size_t, kLanes> kWhole;
+    size_t at = 0;
+    for (; at + kVecs * kLanes <= size; at += kVecs * kLanes) {
+      Vec x[kVecs];
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kVecs; ++v) x[v] = exponent(at + v * kLanes, kWhole);
+      exp(x);
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kVecs; ++v) use(at + v * kLanes, kWhole, x[v]);
+    }
+#pragma GCC unroll 1
+    for (; at < size; at += kLanes) {
+      Vec x[] = {exponent(at, size - at)};
+      exp(x);
+      use(at, size - at, x[0]);
+    }
   }
 
   template <size_t Rows>
@@ -185,19 +226,20 @@ struct Generic {
   }
 
   static float quantise(const float* values, size_t size, int8_t* out, int32_t* sum_out) {
-    Vec highest = Set::splat(1e-20F), lowest = Set::splat(0);
+    Vec peaks = Set::splat(1e-20F), others = peaks;
     for_each_vector(size, [&](size_t at, auto lanes) {
       const Vec vec = load_part(values + at, lanes, 0);
-      highest = Set::max(vec, highest);
-      lowest = Set::min(vec, lowest);
+      const Vec higher = Set::max(Set::max(vec, Set::splat(0) - vec), others);
+      others = peaks;
+      peaks = higher;
     });
-    const float peak = Set::largest(Set::max(Set::splat(0) - lowest, highest));
+    const float peak = Set::largest(Set::max(peaks, others));
     const Vec factor = Set::splat(127 / peak);
     // Whole numbers add up exactly in a float, up to 2^24.
     Vec total = Set::splat(0);
     for_each_vector(size, [&](size_t at, auto lanes) {
       const Vec rounded = Set::round(load_part(values + at, lanes, 0) * factor);
-      const Vec clamped = Set::min(Set::max(rounded, Set::splat(-127)), Set::splat(127));
+      const Vec clamped = Set::max(rounded, Set::splat(-127));  // only NaN can be out of range
       total = total + clamped;
       int8_t bytes[kLanes];
       Set::store_bytes(bytes, clamped);
@@ -232,10 +274,13 @@ struct Generic {
   }
 
   static void gate(const float* gates, const float* ups, size_t size, float* out) {
-    for_each_vector(size, [&](size_t at, auto lanes) {
-      const Vec x = load_part(gates + at, lanes, 0), up = load_part(ups + at, lanes, 0);
-      store_part(out + at, lanes, x * up / (Set::splat(1) + exp(Set::splat(0) - x)));
-    });
+    for_each_exp(
+        size,
+        [&](size_t at, auto lanes) { return Set::splat(0) - load_part(gates + at, lanes, 0); },
+        [&](size_t at, auto lanes, Vec power) {
+          const Vec x = load_part(gates + at, lanes, 0), up = load_part(ups + at, lanes, 0);
+          store_part(out + at, lanes, x * up / (Set::splat(1) + power));
+        });
   }
 
   static float largest(const float* values, size_t size) {
@@ -250,12 +295,17 @@ struct Generic {
     return Set::largest(Set::max(peaks, others));
   }
 
+  EC_NEVER_INLINE static void store_exps(const float* values, size_t size, float shift,
+                                         float* out) {
+    for_each_exp(
+        size,
+        [&](size_t at, auto lanes) { return load_part(values + at, lanes, 0) - Set::splat(shift); },
+        [&](size_t at, auto lanes, Vec power) { store_part(out + at, lanes, power); });
+  }
+
   static float exponentiate(const float* values, size_t size, float shift, float* out) {
-    return sum_in_order(size, [&](size_t at, auto lanes) {
-      const Vec vec = exp(load_part(values + at, lanes, kLowest) - Set::splat(shift));
-      store_part(out + at, lanes, vec);
-      return lanes >= kLanes ? vec : load_part(out + at, lanes, 0);
-    });
+    store_exps(values, size, shift, out);
+    return sum_in_order(size, [&](size_t at, auto lanes) { return load_part(out + at, lanes, 0); });
   }
 
   static void to_half(const float* values, size_t size, uint16_t* out) {
@@ -266,12 +316,13 @@ struct Generic {
   }
 
   // The weights of a pass push all K/V out of the processor's caches.
-  static constexpr size_t kSlotsAhead = 8;
-  static void prefetch_slot(const Attention& a, size_t index) {
-    if (index >= a.count) return;
-    for (size_t at = 0; at < a.head_size; at += 32) {
-      Set::prefetch(a.keys + a.slots[index] * a.stride + at);
-      Set::prefetch(a.values + a.slots[index] * a.stride + at);
+  static constexpr size_t kSlotsAhead = 24;
+  static void prefetch_slots(const Attention& a, size_t first, size_t end) {
+    for (size_t index = first; index < end && index < a.count; ++index) {
+      for (size_t at = 0; at < a.head_size; at += kCacheLine / sizeof(uint16_t)) {
+        Set::prefetch(a.keys + a.slots[index] * a.stride + at);
+        Set::prefetch(a.values + a.slots[index] * a.stride + at);
+      }
     }
   }
 
@@ -291,6 +342,7 @@ struct Generic {
     } else {
 #pragma GCC unroll 12
       for (size_t i = 0; i < Heads * Keys; ++i) totals[i / Keys][i % Keys] = Set::splat(0);
+#pragma GCC unroll 4
       for (size_t at = first; at < size; at += Stride) {
 #pragma GCC unroll 4
         for (size_t k = 0; k < Keys; ++k) {
@@ -304,44 +356,94 @@ struct Generic {
     }
   }
 
+  static constexpr size_t in_whole_vectors(size_t size) {
+    return (size + kMostLanes - 1) / kMostLanes * kMostLanes;
+  }
+
   // Several heads at once, so that each key and value is widened once. Several keys at once, so
-  // that their sums share the shuffling.
-  template <size_t Heads, size_t Keys>
-  static void score_keys(const Attention& a, const float* queries, size_t first) {
-    const uint16_t* keys[Keys];
+  // that their sums share the shuffling. The last key is repeated to the end of a vector, which
+  // leaves the largest score as it is.
+  template <size_t Heads>
+  EC_ALWAYS_INLINE static void score_keys(const Attention& a, const float* queries, size_t size,
+                                          Fetcher<Set>& fetcher) {
+    constexpr size_t kKeys = 4, kBatch = 128;
+    constexpr bool kHasQuarters = requires { Set::kSumsByQuarters; };
+    const size_t room = in_whole_vectors(a.count), last = a.count - 1;
+    for (size_t first = 0; first < room; first += kBatch) {
+      const size_t count = room - first < kBatch ? room - first : kBatch;
+      [[maybe_unused]] Vec quarters[Heads][kBatch / kKeys];
+      for (size_t i = 0; i < count; i += kKeys) {
+        const size_t key = first + i;
+        const uint16_t* keys[kKeys];
 #pragma GCC unroll 4
-    for (size_t k = 0; k < Keys; ++k) {
-      keys[k] = a.keys + a.slots[first + k] * a.stride;
-      prefetch_slot(a, first + k + kSlotsAhead);
-    }
-    Vec totals[Heads][Keys];
-    sum_scores<kLanes>(keys, queries, a.head_size, 0, totals);
+        for (size_t k = 0; k < kKeys; ++k) {
+          keys[k] = a.keys + a.slots[key + k < last ? key + k : last] * a.stride;
+        }
+        fetcher.step(kKeys);
+        if (a.is_cold) prefetch_slots(a, key + kSlotsAhead, key + kSlotsAhead + kKeys);
+        Vec totals[Heads][kKeys];
+        sum_scores<kLanes>(keys, queries, size, 0, totals);
 #pragma GCC unroll 3
-    for (size_t h = 0; h < Heads; ++h) {
-      float* scores = a.scores + h * a.count + first;
-      if constexpr (Keys == 4) {
-        Set::store_sums(scores, totals[h][0], totals[h][1], totals[h][2], totals[h][3]);
-      } else {
-        *scores = sum(totals[h][0]);
+        for (size_t h = 0; h < Heads; ++h) {
+          const Vec* own = totals[h];
+          if constexpr (kHasQuarters) {
+            quarters[h][i / kKeys] = Set::sum_to_quarters(own[0], own[1], own[2], own[3]);
+          } else {
+            Set::store_sums(a.scores + h * room + key, own[0], own[1], own[2], own[3]);
+          }
+        }
       }
+      if constexpr (kHasQuarters) {
+        for (size_t i = 0; i < count; i += kLanes) {
+#pragma GCC unroll 3
+          for (size_t h = 0; h < Heads; ++h) {
+            Set::store(a.scores + h * room + first + i, Set::sum_quarters(&quarters[h][i / kKeys]));
+          }
+        }
+      }
+    }
+  }
+
+  // Turns scores into short weights, and gives the inverse of each head's sum of them.
+  EC_NEVER_INLINE static void weigh_scores(float* scores, size_t heads, size_t count,
+                                           float* normalisers) {
+    const size_t room = in_whole_vectors(count);
+    for (size_t h = 0; h < heads; ++h) normalisers[h] = largest(scores + h * room, room);
+    for (size_t h = 0; h < heads; ++h) {
+      const Vec peak = Set::splat(normalisers[h]);
+      for (float* at = scores + h * room; at < scores + (h + 1) * room; at += kLanes) {
+        Set::store(at, Set::load(at) - peak);
+      }
+    }
+    store_exps(scores, heads * room, 0, scores);
+    for (size_t h = 0; h < heads; ++h, scores += room) {
+      normalisers[h] = 1 / sum_in_order(count, [&](size_t at, auto lanes) {
+                         const Vec weights = load_part(scores + at, lanes, 0);
+                         Set::store(scores + at, shorten(weights));
+                         return weights;
+                       });
     }
   }
 
   // Several vectors at once, since each sum must wait for its own last step.
   template <size_t Heads, size_t Vecs>
-  static void mix_values(const Attention& a, size_t at, const float* normalisers, float* out) {
+  EC_ALWAYS_INLINE static void mix_values(const Attention& a, size_t at, const float* normalisers,
+                                          Fetcher<Set>& fetcher, float* out) {
+    const size_t room = in_whole_vectors(a.count);
     Vec totals[Heads][Vecs];
 #pragma GCC unroll 12
     for (size_t i = 0; i < Heads * Vecs; ++i) totals[i / Vecs][i % Vecs] = Set::splat(0);
     for (size_t i = 0; i < a.count; ++i) {
       const uint16_t* value = a.values + a.slots[i] * a.stride + at;
+      fetcher.step();
+      Vec weights[Heads];
+#pragma GCC unroll 3
+      for (size_t h = 0; h < Heads; ++h) weights[h] = Set::splat(a.scores[h * room + i]);
 #pragma GCC unroll 4
       for (size_t v = 0; v < Vecs; ++v) {
         const Vec part = Set::load_half(value + v * kLanes);
 #pragma GCC unroll 3
-        for (size_t h = 0; h < Heads; ++h) {
-          totals[h][v] = Set::fma(part, Set::splat(a.scores[h * a.count + i]), totals[h][v]);
-        }
+        for (size_t h = 0; h < Heads; ++h) totals[h][v] = Set::fma(part, weights[h], totals[h][v]);
       }
     }
 #pragma GCC unroll 12
@@ -353,24 +455,28 @@ struct Generic {
   }
 
   template <size_t Heads>
-  static void attend_heads(const Attention& a, size_t first) {
+  static void attend_heads(const Attention a, size_t first) {
+    if (a.is_cold) prefetch_slots(a, 0, kSlotsAhead);
     float* queries = a.queries + first * a.head_size;
-    shorten(queries, Heads * a.head_size);
-    size_t key = 0;
-    for (; key + 4 <= a.count; key += 4) score_keys<Heads, 4>(a, queries, key);
-    for (; key < a.count; ++key) score_keys<Heads, 1>(a, queries, key);
-    float normalisers[Heads];
-    for (size_t h = 0; h < Heads; ++h) {
-      float* scores = a.scores + h * a.count;
-      normalisers[h] = 1 / exponentiate(scores, a.count, largest(scores, a.count), scores);
+    for (size_t at = 0; at < Heads * a.head_size; at += kLanes) {
+      Set::store(queries + at, shorten(Set::load(queries + at)));
     }
-    shorten(a.scores, Heads * a.count);
+    Fetcher<Set> fetcher(a.ahead, 2 * a.count, first, Heads, a.heads);
+    if (Heads > 1 && kLanes == kMostLanes && a.head_size == 64) {  // its queries fit in registers
+      float own[Heads * 64];
+      std::memcpy(own, queries, sizeof own);
+      score_keys<Heads>(a, own, 64, fetcher);
+    } else {
+      score_keys<Heads>(a, queries, a.head_size, fetcher);
+    }
+    float normalisers[Heads];
+    weigh_scores(a.scores, Heads, a.count, normalisers);
     float* out = a.out + first * a.head_size;
     size_t at = 0;
     for (; at + 4 * kLanes <= a.head_size; at += 4 * kLanes) {
-      mix_values<Heads, 4>(a, at, normalisers, out);
+      mix_values<Heads, 4>(a, at, normalisers, fetcher, out);
     }
-    for (; at < a.head_size; at += kLanes) mix_values<Heads, 1>(a, at, normalisers, out);
+    for (; at < a.head_size; at += kLanes) mix_values<Heads, 1>(a, at, normalisers, fetcher, out);
   }
 
   static void attend(const Attention& attention) {
@@ -393,7 +499,8 @@ struct Generic {
                                  decltype(Kernels::arrange) arrange = nullptr) {
     return {name,     free_rows,   arrange,      multiply, split_blocks, multiply_nibble_panel,
             dot_rows, dot_nibbles, quantise,     dot,      add,          rotate,
-            gate,     largest,     exponentiate, to_half,  attend,       distances};
+            gate,     largest,     exponentiate, to_half,  attend,       distances,
+            fetch};
   }
 };
 

@@ -21,6 +21,17 @@ constexpr size_t kGroup = 4;
 
 constexpr size_t in_whole_panels(size_t size) { return (size + kPanel - 1) / kPanel * kPanel; }
 
+constexpr size_t kCacheLine = 64;
+// A product prefetches its weights this many bytes before it reads them.
+constexpr size_t kNear = 8192;
+
+// Weights whose turn comes later still. A kernel may prefetch them evenly as it works, so that
+// memory is never idle. They are never read, so they need not exist.
+struct Ahead {
+  uintptr_t from = 0;
+  size_t size = 0;
+};
+
 // Values lie in [-127, 127].
 struct QuantisedRows {
   const int8_t* values;  // [count][depth]
@@ -29,6 +40,7 @@ struct QuantisedRows {
   size_t count;
   size_t depth;
   const int32_t* arranged = nullptr;  // what `Kernels::arrange` made of several rows
+  Ahead ahead = {};
 };
 
 constexpr size_t arranged_size(const QuantisedRows& rows) { return 2 * rows.count * rows.depth; }
@@ -56,6 +68,7 @@ struct BlockedRows {
   const float* scales;
   size_t count;
   size_t length;
+  Ahead ahead = {};
 };
 
 // One token's query heads that share a K/V head, and the slots that they attend to.
@@ -68,8 +81,10 @@ struct Attention {
   size_t stride;  // between slots
   const uint32_t* slots;
   size_t count;
-  float* scores;  // room for [heads][count]
-  float* out;     // [heads][head_size]
+  float* scores;         // room for [heads][in_whole_panels(count)]
+  float* out;            // [heads][head_size]
+  bool is_cold = false;  // the keys and values are in none of the processor's caches
+  Ahead ahead = {};
 };
 
 struct Kernels {
@@ -111,6 +126,8 @@ struct Kernels {
   // out[i] = the number of bits in which key i differs from the query
   void (*distances)(const uint64_t* keys, size_t words, size_t count, const uint64_t* query,
                     uint32_t* out);
+  // Asks for all of it at once.
+  void (*fetch)(Ahead ahead);
 };
 
 extern const Kernels kScalarKernels;

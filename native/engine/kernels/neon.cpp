@@ -41,7 +41,10 @@ struct Neon {
     vst1q_f32(to, vpaddq_f32(add_halves(a, b), add_halves(c, d)));
   }
   static float largest(Vec vec) { return vmaxnmvq_f32(vec); }
-  static void prefetch(const void* at) { __builtin_prefetch(at); }
+  static void prefetch(const void* at) {
+    EC_KEEP_EFFECT();
+    __builtin_prefetch(at);
+  }
 
   // Adds to each lane the dot product of its four bytes of `a` and `b`.
   static int32x4_t add_dots(int32x4_t totals, int8x16_t a, int8x16_t b) {

@@ -23,6 +23,7 @@ namespace ec {
 
 template <auto Hint = _MM_HINT_T0>
 EC_ALWAYS_INLINE static inline void prefetch_line(const void* at) {
+  EC_KEEP_EFFECT();
   _mm_prefetch(static_cast<const char*>(at), Hint);
 }
 

@@ -7,21 +7,26 @@
 namespace ec {
 namespace {
 
+// What memory delivers while one head attends to one key.
+constexpr size_t kBytesInScore = 44;
+
 void require_fit(bool sizes_fit) {
   if (!sizes_fit) throw ShapeMismatch();
 }
 
-// Shares out the panels. `multiply` gets each one's weights, scales and first column.
+// Shares out the panels. `multiply` gets each one's weights, scales, first column and `Ahead`.
 template <class Multiply>
 void for_each_panel(const Projection& projection, size_t panel_bytes, Threads& threads,
-                    const Multiply& multiply) {
+                    std::span<WeightStream> streams, const Multiply& multiply) {
   const size_t panels = in_whole_panels(projection.columns) / kPanel, parts = threads.count();
   require_fit(projection.panels.size() == panels * panel_bytes &&
               projection.scales.size() == panels * kPanel);
   threads.in_parallel([&](size_t part) {
     for (size_t panel = panels * part / parts; panel < panels * (part + 1) / parts; ++panel) {
       const size_t column = panel * kPanel;
-      multiply(&projection.panels[panel * panel_bytes], &projection.scales[column], column);
+      const int8_t* weights = &projection.panels[panel * panel_bytes];
+      multiply(weights, &projection.scales[column], column,
+               streams[part].during_panel(weights, panel_bytes));
     }
   });
 }
@@ -54,9 +59,11 @@ QuantisedRows Operators::quantise(std::span<const float> input, size_t rows,
     const float* row = &input[r * width];
     if (projection.preparation == Preparation::kSwiGlu) {
       float* gated = at_least(scratch_.row, size).data();
+      kernels_.fetch(streams_[0].meanwhile(size));
       kernels_.gate(row, row + size, size, gated);
       row = gated;
     }
+    kernels_.fetch(streams_[0].meanwhile(size / 2));
     scales[r] = kernels_.quantise(row, size, values + r * depth, sums + r);
     std::fill(values + r * depth + size, values + (r + 1) * depth, 0);
     if (projection.preparation == Preparation::kRmsNorm) {
@@ -73,10 +80,12 @@ void Operators::multiply_bytes(QuantisedRows rows, const Projection& projection,
     kernels_.arrange(rows, arranged);
     rows.arranged = arranged;
   }
-  const auto multiply = [&](const int8_t* panel, const float* scales, size_t column) {
-    kernels_.multiply_panel(rows, panel, scales, out + column, projection.scales.size());
+  const auto multiply = [&](const int8_t* panel, const float* scales, size_t column, Ahead ahead) {
+    QuantisedRows own = rows;
+    own.ahead = ahead;
+    kernels_.multiply_panel(own, panel, scales, out + column, projection.scales.size());
   };
-  for_each_panel(projection, kPanel * rows.depth, threads, multiply);
+  for_each_panel(projection, kPanel * rows.depth, threads, streams_, multiply);
 }
 
 void Operators::multiply_nibbles(const QuantisedRows& rows, const Projection& projection,
@@ -84,11 +93,11 @@ void Operators::multiply_nibbles(const QuantisedRows& rows, const Projection& pr
   const size_t length = rows.depth / kNibbleBlock;
   RowBlock* blocks = at_least(scratch_.blocks, rows.count * length).data();
   kernels_.split_blocks(rows.values, rows.count * length, blocks);
-  const BlockedRows split{blocks, rows.scales, rows.count, length};
-  const auto multiply = [&](const int8_t* panel, const float* scales, size_t column) {
+  const auto multiply = [&](const int8_t* panel, const float* scales, size_t column, Ahead ahead) {
+    const BlockedRows split{blocks, rows.scales, rows.count, length, ahead};
     kernels_.multiply_nibble_panel(split, panel, scales, out + column, projection.scales.size());
   };
-  for_each_panel(projection, kBlockBytes * length, threads, multiply);
+  for_each_panel(projection, kBlockBytes * length, threads, streams_, multiply);
 }
 
 void Operators::project(const Pass& pass, const Projection& projection,
@@ -96,6 +105,8 @@ void Operators::project(const Pass& pass, const Projection& projection,
                         std::span<float> out, Threads& threads) {
   if (pass.is_stopped()) return;
   const size_t rows = pass.rows(), columns = projection.columns, stride = in_whole_panels(columns);
+  streams_.resize(threads.count());
+  for (WeightStream& stream : streams_) stream.begin_product(rows, threads.count());
   const QuantisedRows rounded = quantise(input, rows, projection);
   float* products =
       stride == columns ? out.data() : at_least(scratch_.padded, rows * stride).data();
@@ -176,7 +187,8 @@ void Operators::attend(const Pass& pass, size_t layer, std::span<const float> qk
   const size_t head_size = shape_.head_size, group = shape_.heads / shape_.kv_heads;
   const size_t kv_heads = shape_.groups[layer];
   float* queries = rope_and_store(pass, layer, qkv, rope);
-  const size_t room = group * shape_.positions;
+  streams_.resize(threads.count());
+  const size_t room = group * in_whole_panels(shape_.positions);
   float* scores = at_least(scratch_.scores, threads.count() * room).data();
   threads.in_parallel([&](size_t part) {
     // Rows of one K/V head follow each other, while its keys are in the processor's cache.
@@ -184,16 +196,21 @@ void Operators::attend(const Pass& pass, size_t layer, std::span<const float> qk
       const size_t kv_head = task / rows, r = task % rows;
       const size_t first = (r * kv_heads + kv_head) * group * head_size;
       const uint16_t* keys = cache_.at(layer, 0) + kv_head * head_size;
-      kernels_.attend({.queries = queries + first,
-                       .heads = group,
-                       .head_size = head_size,
-                       .keys = keys,
-                       .values = keys + shape_.kv_width() / 2,
-                       .stride = shape_.kv_width(),
-                       .slots = pass.paths[r].data(),
-                       .count = pass.paths[r].size(),
-                       .scores = scores + part * room,
-                       .out = &out[first]});
+      const std::vector<Slot>& path = pass.paths[r];
+      const bool is_cold = r < threads.count();
+      kernels_.attend(
+          {.queries = queries + first,
+           .heads = group,
+           .head_size = head_size,
+           .keys = keys,
+           .values = keys + shape_.kv_width() / 2,
+           .stride = shape_.kv_width(),
+           .slots = path.data(),
+           .count = path.size(),
+           .scores = scores + part * room,
+           .out = &out[first],
+           .is_cold = is_cold,
+           .ahead = streams_[part].meanwhile(is_cold ? 0 : path.size() * kBytesInScore * group)});
     }
   });
 }
@@ -212,6 +229,8 @@ void Operators::final_norm(const Pass& pass, std::span<const float> input,
       scales[r - first] = inverse_rms(&input[r * size], size, epsilon);
     }
     for (size_t i = 0; i < size; ++i) {
+      kernels_.fetch(
+          {reinterpret_cast<uintptr_t>(&matrix[i * size]) + kNear, size * sizeof(float)});
       for (size_t r = first; r < end; ++r) {
         out[r * size + i] =
             kernels_.dot(&matrix[i * size], &input[r * size], size) * scales[r - first];

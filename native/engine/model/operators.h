@@ -8,6 +8,7 @@
 #include "base/threads.h"
 #include "engine/model/backend.h"
 #include "engine/model/slot_pool.h"
+#include "engine/model/weight_stream.h"
 
 namespace ec {
 
@@ -76,6 +77,7 @@ class Operators {
   const Kernels& kernels_;
   Shape shape_;
   SlotPool<uint16_t> cache_;
+  std::vector<WeightStream> streams_;  // one for each thread
 
   struct Scratch {
     Wiped<int8_t> values;
