@@ -15,7 +15,7 @@ struct Avx512 {
   using Vec = __m512;
   static constexpr size_t kLanes = 16;
   static constexpr size_t kTileRows = 6;
-  static constexpr size_t kNibbleRows = 6;
+  static constexpr size_t kNibbleRows = 4;  // with more, no total would stay in a register
   static constexpr size_t kVecs = kPanel / kLanes;
 
   static Vec splat(float value) { return _mm512_set1_ps(value); }
@@ -72,6 +72,14 @@ struct Avx512 {
     totals = _mm512_dpbusd_epi32(totals, unsigned_bytes, signed_bytes);
 #else
     __asm__("vpdpbusd %2, %1, %0" : "+v"(totals) : "v"(unsigned_bytes), "v"(signed_bytes));
+#endif
+  }
+
+  static void add_word_dots(__m512i& totals, __m512i words, __m512i others) {
+#ifdef _MSC_VER
+    totals = _mm512_dpwssd_epi32(totals, words, others);
+#else
+    __asm__("vpdpwssd %2, %1, %0" : "+v"(totals) : "v"(words), "v"(others));
 #endif
   }
 
@@ -164,7 +172,7 @@ struct Avx512 {
           _mm512_cvtepu16_epi32(_mm256_cvtepi8_epi16(load_128(block + v * kLanes)));
 #pragma GCC unroll 6
       for (size_t r = 0; r < Rows; ++r) {
-        totals[r][v] = _mm512_add_epi32(totals[r][v], _mm512_madd_epi16(sums[r][v], multipliers));
+        add_word_dots(totals[r][v], sums[r][v], multipliers);
       }
     }
   }
