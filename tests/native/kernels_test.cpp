@@ -224,6 +224,24 @@ TEST_CASE("float kernels take any size") {
   }
 }
 
+TEST_CASE("the values that can reach a cut are found in order") {
+  for (const size_t size : {5, 64, 200}) {
+    const auto values = numbers<float>(size, -4, 4), radii = numbers<float>(size, 0, 1);
+    for (const float cut : {-9.F, values[3] + 1.5F * radii[3], 4.F, 9.F}) {
+      std::vector<uint32_t> expected;
+      for (uint32_t i = 0; i < size; ++i) {
+        if (values[i] + 1.5F * radii[i] >= cut) expected.push_back(i);
+      }
+      for_each_set([&](const Kernels& kernels) {
+        std::vector<uint32_t> found(size);
+        found.resize(
+            kernels.find_above(values.data(), radii.data(), size, 1.5F, cut, found.data()));
+        CHECK(found == expected);
+      });
+    }
+  }
+}
+
 TEST_CASE("adding and rotating round as plain arithmetic does") {
   for (const size_t half : {8, 16, 40}) {
     const auto head = numbers<float>(2 * half, -3, 3);

@@ -295,6 +295,33 @@ struct Generic {
     return Set::largest(Set::max(peaks, others));
   }
 
+  static size_t find_above(const float* values, const float* radii, size_t size, float reach,
+                           float cut, uint32_t* out) {
+    constexpr size_t kBlock = 64;
+    size_t count = 0, first = 0;
+    for (; first + kBlock <= size; first += kBlock) {
+      fetch({reinterpret_cast<uintptr_t>(radii + first) + kNear / 2, kBlock * sizeof(float)});
+      // The first loop is vectorised. In the second, a product gathers eight flags as bits.
+      uint8_t flags[kBlock];
+      for (size_t i = 0; i < kBlock; ++i)
+        flags[i] = values[first + i] + reach * radii[first + i] >= cut;
+      uint64_t bits = 0;
+#pragma GCC unroll 8
+      for (size_t i = 0; i < kBlock; i += 8) {
+        uint64_t eight = 0;
+        std::memcpy(&eight, flags + i, sizeof eight);
+        bits |= eight * 0x0102040810204080U >> 56U << i;
+      }
+      for (; bits != 0; bits &= bits - 1) {
+        out[count++] = static_cast<uint32_t>(first + count_bits(~bits & (bits - 1)));
+      }
+    }
+    for (; first < size; ++first) {
+      if (values[first] + reach * radii[first] >= cut) out[count++] = static_cast<uint32_t>(first);
+    }
+    return count;
+  }
+
   EC_NEVER_INLINE static void store_exps(const float* values, size_t size, float shift,
                                          float* out) {
     for_each_exp(
@@ -497,10 +524,10 @@ struct Generic {
   static constexpr Kernels table(const char* name, size_t free_rows,
                                  decltype(Kernels::multiply_panel) multiply = multiply_panel,
                                  decltype(Kernels::arrange) arrange = nullptr) {
-    return {name,     free_rows,   arrange,      multiply, split_blocks, multiply_nibble_panel,
-            dot_rows, dot_nibbles, quantise,     dot,      add,          rotate,
-            gate,     largest,     exponentiate, to_half,  attend,       distances,
-            fetch};
+    return {name,      free_rows,   arrange,    multiply,     split_blocks, multiply_nibble_panel,
+            dot_rows,  dot_nibbles, quantise,   dot,          add,          rotate,
+            gate,      largest,     find_above, exponentiate, to_half,      attend,
+            distances, fetch};
   }
 };
 

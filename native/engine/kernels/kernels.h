@@ -119,6 +119,9 @@ struct Kernels {
   // out = silu(gates) * ups
   void (*gate)(const float* gates, const float* ups, size_t size, float* out);
   float (*largest)(const float* values, size_t size);
+  // Writes each i for which values[i] + reach * radii[i] >= cut, and returns their number.
+  size_t (*find_above)(const float* values, const float* radii, size_t size, float reach, float cut,
+                       uint32_t* out);
   // Writes exp(values - shift) and returns its sum. `out` may be `values`.
   float (*exponentiate)(const float* values, size_t size, float shift, float* out);
   void (*to_half)(const float* values, size_t size, uint16_t* out);  // size: a multiple of 16

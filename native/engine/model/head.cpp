@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <chrono>
 #include <cmath>
-#include <cstring>
 #include <utility>
 
 #include "base/text/utf8.h"
@@ -135,22 +133,14 @@ float Head::weigh(Range range) {
 
 // Sets chosen_ to the closed rows whose estimate, plus `reach` radii, comes up to the cut.
 void Head::choose_above(Range range, const float* radii, float reach, float cut) {
-  const float* logits = logits_.data();
-  const uint8_t* is_open = is_open_.data();
-  const auto is_above = [=](size_t token) { return logits[token] + reach * radii[token] >= cut; };
+  std::array<uint32_t, 2048> places;
   chosen_.clear();
-  for (Token first = range.begin; first < range.end; first += kBlock) {
-    const size_t end = std::min(first + kBlock, range.end);
-    // The first loop is vectorised, and the second takes eight of its answers at a time.
-    std::array<uint8_t, kBlock> flags{};
-    for (size_t token = first; token < end; ++token) {
-      flags[token - first] = static_cast<uint8_t>(is_above(token)) & (is_open[token] ^ 1U);
-    }
-    for (Token at = 0; at < kBlock; at += 8) {
-      uint64_t eight = 0;
-      std::memcpy(&eight, &flags[at], sizeof eight);
-      for (; eight != 0; eight &= eight - 1)
-        chosen_.push_back(first + at + std::countr_zero(eight) / 8);
+  for (size_t first = range.begin; first < range.end; first += places.size()) {
+    const size_t size = std::min<size_t>(places.size(), range.end - first);
+    const size_t count =
+        kernels_.find_above(&logits_[first], radii + first, size, reach, cut, places.data());
+    for (const uint32_t place : std::span(places).first(count)) {
+      if (is_open_[first + place] == 0) chosen_.push_back(static_cast<Token>(first + place));
     }
   }
 }
@@ -211,11 +201,23 @@ float Head::uncertain_mass(Range range, float cut) const {
 }
 
 Wiped<Scores::Top> Head::top_of(Range range) const {
-  Wiped<Scores::Top> top;
-  float least = -INFINITY;
+  // No token of the top is below the peaks of as many blocks, so few blocks need a closer look.
+  Wiped<float> peaks;
+  peaks.reserve(range.size() / kBlock + 1);
   for (Token first = range.begin; first < range.end; first += kBlock) {
+    peaks.push_back(kernels_.largest(&logits_[first], std::min(kBlock, range.end - first)));
+  }
+  float least = -INFINITY;
+  if (peaks.size() >= kTopTokens) {
+    std::array<float, kTopTokens> highest{};
+    std::ranges::partial_sort_copy(peaks, highest, std::greater());
+    least = std::nextafter(highest.back(), -INFINITY);
+  }
+  Wiped<Scores::Top> top;
+  top.reserve(kTopTokens + 1);
+  for (Token first = range.begin; first < range.end; first += kBlock) {
+    if (peaks[(first - range.begin) / kBlock] <= least) continue;
     const Token end = std::min(first + kBlock, range.end);
-    if (kernels_.largest(&logits_[first], end - first) <= least) continue;
     for (Token token = first; token < end; ++token) {
       const float logit = logits_[token];
       if (logit <= least) continue;
