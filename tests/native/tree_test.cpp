@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <array>
 #include <set>
 
 #include "api/session/pass_budget.h"
@@ -62,6 +63,35 @@ TEST_CASE_FIXTURE(Grove, "alternatives take only the rows that are free in a pas
   CHECK(grow({5}) == 0);
   CHECK(grow({5, 1, 2, 3}) == 3);
   CHECK_FALSE(has({8}));
+}
+
+TEST_CASE("rows that want no state fill their slots as others do") {
+  ModelOptions options = tiny_options();
+  options.bundle = std::filesystem::path(EC_FIXTURES) / "format2.bundle";
+  // The states of a chain's last two rows, and that of a row which a second pass adds.
+  const auto states = [&](size_t stateless_rows) {
+    Workspace workspace(options);
+    const size_t width = workspace.head.table().width();
+    std::vector<Slot> path = {0};
+    const auto read = [&](size_t rows, size_t stateless) {
+      Pass pass{.embeddings = Wiped<float>(rows * width), .paths = {}, .stateless_rows = stateless};
+      for (size_t row = 0; row < rows; ++row) {
+        path.push_back(static_cast<Slot>(path.size()));
+        pass.paths.push_back(path);
+        workspace.head.table().embed(5 + path.back(),
+                                     std::span(pass.embeddings).subspan(row * width));
+      }
+      std::vector<float> hidden(rows * width);
+      REQUIRE(workspace.executor->run(pass, hidden));
+      hidden.erase(hidden.begin(),
+                   hidden.end() - static_cast<ptrdiff_t>(std::min<size_t>(rows, 2) * width));
+      return hidden;
+    };
+    return std::array{read(9, stateless_rows), read(1, 0)};
+  };
+  const auto expected = states(0);
+  CHECK(states(7) == expected);
+  CHECK(states(9)[1] == expected[1]);
 }
 
 TEST_CASE("a pass gets as many rows as its time allows") {

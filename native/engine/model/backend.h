@@ -25,6 +25,8 @@ struct Pass {
   // For each row, the slots from 0 down to its own. Each is filled already, or by an earlier row.
   std::vector<std::vector<Slot>> paths;
   const std::atomic<bool>* stop = nullptr;
+  // So many of the first rows only fill their slots. A backend need not write their states.
+  size_t stateless_rows = 0;
 
   size_t rows() const { return paths.size(); }
   bool is_stopped() const { return stop != nullptr && stop->load(std::memory_order_relaxed); }

@@ -49,7 +49,7 @@ class Operators {
   // RMSNorm on each row's first heads, of which `gains` has one for each.
   void normalise_heads(const Pass& pass, std::span<const float> gains, float epsilon,
                        std::span<float> rows) const;
-  // It also stores the rows' keys and values in their slots.
+  // It also stores the rows' keys and values in their slots. `out` may be for the last rows only.
   void attend(const Pass& pass, size_t layer, std::span<const float> qkv, const RopeTables& rope,
               std::span<float> out, Threads& threads);
   // RMSNorm, and then a product with the float matrix.
