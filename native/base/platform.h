@@ -158,6 +158,7 @@ bool before_exit(void (*call)());
 
 struct CpuFeatures {
   bool avx2 = false;  // with FMA and F16C
+  bool avx_vnni = false;
   bool avx512_vnni = false;
   bool neon_dot = false;
 };

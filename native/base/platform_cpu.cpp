@@ -21,14 +21,14 @@ struct CpuidLeaf {
   uint32_t eax, ebx, ecx, edx;
 };
 
-CpuidLeaf read_leaf(uint32_t number) {
+CpuidLeaf read_leaf(uint32_t number, uint32_t part = 0) {
   CpuidLeaf leaf{};
 #ifdef _MSC_VER
   int registers[4];
-  __cpuidex(registers, static_cast<int>(number), 0);
+  __cpuidex(registers, static_cast<int>(number), static_cast<int>(part));
   std::memcpy(&leaf, registers, sizeof leaf);
 #else
-  __cpuid_count(number, 0, leaf.eax, leaf.ebx, leaf.ecx, leaf.edx);
+  __cpuid_count(number, part, leaf.eax, leaf.ebx, leaf.ecx, leaf.edx);
 #endif
   return leaf;
 }
@@ -53,12 +53,13 @@ bool has_bits(uint32_t flags) {
 
 CpuFeatures cpu_features() {
   constexpr unsigned kFma = 12, kXgetbv = 27, kAvx = 28, kF16c = 29;
-  constexpr unsigned kAvx2 = 5, kAvx512 = 16, kAvx512Bw = 30, kAvx512Vnni = 11;
+  constexpr unsigned kAvx2 = 5, kAvxVnni = 4, kAvx512 = 16, kAvx512Bw = 30, kAvx512Vnni = 11;
   if (read_leaf(0).eax < 7 || !has_bits<kFma, kXgetbv, kAvx, kF16c>(read_leaf(1).ecx)) return {};
   const CpuidLeaf extended = read_leaf(7);
   const uint32_t saved = saved_registers();
   CpuFeatures features;
   features.avx2 = has_bits<1, 2>(saved) && has_bits<kAvx2>(extended.ebx);
+  features.avx_vnni = features.avx2 && extended.eax >= 1 && has_bits<kAvxVnni>(read_leaf(7, 1).eax);
   features.avx512_vnni = features.avx2 && has_bits<5, 6, 7>(saved) &&
                          has_bits<kAvx512, kAvx512Bw>(extended.ebx) &&
                          has_bits<kAvx512Vnni>(extended.ecx);

@@ -2,6 +2,7 @@
 
 #include "engine/kernels/avx2_nibbles.h"
 #include "engine/kernels/avx2_products.h"
+#include "engine/kernels/avx_vnni_products.h"
 #include "engine/kernels/generic.h"
 #include "engine/kernels/x86.h"
 
@@ -67,5 +68,6 @@ struct Avx2 {
 }  // namespace
 
 const Kernels kAvx2Kernels = Generic<Avx2>::table("avx2", 1, avx2::multiply_panel, avx2::arrange);
+const Kernels kAvxVnniKernels = Generic<Avx2>::table("avx_vnni", 4, avx_vnni::multiply_panel);
 
 }  // namespace ec

@@ -9,6 +9,7 @@ std::vector<const Kernels*> available_kernels() {
   [[maybe_unused]] const CpuFeatures features = cpu_features();
 #if defined(EC_X86_KERNELS)
   if (features.avx2) sets.push_back(&kAvx2Kernels);
+  if (features.avx_vnni) sets.push_back(&kAvxVnniKernels);
   if (features.avx512_vnni) sets.push_back(&kAvx512Kernels);
 #elif defined(EC_ARM_KERNELS)
   sets.push_back(&kNeonKernels);

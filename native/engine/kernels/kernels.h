@@ -136,6 +136,7 @@ struct Kernels {
 extern const Kernels kScalarKernels;
 #if defined(EC_X86_KERNELS)
 extern const Kernels kAvx2Kernels;
+extern const Kernels kAvxVnniKernels;
 extern const Kernels kAvx512Kernels;
 #elif defined(EC_ARM_KERNELS)
 extern const Kernels kNeonKernels;
