@@ -14,6 +14,12 @@ void require_fit(bool sizes_fit) {
   if (!sizes_fit) throw ShapeMismatch();
 }
 
+// By the largest matrix of a layer.
+bool has_four_bits(const Bundle& bundle) {
+  const std::optional<Decoder>& decoder = bundle.manifest().decoder;
+  return decoder && decoder->layers.front().gate_up.front().format == WeightFormat::kInt4;
+}
+
 // Shares out the panels. `multiply` gets each one's weights, scales, first column and `Ahead`.
 template <class Multiply>
 void for_each_panel(const Projection& projection, size_t panel_bytes, Threads& threads,
@@ -34,7 +40,10 @@ void for_each_panel(const Projection& projection, size_t panel_bytes, Threads& t
 }  // namespace
 
 Operators::Operators(const Bundle& bundle, const Kernels& kernels)
-    : kernels_(kernels), shape_(bundle.shape()), cache_(shape_) {
+    : kernels_(kernels),
+      shape_(bundle.shape()),
+      free_rows_(has_four_bits(bundle) ? kernels.free_nibble_rows : kernels.free_rows),
+      cache_(shape_) {
   const size_t width = shape_.kv_width();
   const auto first = bundle.table<float>("first_kv", shape_.layers * width);
   for (size_t layer = 0; layer < shape_.layers; ++layer) {

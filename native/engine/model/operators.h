@@ -58,7 +58,7 @@ class Operators {
 
   // Of attention's output.
   size_t query_width(size_t layer) const;
-  size_t free_rows() const { return kernels_.free_rows; }
+  size_t free_rows() const { return free_rows_; }
   SlotPool<uint16_t>& cache() { return cache_; }
   void wipe_scratch() { scratch_ = {}; }
 
@@ -76,6 +76,7 @@ class Operators {
 
   const Kernels& kernels_;
   Shape shape_;
+  size_t free_rows_;
   SlotPool<uint16_t> cache_;
   std::vector<WeightStream> streams_;  // one for each thread
 
