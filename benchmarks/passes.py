@@ -105,7 +105,7 @@ def load_peaks() -> ctypes.CDLL:
     with tempfile.TemporaryDirectory() as folder:
         source, library = Path(__file__).with_name("peaks.cpp"), Path(folder, "peaks.so")
         subprocess.run(["c++", "-O3", "-shared", "-fPIC", source, "-o", library], check=True)
-        return ctypes.CDLL(library)
+        return ctypes.CDLL(str(library))
 
 
 def count_weights(bundle: Path) -> int:

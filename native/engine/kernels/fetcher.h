@@ -22,7 +22,7 @@ class Fetcher {
   EC_ALWAYS_INLINE void step(size_t count = 1) {
 #pragma GCC unroll 1
     for (due_ += count * stride_; next_ < due_; next_ += kCacheLine) {
-      Set::prefetch(reinterpret_cast<const void*>(next_));
+      Set::prefetch(reinterpret_cast<const void*>(next_));  // NOLINT(*-int-to-ptr)
     }
   }
 

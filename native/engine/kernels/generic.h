@@ -32,7 +32,7 @@ struct Generic {
 
   static void fetch(Ahead ahead) {
     for (size_t at = 0; at < ahead.size; at += kCacheLine) {
-      Set::prefetch(reinterpret_cast<const void*>(ahead.from + at));
+      Set::prefetch(reinterpret_cast<const void*>(ahead.from + at));  // NOLINT(*-int-to-ptr)
     }
   }
 
@@ -370,7 +370,6 @@ struct Generic {
     } else {
 #pragma GCC unroll 12
       for (size_t i = 0; i < Heads * Keys; ++i) totals[i / Keys][i % Keys] = Set::splat(0);
-#pragma GCC unroll 4
       for (size_t at = first; at < size; at += Stride) {
 #pragma GCC unroll 4
         for (size_t k = 0; k < Keys; ++k) {
@@ -509,7 +508,9 @@ struct Generic {
 
   static void attend(const Attention& attention) {
     size_t head = 0;
-    for (; head + 3 <= attention.heads; head += 3) attend_heads<3>(attention, head);
+    if constexpr (kLanes > 1) {  // without vectors it would be much code
+      for (; head + 3 <= attention.heads; head += 3) attend_heads<3>(attention, head);
+    }
     for (; head < attention.heads; ++head) attend_heads<1>(attention, head);
   }
 

@@ -37,7 +37,7 @@ class alignas(kCacheLine) WeightStream {
  private:
   static constexpr size_t kRowsAtPaceOfMemory = 16;  // their product takes as long as the reading
   static constexpr size_t kRowsInOneSweep = 6;       // what is near keeps memory busy
-  static constexpr size_t kMostLead = 768 << 10U;    // it stays in the second cache
+  static constexpr size_t kMostLead = size_t{768} * 1024;  // it stays in the second cache
 
   Ahead take(size_t size) {
     fetched_ += size;
