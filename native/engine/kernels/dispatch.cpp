@@ -16,6 +16,7 @@ std::vector<const Kernels*> available_kernels() {
   if (features.neon_dot) sets.push_back(&kNeonDotKernels);
 #elif defined(EC_WASM_KERNELS)
   sets.push_back(&kSimd128Kernels);
+  if (const Kernels* relaxed = relaxed_kernels()) sets.push_back(relaxed);
 #endif
   return sets;
 }

@@ -144,6 +144,7 @@ extern const Kernels kNeonKernels;
 extern const Kernels kNeonDotKernels;
 #elif defined(EC_WASM_KERNELS)
 extern const Kernels kSimd128Kernels;
+const Kernels* relaxed_kernels();  // none where the engine lacks Relaxed SIMD
 #endif
 
 }  // namespace ec

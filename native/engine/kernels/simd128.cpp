@@ -8,10 +8,9 @@ namespace ec {
 namespace {
 
 struct Simd128 {
-  using Vec = simd128::Floats;
+  using Vec [[gnu::vector_size(16)]] = float;
   static constexpr size_t kLanes = 4;
-  static constexpr size_t kTileRows = 4;
-  static constexpr size_t kNibbleRows = 4;
+  static constexpr size_t kNibbleRows = 2;
 
   static v128_t bits(Vec vec) { return __builtin_bit_cast(v128_t, vec); }
   static Vec floats(v128_t vec) { return __builtin_bit_cast(Vec, vec); }
@@ -63,8 +62,6 @@ struct Simd128 {
   static void prefetch(const void*) {}
 
   template <size_t Rows>
-  static constexpr auto multiply_tile = simd128::multiply_tile<Rows>;
-  template <size_t Rows>
   static constexpr auto multiply_nibble_tile = simd128::multiply_nibble_tile<Rows>;
 
   static int32_t dot_row(const int8_t* row, const int16_t* query, size_t size) {
@@ -92,6 +89,7 @@ struct Simd128 {
 
 }  // namespace
 
-const Kernels kSimd128Kernels = Generic<Simd128>::table("simd128", 1);
+const Kernels kSimd128Kernels =
+    Generic<Simd128>::table("simd128", 1, simd128::multiply_panel<simd128::multiply_block>);
 
 }  // namespace ec

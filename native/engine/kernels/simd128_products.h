@@ -4,74 +4,114 @@
 
 #include <wasm_simd128.h>
 
+#include <cstring>
+
 #include "engine/kernels/kernels.h"
 
 namespace ec::simd128 {
 
-using Floats [[gnu::vector_size(16)]] = float;
-
 constexpr size_t kColumnsInVec = 4;
 constexpr size_t kVecBytes = kColumnsInVec * kGroup;
 constexpr size_t kPanelVecs = kPanel / kColumnsInVec;
+constexpr size_t kBlockRows = 32;  // their totals stay in the nearest cache
+
+using Totals = v128_t[kPanelVecs];
 
 static inline v128_t low_bytes(v128_t pairs) { return wasm_i16x8_shr(wasm_i16x8_shl(pairs, 8), 8); }
 static inline v128_t high_bytes(v128_t pairs) { return wasm_i16x8_shr(pairs, 8); }
 
-// The two lanes of one group, for every column. Volatile keeps it a load, which costs the vector
-// units nothing, and keeps the compiler from holding more of them than there are registers.
-static inline v128_t load_group(const v128_t* groups, size_t group) {
-  return wasm_i32x4_splat(reinterpret_cast<const volatile int32_t*>(groups)[group]);
+// Four bytes, for every column. Volatile keeps it a load, which costs the vector units nothing, and
+// keeps the compiler from holding more of them than there are registers.
+static inline v128_t load_group(const void* groups, size_t group) {
+  return wasm_i32x4_splat(static_cast<const volatile int32_t*>(groups)[group]);
 }
 
-static inline void store_scaled(const v128_t* totals, float row_scale, const float* scales,
-                                float* out) {
+// An engine would build a known constant anew at each use.
+static inline v128_t in_register(int32_t lane) { return load_group(&lane, 0); }
+
+static inline void store_scaled(const Totals& totals, int32_t offset, float row_scale,
+                                const float* scales, float* out) {
+#pragma GCC unroll 1
   for (size_t v = 0; v < kPanelVecs; ++v) {
     const v128_t total =
-        wasm_f32x4_mul(wasm_f32x4_convert_i32x4(totals[v]), wasm_f32x4_splat(row_scale));
+        wasm_f32x4_mul(wasm_f32x4_convert_i32x4(totals[v] + offset), wasm_f32x4_splat(row_scale));
     wasm_v128_store(out + v * kColumnsInVec,
                     wasm_f32x4_mul(total, wasm_v128_load(scales + v * kColumnsInVec)));
   }
 }
 
-// It takes a few groups at a time, so that memory is read nearly in order.
-template <size_t Rows>
-static inline void multiply_tile(const QuantisedRows& rows, size_t first, const int8_t* panel,
-                                 const float* scales, float* out, size_t stride) {
-  constexpr size_t kVecs = Rows == 1 ? 4 : 2, kStep = 2 * kVecBytes;
-  v128_t totals[Rows][kPanelVecs] = {};
-  for (size_t at = 0; at < rows.depth; at += kStep, panel += kStep * kPanel) {
-    v128_t low[Rows][2], high[Rows][2];
-    for (size_t r = 0; r < Rows; ++r) {
-      for (size_t i = 0; i < 2; ++i) {
-        const v128_t values =
-            wasm_v128_load(rows.values + (first + r) * rows.depth + at + i * kVecBytes);
-        low[r][i] = low_bytes(values);
-        high[r][i] = high_bytes(values);
+// Eight vectors of weights stay in registers while they meet every row, and the totals stay in
+// memory. So the weights are unpacked once and read in order, which stands in for a prefetch.
+//
+// `unpack` gives two parts for four columns. Each has a word of factors in each row, and these lie
+// `Apart` words from each other.
+template <size_t Apart, class Unpack, class AddProduct>
+static inline void add_parts(const int8_t* weights, const int32_t* factors, size_t row_words,
+                             size_t count, Totals* totals, Unpack unpack, AddProduct add_product) {
+  constexpr size_t kVecs = 4;
+  const int32_t* end = factors + count * row_words;
+#pragma GCC unroll 1
+  for (v128_t* first = *totals; first != *totals + kPanelVecs; first += kVecs) {
+    v128_t parts[kVecs][2];
+    for (size_t v = 0; v < kVecs; ++v, weights += kVecBytes) unpack(weights, parts[v]);
+    v128_t* sums = first;
+    const int32_t* row = factors;
+#pragma GCC unroll 1
+    do {
+      const v128_t one = load_group(row, 0), other = load_group(row, Apart);
+      for (size_t v = 0; v < kVecs; ++v) {
+        sums[v] = add_product(add_product(sums[v], parts[v][0], one), parts[v][1], other);
       }
+      sums += kPanelVecs;
+    } while ((row += row_words) != end);
+  }
+}
+
+template <auto MultiplyBlock>
+static void multiply_panel(const QuantisedRows& rows, const int8_t* panel, const float* scales,
+                           float* out, size_t stride) {
+  for (size_t first = 0; first < rows.count; first += kBlockRows) {
+    const size_t count = rows.count - first < kBlockRows ? rows.count - first : kBlockRows;
+    MultiplyBlock({rows.values + first * rows.depth, rows.scales + first, rows.sums + first, count,
+                   rows.depth},
+                  panel, scales, out + first * stride, stride);
+  }
+}
+
+// With 128 added to its low byte, a lane is that byte plus 256 times the high one. So the high
+// byte's factor takes off 256 times the low one's, and the low byte needs no shifts.
+static inline void multiply_block(const QuantisedRows rows, const int8_t* panel,
+                                  const float* scales, float* out, size_t stride) {
+  constexpr size_t kGroups = kVecBytes / kGroup;
+  const auto unpack = [low_signs = in_register(0x00800080)](const int8_t* from, v128_t* parts) {
+    parts[0] = wasm_v128_load(from) ^ low_signs;
+    parts[1] = high_bytes(wasm_v128_load(from));
+  };
+  const auto add_product = [](v128_t sum, v128_t weights, v128_t factors) {
+    return sum + wasm_i32x4_dot_i16x8(weights, factors);
+  };
+  Totals totals[kBlockRows];
+  v128_t low_sums[kBlockRows];
+  std::memset(totals, 0, rows.count * sizeof *totals);
+  std::memset(low_sums, 0, rows.count * sizeof *low_sums);
+  for (size_t at = 0; at < rows.depth; at += kVecBytes) {
+    alignas(v128_t) int32_t factors[kBlockRows * 2 * kGroups];
+    for (size_t r = 0; r < rows.count; ++r) {
+      const v128_t pairs = wasm_v128_load(rows.values + r * rows.depth + at);
+      int32_t* own = factors + r * 2 * kGroups;
+      wasm_v128_store(own, low_bytes(pairs));
+      wasm_v128_store(own + kGroups, wasm_i16x8_sub(high_bytes(pairs), wasm_i16x8_shl(pairs, 8)));
+      low_sums[r] += wasm_i32x4_extadd_pairwise_i16x8(low_bytes(pairs));
     }
 #pragma GCC unroll 1
-    for (size_t v = 0; v < kPanelVecs; v += kVecs) {
-      v128_t sums[Rows][kVecs];
-      for (size_t i = 0; i < Rows * kVecs; ++i) {
-        sums[i / kVecs][i % kVecs] = totals[i / kVecs][v + i % kVecs];
-      }
-#pragma GCC unroll 1
-      for (size_t group = 0; group < kStep / kGroup; ++group) {
-        for (size_t i = 0; i < kVecs; ++i) {
-          const v128_t weights = wasm_v128_load(panel + (group * kPanelVecs + v + i) * kVecBytes);
-          for (size_t r = 0; r < Rows; ++r) {
-            sums[r][i] += wasm_i32x4_dot_i16x8(low_bytes(weights), load_group(low[r], group)) +
-                          wasm_i32x4_dot_i16x8(high_bytes(weights), load_group(high[r], group));
-          }
-        }
-      }
-      for (size_t i = 0; i < Rows * kVecs; ++i) {
-        totals[i / kVecs][v + i % kVecs] = sums[i / kVecs][i % kVecs];
-      }
+    for (size_t group = 0; group < kGroups; ++group, panel += kPanel * kGroup) {
+      add_parts<kGroups>(panel, factors + group, 2 * kGroups, rows.count, totals, unpack,
+                         add_product);
     }
   }
-  for (size_t r = 0; r < Rows; ++r) {
-    store_scaled(totals[r], rows.scales[first + r], scales, out + r * stride);
+  for (size_t r = 0; r < rows.count; ++r) {
+    store_scaled(totals[r], -128 * __builtin_reduce_add(low_sums[r]), rows.scales[r], scales,
+                 out + r * stride);
   }
 }
 
@@ -100,7 +140,7 @@ template <size_t Rows>
 static inline void multiply_nibble_tile(const BlockedRows& rows, size_t first, const int8_t* panel,
                                         const float* scales, float* out, size_t stride) {
   constexpr size_t kVecs = Rows == 1 ? 4 : 2;
-  v128_t totals[Rows][kPanelVecs] = {};
+  Totals totals[Rows] = {};
   for (size_t block = 0; block < rows.length; ++block, panel += kBlockBytes) {
     v128_t factors[Rows][kNibblesInLane];
     int16_t half_offsets[Rows];
@@ -141,7 +181,7 @@ static inline void multiply_nibble_tile(const BlockedRows& rows, size_t first, c
     }
   }
   for (size_t r = 0; r < Rows; ++r) {
-    store_scaled(totals[r], rows.scales[first + r], scales, out + r * stride);
+    store_scaled(totals[r], 0, rows.scales[first + r], scales, out + r * stride);
   }
 }
 
