@@ -33,6 +33,7 @@ struct Goal {
   // The answer is the host's own options, best first.
   bool ranks = false;
 
+  bool operator==(const Goal&) const = default;
   bool is_correction() const { return corrects && candidates == 0; }
   bool may_replace() const { return corrects || expands; }
   bool is_for_words() const { return is_correction() || (candidates > 0 && most_words() == 1); }
@@ -73,6 +74,7 @@ struct Query {
   std::shared_ptr<const Presses> presses = nullptr;
   std::shared_ptr<const HostOptions> options = nullptr;  // if the goal ranks
 
+  bool operator==(const Query&) const = default;
   const Keyboard& keyboard() const { return layout ? *layout : Keyboard::qwerty(); }
   bool recalls() const { return memory && memory->forget_id != 0; }
   const EntryIndex* entries() const {

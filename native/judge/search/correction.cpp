@@ -13,12 +13,21 @@
 #include "judge/search/word_pool.h"
 
 namespace ec {
+
+struct KeptReadings {
+  Query query;
+  Keying keying;
+  Scope scope;
+  Readings readings;
+};
+
 namespace {
 
 // In nats, these bound the work: how far behind the typed word another may seem before the model
 // has read it, and how much of that the next word could make up.
 constexpr double kLeadOfTyped = 2.5, kSwayOfNextWord = 4;
 constexpr size_t kMostEarlier = 3;
+constexpr size_t kKeptReadings = 4;  // a key asks for three
 // A word that changes behind the cursor is easily overlooked.
 constexpr double kReluctance = 1;
 
@@ -29,11 +38,10 @@ struct Earlier {
 };
 
 // The same draft with another end, as it was typed and not as it stands.
-std::shared_ptr<Scene> scene_with(const Scene& scene, size_t cut, std::string_view end) {
-  Query query = scene.query;
+Query query_with(Query query, size_t cut, std::string_view end) {
   query.typed.replace(query.typed.size() - cut, cut, end);
   query.presses = nullptr;
-  return make_wiped<Scene>(scene.workspace, std::move(query), std::nullopt);
+  return query;
 }
 
 bool may_correct(Scene& scene) {
@@ -41,12 +49,29 @@ bool may_correct(Scene& scene) {
          !is_no_plain_word(scene.query.typed) && !scene.admission.is_in_span();
 }
 
-std::optional<Readings> readings_in(Scene& scene, const Keying& keying, const Scope& scope,
-                                    std::vector<MissingNodes>& missing) {
-  if (!may_correct(scene)) return std::nullopt;
-  const auto place = find_place(scene, open_unit_start(scene.query.typed), missing);
-  if (!place) return std::nullopt;
-  return find_readings(scene, *place, keying, scope);
+// Of the word that ends the query's text; none where nothing may be corrected, or nodes are
+// missing. They are asked for again after each pass, and at each key of the next word.
+Readings readings_in(Scene& scene, const Query& query, const Keying& keying, const Scope& scope,
+                     std::vector<MissingNodes>& missing) {
+  auto& kept = scene.workspace.word_memo.readings;
+  const auto same = std::ranges::find_if(kept, [&](const auto& one) {
+    return one->scope == scope && one->query == query && one->keying == keying;
+  });
+  if (same != kept.end()) {
+    std::rotate(kept.begin(), same, same + 1);
+    return kept.front()->readings;
+  }
+  const auto other =
+      &query == &scene.query ? nullptr : make_wiped<Scene>(scene.workspace, query, std::nullopt);
+  Scene& own = other ? *other : scene;
+  if (!may_correct(own)) return {};
+  const auto place = find_place(own, open_unit_start(query.typed), missing);
+  if (!place) return {};
+  Readings found = scope.spaced.empty() ? find_readings(own, *place, keying, scope)
+                                        : find_joined(own, *place, scope.spaced, keying);
+  kept.resize(std::min(kept.size(), kKeptReadings - 1));
+  kept.insert(kept.begin(), make_wiped<KeptReadings>(KeptReadings{query, keying, scope, found}));
+  return found;
 }
 
 double mass_of(const Readings& readings, double top) {
@@ -65,14 +90,17 @@ class Pair {
     if (ways_.empty()) ways_.push_back({{}, std::move(last)});
   }
 
-  // False if nodes are missing.
+  // False if nodes are missing. It asks for none if no word can change, whatever they would say.
   bool read() {
-    bool is_read = missing_.empty();
+    const bool has_all_ways = missing_.empty();
+    bool is_read = has_all_ways;
     if (ways_.size() == 1 && ways_[0].last.size() == 1 && joined_.empty()) return is_read;
     for (Earlier& way : ways_) {
       is_read = read_all(scene_, cut_, way.reading.unit, way.last, missing_) && is_read;
     }
-    return read_all(scene_, cut_, {}, joined_, missing_) && is_read;
+    is_read = read_all(scene_, cut_, {}, joined_, missing_) && is_read;
+    if (!is_read && has_all_ways && !may_change()) missing_.clear();
+    return is_read;
   }
 
   // It changes each word that is sure enough, or else offers the best for the last one.
@@ -115,30 +143,62 @@ class Pair {
   }
 
  private:
+  // Whether a change reaches the threshold if its scores are at their most, and all others at their
+  // least. `has_it` says whether a way and a reading of its last word have the change.
+  template <class HasIt>
+  bool may_reach(const HasIt& has_it) const {
+    double own = 0, others = 0;
+    const auto add = [&](size_t way, const Readings& readings, double earlier) {
+      for (size_t at = 0; at < readings.size(); ++at) {
+        const bool is_own = has_it(way, at);
+        (is_own ? own : others) +=
+            std::exp(earlier + (is_own ? readings[at].score : readings[at].least_score));
+        if (std::isinf(readings[at].least_score)) own = HUGE_VAL;
+      }
+    };
+    for (size_t way = 0; way < ways_.size(); ++way)
+      add(way, ways_[way].last, ways_[way].reading.score);
+    add(ways_.size(), joined_, 0);
+    return !(own < scene_.gate.threshold() * (own + others));
+  }
+
+  bool may_change() const {
+    for (size_t last = 1; last < ways_[0].last.size(); ++last) {
+      if (!ways_[0].last[last].is_forbidden &&
+          may_reach([&](size_t way, size_t at) { return way < ways_.size() && at == last; }))
+        return true;
+    }
+    for (size_t earlier = 1; earlier <= ways_.size(); ++earlier) {
+      if (may_reach([&](size_t way, size_t) { return way == earlier; })) return true;
+    }
+    return false;
+  }
+
   void add_earlier(const Presses& presses, const Readings& last) {
     const std::string_view last_unit = last.front().unit;
     const size_t size = presses.earlier_size + last_unit.size() - 1;
     if (presses.earlier.size() < 2 || !last_unit.starts_with(' ') || size > typed_.size()) return;
     const auto strokes = std::span(presses.earlier).first(presses.earlier.size() - 1);
     for (const Stroke& stroke : strokes) append_utf8(pressed_, stroke.key);
-    const std::shared_ptr<Scene> then = scene_with(scene_, size, pressed_);
-    if (last_word_start(then->query.typed) != typed_.size() - size) return;
+    const Query then = query_with(scene_.query, size, pressed_);
+    if (last_word_start(then.typed) != typed_.size() - size) return;
     const Keying keying(pressed_, scene_.query.keyboard(), strokes, haste_of(&presses));
-    auto readings = readings_in(
-        *then, keying, {.lead = kLeadOfTyped + kSwayOfNextWord, .has_next_word = true}, missing_);
-    if (!readings) return;
-    const size_t cut = size + (readings->front().unit.starts_with(' ') ? 1 : 0);
+    Readings readings =
+        readings_in(scene_, then, keying,
+                    {.lead = kLeadOfTyped + kSwayOfNextWord, .has_next_word = true}, missing_);
+    if (readings.empty()) return;
+    const size_t cut = size + (readings.front().unit.starts_with(' ') ? 1 : 0);
     const std::string_view standing = tail_of(typed_, cut).substr(0, cut - last_unit.size());
-    if (!readings->front().is_known || !last.front().is_known) add_joined(presses, size);
-    const auto stands = std::ranges::find(*readings, standing, &Reading::unit);
-    if (stands == readings->end() || (readings->size() == 1 && joined_.empty()))
+    if (!readings.front().is_known || !last.front().is_known) add_joined(presses, size);
+    const auto stands = std::ranges::find(readings, standing, &Reading::unit);
+    if (stands == readings.end() || (readings.size() == 1 && joined_.empty()))
       return joined_.clear();
-    std::rotate(readings->begin(), stands, stands + 1);
-    if (!read_all(scene_, cut, {}, *readings, missing_)) return joined_.clear();
-    readings->front().score += kReluctance;
-    std::ranges::stable_sort(std::span(*readings).subspan(1), std::greater(), &Reading::score);
-    for (const Reading& reading : *readings) {
-      if (ways_.size() < kMostEarlier && reading.score > readings->front().score - kSwayOfNextWord)
+    std::rotate(readings.begin(), stands, stands + 1);
+    if (!read_all(scene_, cut, {}, readings, missing_)) return joined_.clear();
+    readings.front().score += kReluctance;
+    std::ranges::stable_sort(std::span(readings).subspan(1), std::greater(), &Reading::score);
+    for (const Reading& reading : readings) {
+      if (ways_.size() < kMostEarlier && reading.score > readings.front().score - kSwayOfNextWord)
         ways_.push_back({reading, last});
     }
     cut_ = cut;
@@ -151,10 +211,8 @@ class Pair {
     strokes.insert(strokes.end(), presses.last.begin(), presses.last.end());
     const Text spaced = Text(pressed_).append(" ").append(last);
     const Keying keying(spaced, scene_.query.keyboard(), strokes, haste_of(&presses));
-    const std::shared_ptr<Scene> then = scene_with(scene_, size, Text(pressed_).append(last));
-    if (!may_correct(*then)) return;
-    const auto place = find_place(*then, open_unit_start(then->query.typed), missing_);
-    if (place) joined_ = find_joined(*then, *place, spaced, keying);
+    joined_ = readings_in(scene_, query_with(scene_.query, size, Text(pressed_).append(last)),
+                          keying, {.lead = 0, .spaced = spaced}, missing_);
   }
 
   Proposal proposal_of(const Reading& last, std::string_view earlier, size_t cut,
@@ -182,8 +240,10 @@ class Pair {
 
 std::optional<Readings> readings_at_cursor(Scene& scene, std::vector<MissingNodes>& missing,
                                            bool hides_word) {
-  return readings_in(scene, keying_at_cursor(scene.query),
-                     {.lead = kLeadOfTyped, .hides_word = hides_word}, missing);
+  Readings readings = readings_in(scene, scene.query, keying_at_cursor(scene.query),
+                                  {.lead = kLeadOfTyped, .hides_word = hides_word}, missing);
+  if (readings.empty()) return std::nullopt;
+  return readings;
 }
 
 Found propose_correction(Scene& scene) {

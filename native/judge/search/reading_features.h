@@ -34,7 +34,8 @@ struct Reading {
   double apart = 0;  // the chance that it has whatever the model says
   std::array<double, kReadingFeatures> features = {};
   double prior = 0;  // what its score has besides the weighted features
-  double score = 0;  // the logarithm of its mass, once the model has read it
+  // The logarithm of its mass lies between these. They are equal once the model has read it.
+  double least_score = 0, score = 0;
 };
 using Readings = Wiped<Reading>;
 

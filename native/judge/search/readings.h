@@ -12,6 +12,8 @@ struct Scope {
   double lead;
   bool has_next_word = false;
   bool hides_word = false;  // a calibration judges the typed word as if the lexicon lacked it
+  Text spaced = {};         // for `find_joined`
+  bool operator==(const Scope&) const = default;
 };
 
 // Of the word at the place, which ends the scene's typed text. The first is that word as it was

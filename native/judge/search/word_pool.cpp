@@ -88,25 +88,23 @@ double WordPool::chance_of_token(Token token) const {
 
 double WordPool::chance_of(std::string_view lead, std::string_view word, const Form& source) const {
   const Text written = Text(lead).append(word);
-  const Tokens tokens = workspace_.model->tokenizer.encode(written);
-  if (tokens.empty()) return 0;  // the lexicon is damaged
-  double share = lexicon_.share_of_token(written, source.form, source.count, tokens.front());
+  const auto [token, tokens] = workspace_.word_memo.start_of(workspace_.model->tokenizer, written);
+  if (tokens == 0) return 0;  // the lexicon is damaged
+  double share = lexicon_.share_of_token(written, source.form, source.count, token);
   if (source.is_in_context) {
     // After a token that is a common word itself, such as " the", a rare word is no likelier.
-    const auto first =
-        tokens.size() > 1
-            ? lexicon_.find(bare(workspace_.model->tokenizer.pieces()[tokens.front()]))
-            : std::nullopt;
+    const auto first = tokens > 1 ? lexicon_.find(bare(workspace_.model->tokenizer.pieces()[token]))
+                                  : std::nullopt;
     share = std::max(share, kCopiedShare / (1 + (first ? first->count / kCommonCount : 0)));
   }
   const bool has_its_case =
       starts_sentence_ || starts_with_capital(word) == starts_with_capital(source.form);
   // Only the model knows which words make a compound.
   if (place_.is_in_compound() && key_of(word).starts_with(key_) && key_of(word) != key_)
-    return offers_.keep * chance_of_token(tokens.front()) * share;
+    return offers_.keep * chance_of_token(token) * share;
   const double anyway = (has_its_case ? kAnyWord * source.count / lexicon_.total_count() : 0) +
                         (source.is_in_context && source.count < kCommonCount ? kRepeated : 0);
-  return offers_.keep * (chance_of_token(tokens.front()) * share + anyway);
+  return offers_.keep * (chance_of_token(token) * share + anyway);
 }
 
 Text WordPool::cased(std::string_view form) const {

@@ -17,6 +17,7 @@ void Workspace::wipe_scratch() {
   pretokens.wipe();
   recall.wipe();
   speculator.wipe();
+  word_memo.wipe();
   head.wipe_scratch();
   executor->wipe_scratch();
 }

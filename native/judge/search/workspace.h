@@ -6,6 +6,7 @@
 
 #include "engine/cache/tree.h"
 #include "judge/model.h"
+#include "judge/search/word_memo.h"
 #include "sources/profile/recall.h"
 
 namespace ec {
@@ -23,6 +24,7 @@ struct Workspace {
   mutable RecentPretokens pretokens;
   Recall recall;
   Speculator speculator;
+  WordMemo word_memo;
   std::chrono::nanoseconds constraint_time{};  // until the worker takes it
 };
 

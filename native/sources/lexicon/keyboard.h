@@ -42,6 +42,7 @@ struct Stroke {
   std::array<float, kWordKeys> misses{};
 
   bool is_beside(char32_t other) const { return (neighbours >> word_key(other) & 1U) != 0; }
+  bool operator==(const Stroke&) const = default;
 };
 using Strokes = Wiped<Stroke>;
 

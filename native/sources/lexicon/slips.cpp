@@ -61,12 +61,14 @@ struct Walk {
       if (state.row[used] <= most) found.push_back({node, state.row[used], used});
     }
     if (depth == kLongestKey) return;
-    // NOLINTNEXTLINE(misc-no-recursion)
-    lexicon.trie().for_each_child(node, [&](char byte, const ByteTrie::Node& child) {
-      if (byte == Lexicon::kFormMark || ++steps > kMostSteps) return;
+    const Slips::ByKey least = slips.least_steps(state, most);
+    for (const char byte : lexicon.trie().next_bytes(node)) {
+      if (byte == Lexicon::kFormMark || ++steps > kMostSteps ||
+          least[word_key(static_cast<unsigned char>(byte))] > most)
+        continue;
       const Slips::State next = slips.step(state, byte);
-      if (next.least <= most) visit(child, next, depth + 1);
-    });
+      if (next.least <= most) visit(*lexicon.trie().child(node, byte), next, depth + 1);
+    }
   }
 };
 
@@ -136,6 +138,24 @@ Slips::State Slips::step(const State& from, char meant) const {
     next.least = std::min(next.least, next.row[at + 1] = cost);
   }
   return next;
+}
+
+Slips::ByKey Slips::least_steps(const State& from, float most) const {
+  ByKey least;
+  least.fill(from.least + single(costs_.dropped));
+  const auto allow = [&](char meant) { least[word_key(static_cast<unsigned char>(meant))] = 0; };
+  allow(from.last);
+  for (size_t at = 0; at < typed_.size(); ++at) {
+    if (at > 0 && typed_[at] == from.last) allow(typed_[at - 1]);
+    const float so_far = from.row[at];
+    if (so_far > most) continue;
+    const ByKey own = substitutions_[at];
+    for (size_t key = 0; key < least.size(); ++key)
+      least[key] = std::min(least[key], so_far + own[key]);
+    allow(typed_[at]);
+    if (so_far + single(costs_.swapped) <= most) allow(typed_[at + 1]);
+  }
+  return least;
 }
 
 Slips::Costs Slips::costs_of(std::string_view key) const {

@@ -20,6 +20,7 @@ struct Keying {
          double haste = 0);
 
   bool has_touches() const;
+  bool operator==(const Keying&) const = default;
 
   Strokes strokes;  // one for each byte of its key, and with that byte as its `key`
   double haste;     // the chance that the writer misses keys as often as thumbs do
@@ -44,6 +45,10 @@ class Slips {
 
   State start() const;
   State step(const State& from, char meant) const;
+  // For each word key, and then for any other byte: after a step with it, `least` is at least this
+  // much, or else over `most`. It is far quicker than the steps, most of which lead nowhere.
+  using ByKey = std::array<float, kWordKeys + 1>;
+  ByKey least_steps(const State& from, float most) const;
   // If the word, or what is typed of it, ends here.
   float cost(const State& state) const { return state.row[typed_.size()]; }
   // That this stroke was meant for the space bar.
@@ -59,9 +64,9 @@ class Slips {
  private:
   Text typed_;
   const SlipCosts& costs_;
-  State::Row insertions_{};  // of each stroke
-  // Of each stroke, for each word key and then for any other byte.
-  Wiped<std::array<float, kWordKeys + 1>> substitutions_;
+  // Of each stroke.
+  State::Row insertions_{};
+  Wiped<ByKey> substitutions_;
 };
 
 // A place in the lexicon that the strokes may stand for.
