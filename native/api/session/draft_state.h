@@ -99,6 +99,8 @@ struct Job {
   bool is_answered = false;
   bool has_shown_start = false;            // a session has its first word, and the tail can wait
   std::shared_ptr<Completion> completion;  // the worker's alone
+  // What it lacked when it last ran, from the root: a pass may give a node's number to another.
+  std::vector<Tokens> lacking;
 
   // Otherwise it only fills the view of a session.
   bool is_awaited() const { return revision == 0 || draft->waiters > 0; }

@@ -113,6 +113,16 @@ void JobQueue::resume(const DraftState& draft) {
   }
 }
 
+std::array<std::shared_ptr<const Job>, 2> JobQueue::jobs_beside(const Job& served) const {
+  std::array<std::shared_ptr<const Job>, 2> found;
+  for (const auto& job : jobs_) {
+    if (job.get() != &served && job->draft == served.draft && job->revision != 0 &&
+        job->revision == served.revision)
+      found[found[0] ? 1 : 0] = job;
+  }
+  return found;
+}
+
 void JobQueue::retry_corrections(const Job& served) {
   for (const auto& job : jobs_) {
     const bool is_beside = job.get() != &served && job->draft == served.draft;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -27,6 +28,8 @@ class JobQueue {
   // The draft's jobs that awaited its memory get the one that it now has.
   void resume(const DraftState& draft);
 
+  // Of a session's ghost text, bar and correction, the other two. Some may be null.
+  std::array<std::shared_ptr<const Job>, 2> jobs_beside(const Job& served) const;
   // A pass for this job may have given its session's corrections all that they lack, and the next
   // key may be the space that needs them.
   void retry_corrections(const Job& served);

@@ -43,6 +43,23 @@ std::shared_ptr<Completion> start(Workspace& workspace, Job& job, bool& lacks_ex
       workspace, job.briefing->applied(model, job.query, wants_examples && !lacks_examples));
 }
 
+void keep_lacking(const Tree& tree, Job& job, const std::vector<MissingNodes>& missing) {
+  job.lacking.clear();
+  for (const MissingNodes& gap : missing) {
+    Tokens& way = job.lacking.emplace_back(tree.tokens_to(gap.parent, SIZE_MAX));
+    way.insert(way.end(), gap.chain.begin(), gap.chain.end());
+  }
+}
+
+// What another job lacks rides in a pass that is due anyway.
+void add_lacking(Tree& tree, const Job& other, std::vector<MissingNodes>& missing) {
+  if (missing.empty()) return;
+  for (const Tokens& way : other.lacking) {
+    if (MissingNodes gap = tree.walk(Tree::kRoot, way); !gap.chain.empty())
+      missing.push_back(std::move(gap));
+  }
+}
+
 }  // namespace
 
 void Scheduler::work() {
@@ -154,6 +171,7 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
   const bool keeps_bar =
       job->draft->uses_profile && job->revision == 0 && job->query.goal.candidates > 0;
   const std::exception_ptr memory_failure = std::exchange(job->draft->memory_failure, nullptr);
+  const auto beside = queue_.jobs_beside(*job);
   is_awaited_ = job->is_awaited();
   workspace.tree.begin_use(job->draft->id);
   std::exception_ptr failure = run_step(lock, workspace, *job->draft, [&] {
@@ -181,6 +199,11 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
       next = make_wiped<LookAhead>(workspace, completion.judge(), found);
     }
     is_done = completion.is_done();
+    keep_lacking(workspace.tree, *job, outcome.missing);
+    for (const auto& other : beside) {
+      if (other && other->is_early == is_early)
+        add_lacking(workspace.tree, *other, outcome.missing);
+    }
   });
   job->was_tried = true;
   job->is_early = is_early;
