@@ -3,23 +3,41 @@
 #include <utility>
 
 #include "base/text/unicode.h"
+#include "base/text/units.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
 #include "judge/presenters/bar_look_ahead.h"
-#include "judge/search/word_place.h"
+#include "judge/search/word_pool.h"
 
 namespace ec {
 namespace {
 
 constexpr size_t kMostBarRows = 8;
-constexpr double kWorthABarRow = 0.012;
-constexpr double kWorthABarPass = 0.04;
+constexpr double kWorthABarRow = 0.03;
+constexpr double kWorthABarPass = 0.2;
+// A word that is meant needs its node at the next key only if it is picked.
+constexpr double kPicked = 0.4;
 constexpr double kSecondSpace = 0.1;
+
+// That the typed letters are all of their word.
+double chance_of_ending(Scene& scene) {
+  std::vector<MissingNodes> missing;
+  const auto place = find_place(scene, open_unit_start(scene.query.typed), missing);
+  if (!place) return 0;
+  WordPool pool(scene, *place);
+  pool.add_completions(false);
+  double ends = pool.unknown_mass(true), all = std::max(pool.unknown_mass(false), ends);
+  for (const WordPool::Word& word : pool.ranked()) {
+    all += word.mass;
+    if (word.unit == place->begun) ends += word.mass;
+  }
+  return all > 0 ? ends / all : 0;
+}
 
 }  // namespace
 
-std::vector<MissingNodes> missing_for_next_word(const Judge& judge) {
-  const Scene& scene = judge.scene();
+std::vector<MissingNodes> missing_for_next_word(Judge& judge) {
+  Scene& scene = judge.scene();
   // A confidence is of the writer's picking the word. What they will type is its source's chance.
   const auto shown =
       std::span(judge.admitted()).first(std::min(judge.admitted().size(), scene.wanted()));
@@ -52,19 +70,13 @@ std::vector<MissingNodes> missing_for_next_word(const Judge& judge) {
       }
     }
   };
-  double rest = 1;
-  for (const Ranked& one : shown) rest -= one.proposal.chance;
   const std::string_view typed = scene.query.typed;
-  if (!typed.ends_with(' ')) {
-    const std::string_view word = typed.substr(last_word_start(typed));
-    const bool may_end =
-        word.empty() || shown.size() < scene.wanted() || scene.workspace.model->lexicon.find(word);
-    expect_word(0, {}, (may_end ? 0.5 : 0.1) * rest);
-  }
+  if (!typed.ends_with(' '))
+    expect_word(0, {}, last_word_start(typed) == typed.size() ? 1 : chance_of_ending(scene));
   // Some writers put two spaces after a sentence. The first is then a token of its own.
   if (typed.ends_with(' ') && last_sentence(typed).empty()) expect_word(0, {}, kSecondSpace);
   for (const Ranked& one : shown)
-    expect_word(one.proposal.replaced.size(), one.proposal.text, one.proposal.chance);
+    expect_word(one.proposal.replaced.size(), one.proposal.text, kPicked * one.proposal.chance);
   if (chance < kWorthABarPass) missing.clear();
   return missing;
 }
