@@ -149,23 +149,28 @@ def test_a_bar_beside_ghost_text_costs_hardly_a_pass(power, most):
         correcting = passes(composer, range(len(MAIL)), candidates=3, correct=True)
     assert both[0] <= most * alone[0] and both[1] <= most * alone[1]
     # The model reads a word that may be a slip, and its rivals.
-    assert correcting[0] - both[0] <= len(MAIL) / 3
+    assert correcting[0] - both[0] <= len(MAIL) / 10
 
 
 @pytest.mark.real
-def test_look_ahead_serves_the_bar_beside_ghost_text():
-    with ec.Composer() as composer:
-        with composer.draft() as draft:
-            sizes = [0]  # of the text, for a writer who picks whenever the word is in the bar
-            while (size := sizes[-1]) < len(MAIL):
-                words = [one.text + " " for one in draft.candidates(MAIL[:size])]
-                sizes.append(size + next((len(w) for w in words if MAIL.startswith(w, size)), 1))
-        assert passes(composer, sizes, candidates=3)[1] < passes(composer, sizes)[1]
+@pytest.mark.parametrize(("picks", "most_waits"), [(False, 0.25), (True, 0.7)])
+def test_the_bar_looks_ahead_where_the_next_key_needs_it(picks, most_waits):
+    def bar_passes(power):
+        with ec.Composer(power=power) as composer, composer.draft() as draft:
+            size = 0
+            while size < len(MAIL):
+                words = [one.text + " " for one in draft.candidates(MAIL[:size]) if picks]
+                finish_looking_ahead(composer)
+                size += next((len(word) for word in words if MAIL.startswith(word, size)), 1)
+            return draft.stats.passes, draft.stats.passes - draft.stats.look_ahead_passes
+
+    needed, (run, waited) = bar_passes("saver")[0], bar_passes("balanced")
+    assert waited <= most_waits * needed and run <= 1.6 * needed
 
 
 @pytest.mark.real
 def test_a_correction_does_not_end_look_ahead():
-    text = "Thanks for the notes. I will send you the re"
+    text = "Thanks for the notes. I will send you the report"
 
     def tokens(corrects):
         with composer.draft() as draft:

@@ -1,5 +1,8 @@
 // Every set of kernels that this processor runs, against the arithmetic written out.
 #include <doctest/doctest.h>
+#ifdef EC_WASM_KERNELS
+#include <emscripten.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -34,6 +37,15 @@ void for_each_set(Test test) {
 }
 
 doctest::Approx near(double value) { return doctest::Approx(value).epsilon(1e-5); }
+
+#ifdef EC_WASM_KERNELS
+TEST_CASE("Relaxed SIMD is used wherever the engine has it") {
+  // A module with one function, which has one such instruction.
+  const bool has_it = emscripten_run_script_int(
+      "WebAssembly.validate(Buffer.from('AGFzbQEAAAABBgFgAXsBewMCAQAKCwEJACAAIAD9kgIL', 'base64'))");
+  CHECK((std::string(available_kernels().back()->name) == "relaxed") == has_it);
+}
+#endif
 
 TEST_CASE("distances count the bits that differ") {
   const std::vector<uint64_t> keys = {0, 0, ~uint64_t{0}, 1, 0xF0, uint64_t{1} << 63U};

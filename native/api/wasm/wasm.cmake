@@ -5,7 +5,8 @@ target_link_libraries(core PRIVATE ec_core embind)
 # Every page downloads these, and a key spends little time in them.
 unified_sources(cold_sources api/session api/wasm engine/bundle judge/presenters language/mail
   language/people language/words sources/phrases sources/profile/export)
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Oz)
+set_source_files_properties(${cold_sources} native/engine/kernels/scalar.cpp
+                            PROPERTIES COMPILE_OPTIONS -Oz)
 # It is the largest folder, and only its n-grams and hashes are on a key's way.
 unified_sources(profile_sources sources/profile)
 set_source_files_properties(${profile_sources} PROPERTIES COMPILE_OPTIONS -Os)

@@ -26,7 +26,7 @@ namespace ec {
 
 const Kernels* relaxed_kernels() {
   static constexpr uint8_t kModule[] = {
-#embed < simd128_relaxed.wasm>
+#embed "simd128_relaxed.wasm"
   };
   alignas(16) static uint8_t stack[1 << 15];
   static const Kernels set = [] {

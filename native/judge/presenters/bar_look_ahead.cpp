@@ -16,7 +16,7 @@ constexpr size_t kMostBarRows = 8;
 constexpr double kWorthABarRow = 0.03;
 constexpr double kWorthABarPass = 0.2;
 // A word that is meant needs its node at the next key only if it is picked.
-constexpr double kPicked = 0.4;
+constexpr double kPicked = 0.6;
 constexpr double kSecondSpace = 0.1;
 
 // That the typed letters are all of their word.

@@ -79,7 +79,9 @@ double HostRanking::log_chance_of(NodeId trunk, const OptionPath& path) {
   for (const Token token : path.tokens) {
     Distribution& distribution = tree.distribution(nodes.back());
     const double all = head.scores(distribution).log_mass;
-    so_far.push_back(so_far.back() + head.table().logit(distribution.state, token) - all);
+    const float logit = head.table().logit(distribution.state, token);
+    // The normaliser is an estimate, which may have missed this token.
+    so_far.push_back(so_far.back() + std::min<double>(logit, all) - all);
     nodes.push_back(*tree.child(nodes.back(), token));
   }
   const auto word_ends = [&](NodeId node) {
