@@ -42,7 +42,8 @@ doctest::Approx near(double value) { return doctest::Approx(value).epsilon(1e-5)
 TEST_CASE("Relaxed SIMD is used wherever the engine has it") {
   // A module with one function, which has one such instruction.
   const bool has_it = emscripten_run_script_int(
-      "WebAssembly.validate(Buffer.from('AGFzbQEAAAABBgFgAXsBewMCAQAKCwEJACAAIAD9kgIL', 'base64'))");
+      "WebAssembly.validate(Buffer.from('AGFzbQEAAAABBgFgAXsBewMCAQAKCwEJACAAIAD9kgIL', "
+      "'base64'))");
   CHECK((std::string(available_kernels().back()->name) == "relaxed") == has_it);
 }
 #endif

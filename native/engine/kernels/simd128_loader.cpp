@@ -3,7 +3,7 @@
 
 #include <iterator>
 
-#include "engine/kernels/kernels.h"
+#include "engine/kernels/simd128_products.h"
 
 // Writes the addresses of the products that this engine can run, and leaves the others.
 // clang-format off
@@ -28,7 +28,8 @@ const Kernels* relaxed_kernels() {
   static constexpr uint8_t kModule[] = {
 #embed "simd128_relaxed.wasm"
   };
-  alignas(16) static uint8_t stack[1 << 15];
+  // Its deepest call holds a block of totals.
+  alignas(16) static uint8_t stack[4 * simd128::kBlockRows * sizeof(simd128::Totals)];
   static const Kernels set = [] {
     Kernels own = kSimd128Kernels;
     own.name = "relaxed";
