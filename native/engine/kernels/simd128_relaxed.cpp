@@ -23,15 +23,29 @@ Dot dot_of_engine() {
 void multiply_bytes(const QuantisedRows rows, const int8_t* panel, const float* scales, float* out,
                     size_t stride) {
   const int32_t added = dot_of_engine() == Dot::kUnsigned ? 128 : 0;
-  const auto unpack = [signs = wasm_u8x16_splat(added)](const int8_t* from, v128_t* parts) {
+  const v128_t signs = wasm_u8x16_splat(added);
+  const auto unpack = [&](const int8_t* from, v128_t* parts) {
     parts[0] = wasm_v128_load(from) ^ signs;
     parts[1] = wasm_v128_load(from + kPanel * kGroup) ^ signs;
   };
   Totals totals[kBlockRows];
   std::memset(totals, 0, rows.count * sizeof *totals);
-  for (size_t at = 0; at < rows.depth; at += 2 * kGroup) {
-    add_parts<1>(panel + at * kPanel, reinterpret_cast<const int32_t*>(rows.values + at),
-                 rows.depth / kGroup, rows.count, totals, unpack, add_product);
+  // A few rows wait for memory, which is slow to deliver two groups side by side.
+  const bool are_few = rows.count <= 2;
+  for (size_t at = 0; at < rows.depth; at += (are_few ? 1 : 2) * kGroup) {
+    const int8_t* weights = panel + at * kPanel;
+    if (!are_few) {
+      add_parts<1>(weights, reinterpret_cast<const int32_t*>(rows.values + at), rows.depth / kGroup,
+                   rows.count, totals, unpack, add_product);
+    }
+#pragma GCC unroll 1
+    for (size_t r = 0; are_few && r < rows.count; ++r) {
+      const v128_t values = load_group(rows.values + r * rows.depth + at, 0);
+      for (size_t v = 0; v < kPanelVecs; ++v) {
+        const v128_t own = wasm_v128_load(weights + v * kVecBytes) ^ signs;
+        totals[r][v] = add_product(totals[r][v], own, values);
+      }
+    }
   }
   for (size_t r = 0; r < rows.count; ++r) {
     store_scaled(totals[r], -added * rows.sums[r], rows.scales[r], scales, out + r * stride);
