@@ -43,6 +43,8 @@ void in_child() {
 
 }  // namespace
 
+void ForkFence::prepare_thread() { *static_cast<volatile int*>(&depth) = 0; }
+
 ForkFence::ForkFence() {
   if (depth++ > 0) return;
   for (int pauses = 0; forks_waiting > 0 && pauses < kMostPauses; ++pauses) pause_briefly();

@@ -140,7 +140,7 @@ import resource
 options = {"threads": 2, "tuning": {"executor": sys.argv[2]}}
 ec.Composer(sys.argv[1], **options).close()
 outcomes = set()
-for spare in (0, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24, 1 << 32):
+for spare in (*range(0, 1 << 21, 1 << 16), 1 << 22, 1 << 24, 1 << 32):
     used = int(open("/proc/self/statm").read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
     resource.setrlimit(resource.RLIMIT_AS, (used + spare, -1))
     try:

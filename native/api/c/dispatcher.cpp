@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/fork_fence.h"
 #include "base/platform.h"
+#include "base/start_thread.h"
 
 namespace ec::c {
 namespace {
@@ -62,7 +63,7 @@ Dispatcher::~Dispatcher() {
 void Dispatcher::start_thread() {
   if (has_threads_ && !is_closed_ && thread_id_ == std::thread::id()) {
     try {
-      thread_ = std::thread([self = shared_from_this()] { self->deliver_all(); });
+      thread_ = ec::start_thread([self = shared_from_this()] { self->deliver_all(); });
     } catch (const std::system_error&) {
       fail_to_start_thread();
     }
