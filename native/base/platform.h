@@ -33,6 +33,9 @@ class MappedFile {
     return std::string_view(static_cast<const char*>(data_.get()), data_.get_deleter().size)
         .substr(lead_);
   }
+  // For a file that is read whole, again and again: it may have more small pages than the TLB
+  // holds. This may read it, and a system may refuse.
+  void prefer_huge_pages() const;
   // Its pages no longer count as the process's memory, until they are read again.
   void release() const;
 

@@ -67,13 +67,6 @@ std::unique_ptr<void, Unmap> map(int descriptor, uint64_t offset, uint64_t size)
                     static_cast<off_t>(offset));
   if (data == MAP_FAILED && errno == ENOMEM) throw std::bad_alloc();  // no fault of the file's
   if (data == MAP_FAILED) fail(errno);
-#ifdef __linux__
-  // A pass walks through more small pages than the TLB holds. The first advice is for what is yet
-  // to be read from disk, and the second for what is cached. A system may refuse either.
-  constexpr int kCollapse = 25;  // MADV_COLLAPSE, which older headers lack
-  for (const int advice : {MADV_HUGEPAGE, kCollapse})
-    madvise(data, static_cast<size_t>(size), advice);
-#endif
   return {data, Unmap{static_cast<size_t>(size)}};
 }
 
@@ -96,6 +89,15 @@ MappedFile::MappedFile(const FileRange& range)
   const auto size = static_cast<uint64_t>(status_of_regular(descriptor).st_size);
   if (range.offset > size || range.size > size - range.offset) fail(ERANGE);
   data_ = map(descriptor, range.offset - lead_, range.size + lead_);
+}
+
+void MappedFile::prefer_huge_pages() const {
+#ifdef __linux__
+  // The first advice is for what is yet to be read from disk, and the second for what is cached.
+  constexpr int kCollapse = 25;  // MADV_COLLAPSE, which older headers lack
+  for (const int advice : {MADV_HUGEPAGE, kCollapse})
+    madvise(data_.get(), data_.get_deleter().size, advice);
+#endif
 }
 
 void MappedFile::release() const { madvise(data_.get(), data_.get_deleter().size, MADV_DONTNEED); }

@@ -79,6 +79,8 @@ MappedFile::MappedFile(const FileRange& range)
 }
 
 // Unlocking pages that are not locked takes them out of the working set.
+void MappedFile::prefer_huge_pages() const {}  // Windows has none for files
+
 void MappedFile::release() const { VirtualUnlock(data_.get(), data_.get_deleter().size); }
 
 File::File(const std::filesystem::path& path, Mode mode) {

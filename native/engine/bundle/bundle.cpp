@@ -40,6 +40,7 @@ Bundle::Bundle(const BundleSource& source) {
                     : "There is no bundle at " + printable(path_) + " (" + error.code().message() +
                           "). Check the path, or make one with `edge-compose export`.");
   }
+  mappings_.back().prefer_huge_pages();
   read_single_file(mappings_.back().bytes());
 }
 
@@ -59,6 +60,7 @@ void Bundle::read_folder() {
   for (const auto& entry : manifest_.files) {
     const std::string& name = entry.first;
     MappedFile file = map(name);
+    file.prefer_huge_pages();
     check(name, file.bytes());
     const auto is_in_file = [&](const auto& table) { return table.second.file == name; };
     if (std::ranges::none_of(manifest_.tables, is_in_file)) continue;
