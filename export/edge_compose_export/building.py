@@ -12,6 +12,7 @@ from edge_compose.shared.progress import Progress
 
 from . import sample_mail
 from .arrays import Floats
+from .followers import follower_tables
 from .language import ENGLISH, Language
 from .lexicon import lexicon_tables
 from .models import reference
@@ -118,6 +119,7 @@ def build(
     of_language = language.own_tables()
     text = model.vocabulary.tables() | language.stock_tables() | of_language
     text |= lexicon_tables(model.vocabulary.tokenizer(), lexicon, language)
+    text |= follower_tables(model.vocabulary.tokenizer(), language)
     places: dict[str, Any] = manifest.get("tables", {})
     for name, tables in ("tokenizer.bin", text), ("vocab.bin", vocab | first):
         file = TableFile(folder / name)

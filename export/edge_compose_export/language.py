@@ -20,7 +20,7 @@ SHIPPED = Path(__file__).with_name("data")
 LISTS = "blocked", "harm", "pronouns", "innocent"
 _FILES = {
     *("language.json", "openings.json", "check_mail.json", "context_template.json"),
-    *("lexicon.tsv", "stock_phrases.tsv", "dictionary.tsv"),
+    *("lexicon.tsv", "stock_phrases.tsv", "dictionary.tsv", "followers.json"),
     *(f"{name}.txt" for name in LISTS),
 }
 _CODE = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})*")
@@ -75,6 +75,15 @@ class Language:
         phrases = self._text("stock_phrases.tsv")
         return {"stock_phrases": _table(phrases)} if phrases else {}
 
+    def followers(self) -> list[tuple[list[str], dict[str, int]]]:
+        """tools/mine_followers.py writes the English file."""
+        rows = self._json("followers.json", list) if self._text("followers.json") else []
+        if not all(map(_is_follower_row, rows)):
+            raise self._fault(
+                "followers.json", "needs rows of some words, and a percentage for each that follows"
+            )
+        return [(units, followers) for units, followers in rows]
+
     def own_tables(self) -> dict[str, NDArray[np.uint8]]:
         """Those that a runtime must not ignore. English has none: its lists are built in."""
         lists = {name: self._entries(f"{name}.txt") for name in LISTS}
@@ -91,6 +100,7 @@ class Language:
             if file.suffix in (".json", ".tsv", ".txt") and file.name not in _FILES:
                 raise self._fault(file.name, "is none of a language's files")
         self.own_tables()
+        self.followers()
         self.openings()
         self.check_mail()
         bytes_only = native.Tokenizer(
@@ -191,6 +201,15 @@ def _are_mails(mails: object) -> bool:
         )
 
     return isinstance(mails, list) and bool(mails) and all(map(is_mail, mails))
+
+
+def _is_follower_row(row: object) -> bool:
+    match row:
+        case [list(units), dict(followers)] if units:
+            return all(isinstance(unit, str) and unit for unit in [*units, *followers]) and all(
+                type(percent) is int and 0 < percent <= 100 for percent in followers.values()
+            )
+    return False
 
 
 def _table(text: str) -> NDArray[np.uint8]:

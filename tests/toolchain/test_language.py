@@ -9,10 +9,11 @@ import pytest
 import edge_compose as ec
 from edge_compose._cli import main
 from edge_compose.shared.progress import Progress
+from edge_compose.shared.runtime import open_model
 from edge_compose_export.export import Recipe, export
 from edge_compose_export.language import SHIPPED, find_language
 from edge_compose_export.pruning import Amounts
-from edge_compose_export.writing.manifest import read_manifest, write_manifest
+from edge_compose_export.writing.manifest import read_manifest, read_table, write_manifest
 from edge_compose_export.writing.table_file import TableFile
 from support import OPEN
 
@@ -75,7 +76,7 @@ def test_the_manifest_names_the_language_and_requires_its_lists(chinese, tiny_bu
     assert manifest["source"]["languages"] == plain["languages"] == []
     assert plain["requires"] == ["ranker"]
     assert manifest["context_template"]["parts"][-1]["before"] == "主题: "
-    assert not {"lexicon", "stock_phrases"} & manifest["tables"].keys()
+    assert not {"lexicon", "stock_phrases", "followers"} & manifest["tables"].keys()
     assert not [name for name in plain["tables"] if name.startswith("language")]
 
 
@@ -86,6 +87,14 @@ def test_english_is_the_default_with_its_lexicon(tiny_source, tiny_bundle, tmp_p
     assert (manifest["languages"], manifest["requires"]) == (["en"], ["ranker"])
     assert manifest["tables"].keys() - plain["tables"].keys() == {"lexicon"}
     assert manifest["files"]["weights.bin"] == plain["files"]["weights.bin"]
+
+
+def test_followers_are_stored_as_tokens(tiny_source, tmp_path):
+    files = GERMAN | {"followers.json": '[[["q", "z"], {"x": 40}], [["z"], {"j": 7, "x": 9}]]'}
+    bundle = exported(tiny_source, tmp_path / "b", write_folder(tmp_path / "de", files))
+    q, z, x, j = (open_model(bundle).encode(letter)[0] for letter in "qzxj")
+    rows = read_table(bundle, "followers").reshape(-1, 4).tolist()
+    assert rows == [[z, q, x, 40], [z, 2**32 - 1, j, 7], [z, 2**32 - 1, x, 9]]
 
 
 def test_calibration_reads_the_language(chinese, tiny_bundle):
@@ -176,6 +185,7 @@ def test_an_allowed_pronoun_lifts_no_threat(chinese, finishes):
         ("language.json", '{"code": "de", "keys": 2}', "may only have"),
         ("openings.json", "{", "is not JSON"),
         ("openings.json", '{"contexts": [], "starts": []}', "needs `contexts`"),
+        ("followers.json", '[[[" ich"], {" bin": 0.2}]]', "a percentage"),
         ("check_mail.json", '[{"to": "Eva"}]', "`body`"),
         ("context_template.json", '{"end": ""}', "parts"),
         ("pronoun.txt", "er", "none of a language's files"),
