@@ -26,6 +26,7 @@ from edge_compose.shared import native, runtime
 ROUNDS = 25
 CONTEXT_TOKENS = 200
 CONTEXT_ROWS = 72  # the most that a composer puts in a pass
+FULL_ROWS = 6  # of a pass with its spare rows filled
 PLACES = (1, 2, 4, 8)
 
 Work = Callable[[], object]
@@ -42,7 +43,7 @@ class Passes:
     def read_context(self) -> None:
         for past in range(0, CONTEXT_TOKENS, CONTEXT_ROWS):
             tokens = self.tokens[past : min(past + CONTEXT_ROWS, CONTEXT_TOKENS)]
-            self.model.hidden_states(tokens, past, first=len(tokens))
+            self.model.hidden_states(tokens, past)
 
     def run(self, rows: int) -> None:
         self.model.hidden_states(self.tokens[CONTEXT_TOKENS:][:rows], CONTEXT_TOKENS)
@@ -70,8 +71,7 @@ def main() -> None:
     weights = np.memmap(bundle / "weights.bin", np.uint8, "r")
     read = partial(peaks.read_bytes, weights.ctypes, ctypes.c_size_t(weights.size))
     works: dict[str, Work] = {"A pass of 1 row": partial(passes.run, 1)}
-    if (rows := passes.model.free_rows()) > 1:
-        works[f"A pass of {rows} rows"] = partial(passes.run, rows)
+    works[f"A pass of {FULL_ROWS} rows"] = partial(passes.run, FULL_ROWS)
     works["A pass of 1 row, with its head"] = passes.run_with_head
     readings: list[Work] = [partial(read, ctypes.c_size_t(places)) for places in PLACES]
     compare(f"Reading {weights.size / 1e6:.0f} MB of weights", readings, works)

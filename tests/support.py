@@ -51,6 +51,10 @@ NAME = "Zbigniewa"
 NAMED = [f"I met {NAME} today.", f"{NAME}, can you call?", f"Please ask {NAME} about it."]
 
 
+def finish_looking_ahead(composer):
+    wait_for(lambda: not composer._native.has_look_ahead())
+
+
 def learn_all(composer, texts):
     for text in texts:
         composer.learn(text)

@@ -31,8 +31,6 @@ constexpr double kFirmCopy = 0.7;
 void add(Found& all, Found more) {
   for (Proposal& proposal : more.proposals) merge(all.proposals, std::move(proposal));
   all.missing.insert(all.missing.end(), more.missing.begin(), more.missing.end());
-  all.alternatives.insert(all.alternatives.end(), more.alternatives.begin(),
-                          more.alternatives.end());
 }
 
 }  // namespace
@@ -60,7 +58,7 @@ Outcome Judge::run() {
   // Only a cautious call has a use for the best so far.
   if (is_done_ || (!scene_.place.is_for_phrase && !scene_.query.follows_word))
     sift(std::move(found.proposals));
-  return {{}, std::move(found.missing), std::move(found.alternatives)};
+  return {{}, std::move(found.missing)};
 }
 
 void Judge::sift(Proposals proposals) {

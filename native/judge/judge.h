@@ -22,8 +22,7 @@ struct Ranked {
 
 struct Outcome {
   Suggestions best;
-  std::vector<MissingNodes> missing = {};       // if there are any, `best` is only the best so far
-  std::vector<MissingNodes> alternatives = {};  // as in Found
+  std::vector<MissingNodes> missing = {};  // if there are any, `best` is only the best so far
 };
 
 class Judge {

@@ -27,7 +27,8 @@ Model::Model(const ModelOptions& options)
       language(bundle),
       blocked(options.blocked, options.allowed, &language),
       stock(options.stock_phrases ? Stock(bundle) : Stock()),
-      lexicon(bundle) {
+      lexicon(bundle),
+      followers(bundle) {
   const size_t needed = 1 + most_tokens(bundle.manifest().context_template) + kDraftPositions;
   if (needed > bundle.shape().positions || needed > bundle.manifest().slots / 2) {
     bundle.reject("The context template", "leaves too few positions for typed text");

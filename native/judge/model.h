@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/bundle/bundle.h"
+#include "engine/cache/followers.h"
 #include "engine/model/backend.h"
 #include "engine/model/head.h"
 #include "judge/policy/block_list.h"
@@ -42,6 +43,7 @@ struct Model {
   const BlockList blocked;
   const Stock stock;
   const Lexicon lexicon;
+  const Followers followers;
 };
 
 // Its indexes are for this model, which it keeps alive.

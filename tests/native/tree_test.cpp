@@ -1,6 +1,5 @@
 #include <doctest/doctest.h>
 
-#include <array>
 #include <set>
 
 #include "api/session/pass_budget.h"
@@ -18,7 +17,6 @@ struct Ledger final : Backend {
   }
   void wipe_slot(Slot slot) override { filled.erase(slot); }
   void release_memory() override {}
-  size_t free_rows() const override { return 3; }
 
   std::set<Slot> filled;
   bool fails = false;
@@ -48,50 +46,6 @@ TEST_CASE_FIXTURE(Grove, "a node is wiped when its last owner goes") {
   CHECK(ledger.filled.size() == 4);
   tree.release(2);
   CHECK(ledger.filled.empty());
-}
-
-TEST_CASE_FIXTURE(Grove, "alternatives take only the rows that are free in a pass that is due") {
-  const std::vector<MissingNodes> alternatives = {
-      {Tree::kRoot, {5}}, {Tree::kRoot, {6}}, {Tree::kRoot, {7}}, {Tree::kRoot, {8}}};
-  const auto grow = [&](const Tokens& tokens) {
-    const MissingNodes gap{Tree::kRoot, tokens};
-    return tree.grow({&gap, 1}, 10, nullptr, alternatives);
-  };
-  tree.begin_use(1);
-  CHECK(grow({5}) == 3);
-  CHECK((has({6}) && has({7})));
-  CHECK(grow({5}) == 0);
-  CHECK(grow({5, 1, 2, 3}) == 3);
-  CHECK_FALSE(has({8}));
-}
-
-TEST_CASE("rows that want no state fill their slots as others do") {
-  ModelOptions options = tiny_options();
-  options.bundle = std::filesystem::path(EC_FIXTURES) / "format2.bundle";
-  // The states of a chain's last two rows, and that of a row which a second pass adds.
-  const auto states = [&](size_t stateless_rows) {
-    Workspace workspace(options);
-    const size_t width = workspace.head.table().width();
-    std::vector<Slot> path = {0};
-    const auto read = [&](size_t rows, size_t stateless) {
-      Pass pass{.embeddings = Wiped<float>(rows * width), .paths = {}, .stateless_rows = stateless};
-      for (size_t row = 0; row < rows; ++row) {
-        path.push_back(static_cast<Slot>(path.size()));
-        pass.paths.push_back(path);
-        workspace.head.table().embed(5 + path.back(),
-                                     std::span(pass.embeddings).subspan(row * width));
-      }
-      std::vector<float> hidden(rows * width);
-      REQUIRE(workspace.executor->run(pass, hidden));
-      hidden.erase(hidden.begin(),
-                   hidden.end() - static_cast<ptrdiff_t>(std::min<size_t>(rows, 2) * width));
-      return hidden;
-    };
-    return std::array{read(9, stateless_rows), read(1, 0)};
-  };
-  const auto expected = states(0);
-  CHECK(states(7) == expected);
-  CHECK(states(9)[1] == expected[1]);
 }
 
 TEST_CASE("a pass gets as many rows as its time allows") {
@@ -126,6 +80,17 @@ TEST_CASE_FIXTURE(Grove, "a full tree wipes what was used longest ago") {
   CHECK(ledger.filled.size() == tree.size());
   CHECK(has(Tokens(30, 1)));
   CHECK(has(Tokens(30, 100)));
+  CHECK_FALSE(has({2}));
+}
+
+TEST_CASE_FIXTURE(Grove, "what is read in the background goes before what is in use") {
+  read(1, Tokens(30, 1));
+  for (Token first = 2; first <= 100; ++first) {
+    tree.begin_use(first, true);
+    const MissingNodes gap{Tree::kRoot, Tokens(30, first)};
+    tree.grow({&gap, 1}, gap.chain.size());
+  }
+  CHECK(has(Tokens(30, 1)));
   CHECK_FALSE(has({2}));
 }
 

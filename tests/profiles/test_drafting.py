@@ -12,7 +12,7 @@ from support import PROSE, wait_for_hashes
 pytestmark = pytest.mark.real
 
 FORM = (
-    "Attached is the draft agreement for {}, which legal has reviewed and found to be in good "
+    "Attached is the draft agreement for {}, which legal has vetted twice and deemed to be in good "
     "order for signature by both parties."
 )
 
@@ -40,7 +40,13 @@ def complete(profile, speculate, texts):
 
 def test_keys_find_a_passage_that_text_cannot(profile):
     typed = FORM.format("Granite").partition("Granite")
-    ends = ["", "Granite", "Granite,", "Granite, which", "Granite, which legal has reviewed and"]
+    ends = [
+        "",
+        "Granite",
+        "Granite,",
+        "Granite, which",
+        "Granite, which legal has vetted twice and",
+    ]
     texts = [typed[0] + end for end in ends]
     (plain, off), (by_text, text), (by_key, keys) = (
         complete(profile, speculate, texts) for speculate in (False, "text", True)

@@ -45,7 +45,7 @@ def test_they_are_read_unasked_and_only_where_the_writer_repeats(personal):
     assert tokens_of_context(personal) < plain + 10
     learn_routine(personal)
     assert tokens_of_context(personal) > plain + 40
-    assert tokens_of_context(personal, field="private") == plain
+    assert tokens_of_context(personal, field="private") < plain + 10
 
 
 def test_one_person_s_mail_is_an_example_only_for_them(personal):

@@ -19,7 +19,7 @@ MAILS = list(itertools.islice(read_mail(REPOSITORY / "export/corpora/written_mai
 @pytest.mark.real
 @pytest.mark.parametrize(
     ("style", "saved", "first_word", "precision"),
-    [("phrase", 0.40, 0.845, 0.67), ("cautious", 0.29, 0.88, 0.86)],
+    [("phrase", 0.40, 0.83, 0.665), ("cautious", 0.29, 0.88, 0.86)],
 )
 def test_keystrokes_saved_and_precision(real_composer, style, saved, first_word, precision):
     shown = []

@@ -23,13 +23,11 @@ void require(bool holds, const char* message) {
 }
 
 // Reads `tokens` in one pass. They follow the first token and the `past` tokens read before.
-Wiped<float> read(Workspace& workspace, const Tokens& tokens, size_t past, size_t stateless_rows) {
+Wiped<float> read(Workspace& workspace, const Tokens& tokens, size_t past) {
   const Shape& shape = workspace.model->bundle.shape();
   require(!tokens.empty() && past + tokens.size() + 2 < std::min(shape.positions, kSlots),
           "The tokens do not fit the model's positions.");
-  Pass pass{.embeddings = Wiped<float>(tokens.size() * shape.hidden),
-            .paths = {},
-            .stateless_rows = stateless_rows};
+  Pass pass{.embeddings = Wiped<float>(tokens.size() * shape.hidden), .paths = {}};
   for (size_t row = 0; row < tokens.size(); ++row) {
     require(tokens[row] < shape.tokens, "A token is not in the vocabulary.");
     workspace.head.table().embed(tokens[row],
@@ -42,11 +40,9 @@ Wiped<float> read(Workspace& workspace, const Tokens& tokens, size_t past, size_
   return hidden;
 }
 
-Floats hidden_states(Workspace& workspace, const Tokens& tokens, size_t past, size_t first) {
-  require(first <= tokens.size(), "The first state is past the tokens.");
-  const Wiped<float> hidden = read(workspace, tokens, past, first);
-  const size_t width = workspace.model->bundle.shape().hidden;
-  return Floats({tokens.size() - first, width}, hidden.data() + first * width);
+Floats hidden_states(Workspace& workspace, const Tokens& tokens, size_t past) {
+  const Wiped<float> hidden = read(workspace, tokens, past);
+  return Floats({tokens.size(), workspace.model->bundle.shape().hidden}, hidden.data());
 }
 
 State state_of(const Workspace& workspace, const Floats& hidden) {
@@ -133,8 +129,7 @@ void bind_model(py::module_& module) {
       .def(py::init<const ModelOptions&>())
       .def("encode", [](const Workspace& workspace,
                         std::string_view text) { return workspace.model->tokenizer.encode(text); })
-      .def("hidden_states", hidden_states, py::arg("tokens"), py::arg("past") = 0,
-           py::arg("first") = 0)
+      .def("hidden_states", hidden_states, py::arg("tokens"), py::arg("past") = 0)
       .def("encode_context",
            [](const Workspace& workspace, std::string_view subject, std::string_view previous,
               std::string_view to, std::string_view sender) {
@@ -142,7 +137,6 @@ void bind_model(py::module_& module) {
            })
       .def("device",
            [](const Workspace& workspace) { return device_tuple(workspace.executor->device()); })
-      .def("free_rows", [](const Workspace& workspace) { return workspace.executor->free_rows(); })
       .def("logits", logits)
       .def("scores", scores, py::arg("hidden"), py::arg("prefix") = "");
 }

@@ -98,11 +98,18 @@ std::shared_ptr<Job> JobQueue::most_urgent() const {
     if (job->awaits_memory) continue;
     if (!best || rank(*job) >= rank(*best)) best = job;
     if (job->is_answered) continue;
-    if (!job->was_tried) return job;
+    // In another field, the first try can wait unless somebody does.
+    if (!job->was_tried && (job->is_awaited() || job->draft == jobs_.back()->draft)) return job;
     if (!oldest_overdue && (job->is_late() || (job->is_awaited() && job->created <= overdue)))
       oldest_overdue = job;
   }
   return oldest_overdue ? oldest_overdue : best;
+}
+
+bool JobQueue::has_awaited() const {
+  return std::ranges::any_of(jobs_, [](const auto& job) {
+    return !job->is_answered && !job->awaits_memory && (job->is_awaited() || job->is_late());
+  });
 }
 
 void JobQueue::resume(const DraftState& draft) {

@@ -24,6 +24,8 @@ class JobQueue {
   // for another, or a correction is late. Then come the newest first words, tails, and work whose
   // deadline has passed.
   std::shared_ptr<Job> most_urgent() const;
+  // Whether somebody waits for a job that can be served.
+  bool has_awaited() const;
 
   // The draft's jobs that awaited its memory get the one that it now has.
   void resume(const DraftState& draft);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/platform.h"
+#include "base/start_thread.h"
 
 namespace ec {
 
@@ -16,9 +17,9 @@ Scheduler::Scheduler(std::shared_ptr<Workspace> workspace, std::shared_ptr<Profi
       model_(workspace->model),
       workspace_(std::move(workspace)),
       profile_(std::move(profile)),
-      worker_(has_worker ? std::thread(&Scheduler::work, this) : std::thread()) {
+      worker_(has_worker ? start_thread([this] { work(); }) : std::thread()) {
   try {
-    if (has_worker_ && profile_) keeper_ = std::thread(&Scheduler::keep, this);
+    if (has_worker_ && profile_) keeper_ = start_thread([this] { keep(); });
   } catch (...) {
     close();
     throw;
@@ -117,13 +118,16 @@ void Scheduler::read_examples(const std::shared_ptr<DraftState>& draft) {
 void Scheduler::submit(const std::shared_ptr<Job>& job) {
   // Another question about the same text is no new key, and a correction comes just before one.
   const bool is_same_key =
-      look_ahead_task_ &&
+      has_look_ahead() &&
       (look_ahead_task_->is_for(*job) ||
        (look_ahead_task_->draft == job->draft && job->query.goal.is_correction()));
-  if (!is_same_key) stop_looking_ahead();
-  // A pass that nobody waits for gives way to a key in another session.
-  const bool is_busy_elsewhere = busy_for_ != nullptr && busy_for_ != job->draft.get();
-  if (job->revision != 0 && is_busy_elsewhere && !is_awaited_) stop_ = true;
+  if (!is_same_key) {
+    if (look_ahead_task_) look_ahead_task_->is_finished = true;
+    if (is_looking_ahead_) stop_ = true;
+  }
+  // A pass that nobody waits for gives way to a key in another field.
+  if (busy_for_ != nullptr && busy_for_ != job->draft.get() && !is_awaited_) stop_ = true;
+  in_use_ = job->draft->id;
   postpone_hashing();
   queue_.make_room(drafts_.size());
   queue_.add(job);

@@ -23,7 +23,8 @@ namespace ec {
 // One worker thread that owns the workspace, and the queue in front of it.
 //
 // In order, the worker wipes what was closed, serves calls, reads contexts and examples, looks
-// ahead, and hashes the profile's mail. It holds the mutex only between steps, and a step is at
+// ahead, and hashes the profile's mail. But what nobody waits for in another field than the one in
+// use comes after looking ahead. It holds the mutex only between steps, and a step is at
 // most one short pass. Where there is no worker, the host's `step` and the calls that wait take its
 // steps.
 //
@@ -53,7 +54,7 @@ class Scheduler {
   Device device() const { return workspace_->executor->device(); }
   void add_draft(const std::shared_ptr<DraftState>& draft);
   void set_looks_ahead(bool looks_ahead);
-  bool has_look_ahead() const { return look_ahead_task_.has_value(); }
+  bool has_look_ahead() const { return look_ahead_task_ && !look_ahead_task_->is_finished; }
   std::shared_ptr<const Keyboard>& keyboard() { return keyboard_; }
   Refusals& refusals() { return refusals_; }
   // Also those that open drafts have inherited.
@@ -107,6 +108,8 @@ class Scheduler {
     std::array<std::shared_ptr<LookAhead>, 2> parts;  // of the ghost text, and of the bar
     Clock::time_point start;
     bool has_run = false;
+    // It is kept after its end, since the next key may take over the search that was begun for it.
+    bool is_finished = false;
 
     bool is_for(const Job& job) const;
   };
@@ -121,6 +124,7 @@ class Scheduler {
   void await_progress(Lock& lock, std::optional<Clock::time_point> deadline = {});
   void wipe_nodes(Lock& lock, Workspace& workspace);
   void serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Job>& job);
+  const std::shared_ptr<DraftState>& next_unread() const;
   void read_next_context(Lock& lock, Workspace& workspace);
   void plan_look_ahead(const Job& job, std::shared_ptr<LookAhead> part);
   void look_ahead(Lock& lock, Workspace& workspace);
@@ -158,6 +162,7 @@ class Scheduler {
   std::optional<LookAheadTask> look_ahead_task_;
   bool looks_ahead_ = true;
   Owner last_owner_ = 0;
+  Owner in_use_ = 0;  // the draft that was last asked
 
   std::vector<Owner> to_release_;
   bool must_trim_ = false;

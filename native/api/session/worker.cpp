@@ -6,6 +6,7 @@
 #include "api/session/spelling.h"
 #include "base/fork_fence.h"
 #include "base/hash.h"
+#include "judge/search/spare_rows.h"
 
 namespace ec {
 namespace {
@@ -30,8 +31,8 @@ void count_work(Workspace& workspace, Stats& stats) {
 }
 
 // A call with no deadline waits for the examples, so that its answer never depends on the pace.
-std::shared_ptr<Completion> start(Workspace& workspace, Job& job, bool& lacks_examples) {
-  if (!job.briefing) return make_wiped<Completion>(workspace, job.query);
+Query briefed(Workspace& workspace, Job& job, bool& lacks_examples) {
+  if (!job.briefing) return job.query;
   const Model& model = *workspace.model;
   const bool wants_examples = Briefing::wants_examples(job.query);
   if (wants_examples && !job.was_early && (job.revision != 0 || job.deadline)) {
@@ -39,8 +40,12 @@ std::shared_ptr<Completion> start(Workspace& workspace, Job& job, bool& lacks_ex
     lacks_examples = longer->tokens.size() > job.query.context->tokens.size() &&
                      !workspace.tree.walk(Tree::kRoot, longer->tokens).chain.empty();
   }
-  return make_wiped<Completion>(
-      workspace, job.briefing->applied(model, job.query, wants_examples && !lacks_examples));
+  return job.briefing->applied(model, job.query, wants_examples && !lacks_examples);
+}
+
+std::shared_ptr<Completion> start(Workspace& workspace, Query query, LookAhead* foresight) {
+  std::shared_ptr<Completion> begun = foresight != nullptr ? foresight->take(query) : nullptr;
+  return begun ? begun : make_wiped<Completion>(workspace, std::move(query));
 }
 
 void keep_lacking(const Tree& tree, Job& job, const std::vector<MissingNodes>& missing) {
@@ -79,18 +84,21 @@ std::optional<Clock::time_point> Scheduler::step(Lock& lock) {
   Workspace& workspace = *workspace_;
   stop_ = false;
   is_awaited_ = false;
+  const auto job = queue_.most_urgent();
+  // Looking ahead in the field in use goes before all that nobody waits for in another.
+  const bool is_pressing = job && (job->draft->id == in_use_ || queue_.has_awaited());
   if (wipes_done_ < wipes_asked_) {
     wipe_nodes(lock, workspace);
-  } else if (const auto job = queue_.most_urgent()) {
+  } else if (job && (is_pressing || !has_look_ahead())) {
     serve(lock, workspace, job);
-  } else if (!unread_.empty()) {
+  } else if (!unread_.empty() && (!has_look_ahead() || next_unread()->id == in_use_)) {
     read_next_context(lock, workspace);
-  } else if (!look_ahead_task_ && !has_mail_to_hash()) {
+  } else if (!has_look_ahead() && !has_mail_to_hash()) {
     return std::nullopt;
-  } else if (const auto start = look_ahead_task_ ? look_ahead_task_->start : idle_from_;
+  } else if (const auto start = has_look_ahead() ? look_ahead_task_->start : idle_from_;
              start > Clock::now()) {
     return start;
-  } else if (look_ahead_task_) {
+  } else if (has_look_ahead()) {
     look_ahead(lock, workspace);
   } else {
     hash_mail(lock, workspace);
@@ -154,8 +162,9 @@ bool Scheduler::run_pass(Lock& lock, Workspace& workspace, DraftState& draft,
   failure = run_step(lock, workspace, draft, [&] {
     if (briefing)
       workspace.speculator.add_speculative_nodes(workspace, *briefing->memory(), missing);
+    fill_spare_rows(workspace, workspace.executor->row_cost(), missing, alternatives);
     const auto start = Clock::now();
-    rows = workspace.tree.grow(missing, budget_.rows(), &stop_, alternatives);
+    rows = workspace.tree.grow(missing, budget_.rows(), &stop_);
     budget_.record(rows, Clock::now() - start);
   });
   draft.stats.passes += rows > 0 ? 1 : 0;
@@ -165,24 +174,30 @@ bool Scheduler::run_pass(Lock& lock, Workspace& workspace, DraftState& draft,
 
 void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Job>& job) {
   Outcome outcome;
+  std::vector<MissingNodes> alternatives;
   bool is_done = false, is_early = job->is_early;
   std::shared_ptr<LookAhead> next;
   std::shared_ptr<const Bar> bar;
+  const std::shared_ptr<LookAhead> foresight =
+      look_ahead_task_ && look_ahead_task_->draft == job->draft ? look_ahead_task_->parts[0]
+                                                                : nullptr;
   const bool keeps_bar =
       job->draft->uses_profile && job->revision == 0 && job->query.goal.candidates > 0;
   const std::exception_ptr memory_failure = std::exchange(job->draft->memory_failure, nullptr);
   const auto beside = queue_.jobs_beside(*job);
   is_awaited_ = job->is_awaited();
-  workspace.tree.begin_use(job->draft->id);
+  workspace.tree.begin_use(job->draft->id, job->draft->id != in_use_);
   std::exception_ptr failure = run_step(lock, workspace, *job->draft, [&] {
     if (memory_failure) std::rethrow_exception(memory_failure);
-    if (!job->completion) job->completion = start(workspace, *job, is_early);
+    if (!job->completion)
+      job->completion = start(workspace, briefed(workspace, *job, is_early), foresight.get());
     Completion& completion = *job->completion;
     outcome = completion.run();
     // Only a session shows a first word by itself.
     if (job->revision == 0 && outcome.missing.empty() && !completion.is_done()) {
       outcome = completion.run();
     }
+    if (!outcome.missing.empty()) alternatives = completion.alternatives();
     // Look-ahead needs the normalised spelling, and a failure must not leave that in the answer.
     const Suggestions found = std::exchange(outcome.best, {});
     Suggestions best = found;
@@ -221,7 +236,7 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
   }
   // Every new call is first tried against the tree as it is.
   if (queue_.most_urgent() == job &&
-      run_pass(lock, workspace, *job->draft, outcome.missing, failure, outcome.alternatives)) {
+      run_pass(lock, workspace, *job->draft, outcome.missing, failure, alternatives)) {
     queue_.retry_corrections(*job);
   }
   if (!is_done && !failure) return;
@@ -245,11 +260,11 @@ void Scheduler::serve(Lock& lock, Workspace& workspace, const std::shared_ptr<Jo
 }
 
 bool Scheduler::LookAheadTask::is_for(const Job& job) const {
-  return draft == job.draft && text_hash == hash_bytes(job.query.typed);
+  return !is_finished && draft == job.draft && text_hash == hash_bytes(job.query.typed);
 }
 
 void Scheduler::plan_look_ahead(const Job& job, std::shared_ptr<LookAhead> part) {
-  if (job.query.goal.is_correction()) return;
+  if (job.query.goal.is_correction() || job.draft->id != in_use_) return;
   if (!look_ahead_task_ || !look_ahead_task_->is_for(job)) {
     look_ahead_task_ = {job.draft, hash_bytes(job.query.typed), {}, {}};
   }
@@ -257,15 +272,20 @@ void Scheduler::plan_look_ahead(const Job& job, std::shared_ptr<LookAhead> part)
   look_ahead_task_->start = Clock::now() + kPauseBeforeLookAhead;
 }
 
+const std::shared_ptr<DraftState>& Scheduler::next_unread() const {
+  const auto in_use = std::ranges::find(unread_, in_use_, &DraftState::id);
+  return in_use != unread_.end() ? *in_use : unread_.back();
+}
+
 // A failure here or in look-ahead has nobody to go to. The next call will meet it again.
 void Scheduler::read_next_context(Lock& lock, Workspace& workspace) {
-  const std::shared_ptr<DraftState> draft = unread_.back();
+  const std::shared_ptr<DraftState> draft = next_unread();
   const std::shared_ptr<const Context> context = draft->context;
   const std::shared_ptr<Briefing> briefing = draft->briefing;
   const bool wants_examples = draft->lacks_examples();
   bool is_for_examples = false;
   std::vector<MissingNodes> missing;
-  workspace.tree.begin_use(draft->id);
+  workspace.tree.begin_use(draft->id, draft->id != in_use_);
   std::exception_ptr failure = run_step(lock, workspace, *draft, [&] {
     MissingNodes gap = workspace.tree.walk(Tree::kRoot, context->tokens);
     is_for_examples = wants_examples && gap.chain.empty();
@@ -285,24 +305,26 @@ void Scheduler::read_next_context(Lock& lock, Workspace& workspace) {
 
 void Scheduler::look_ahead(Lock& lock, Workspace& workspace) {
   const LookAheadTask task = *look_ahead_task_;
-  std::vector<MissingNodes> missing;
+  std::vector<MissingNodes> missing, alternatives;
   is_looking_ahead_ = true;
   workspace.tree.begin_use(task.draft->id);
   std::exception_ptr failure = run_step(lock, workspace, *task.draft, [&] {
     for (const std::shared_ptr<LookAhead>& part : task.parts) {
       if (!part || stop_) continue;
-      for (MissingNodes& gap : part->next_missing(stop_)) {
+      PassPlan plan = part->next_pass(stop_);
+      for (MissingNodes& gap : plan.alternatives) alternatives.push_back(std::move(gap));
+      for (MissingNodes& gap : plan.missing) {
         if (std::ranges::find(missing, gap) == missing.end()) missing.push_back(std::move(gap));
       }
       // Ghost text needs most of what a bar does. Beside it, a bar starts only a key's first pass.
       if (missing.empty() && task.has_run) break;
     }
   });
-  if (run_pass(lock, workspace, *task.draft, missing, failure)) {
+  if (run_pass(lock, workspace, *task.draft, missing, failure, alternatives)) {
     ++task.draft->stats.look_ahead_passes;
     if (look_ahead_task_) look_ahead_task_->has_run = true;
-  } else {
-    look_ahead_task_.reset();
+  } else if (look_ahead_task_) {
+    look_ahead_task_->is_finished = true;
   }
   is_looking_ahead_ = false;
 }

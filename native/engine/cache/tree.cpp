@@ -12,13 +12,16 @@ Tree::Tree(Backend& backend, const VocabularyTable& table, size_t slots)
   for (auto node = static_cast<NodeId>(slots - 1); node != kRoot; --node) free_.push_back(node);
 }
 
-void Tree::begin_use(Owner owner) {
+void Tree::begin_use(Owner owner, bool is_in_background) {
+  // In uses. Reading a context takes under ten.
+  constexpr uint64_t kLead = 1000;
   owner_ = owner;
-  ++use_;
+  standing_ = ++use_ + (is_in_background ? 0 : kLead);
 }
 
 void Tree::touch(Node& node) const {
   node.last_use = use_;
+  node.standing = std::max(node.standing, standing_);
   if (std::ranges::find(node.owners, owner_) == node.owners.end()) node.owners.push_back(owner_);
 }
 
@@ -106,7 +109,7 @@ void Tree::make_room(size_t count) {
   // A node is reached through its ancestors, so it is never more recent than they are.
   auto unused = nodes_where([&](const Node& node) { return node.last_use != use_; });
   std::ranges::sort(unused, {},
-                    [&](NodeId id) { return std::pair(nodes_[id].last_use, ~nodes_[id].depth); });
+                    [&](NodeId id) { return std::pair(nodes_[id].standing, ~nodes_[id].depth); });
   remove(unused.first(std::min(unused.size(), count + nodes_.size() / 16)));
   if (free_.size() < count) throw std::logic_error("one search filled the token tree");
 }
@@ -131,14 +134,13 @@ void Tree::add_chains(std::span<const MissingNodes> missing, size_t most_rows,
 }
 
 size_t Tree::grow(std::span<const MissingNodes> missing, size_t most_rows,
-                  const std::atomic<bool>* stop, std::span<const MissingNodes> alternatives) {
+                  const std::atomic<bool>* stop) {
   make_room(most_rows);
   const size_t width = table_.width();
   std::vector<NodeId> added;
   added.reserve(most_rows);
   try {
     add_chains(missing, most_rows, added);
-    if (!added.empty()) add_chains(alternatives, std::min(most_rows, backend_.free_rows()), added);
     Pass pass{.embeddings = Wiped<float>(added.size() * width), .paths = {}, .stop = stop};
     for (size_t row = 0; row < added.size(); ++row) {
       table_.embed(nodes_[added[row]].token,

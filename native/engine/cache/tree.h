@@ -22,7 +22,11 @@ struct MissingNodes {
   NodeId parent;
   Tokens chain;
   size_t speculative = 0;  // how many at its end nobody has asked for yet
-  bool operator==(const MissingNodes&) const = default;
+  double chance = 1;       // that the writer's text goes this way
+
+  bool operator==(const MissingNodes& other) const {
+    return parent == other.parent && chain == other.chain;
+  }
 };
 
 struct SpeculationCounts {
@@ -40,7 +44,8 @@ class Tree {
 
   Tree(Backend& backend, const VocabularyTable& table, size_t slots = kSlots);
 
-  void begin_use(Owner owner);
+  // What is used in the background stays for a shorter time.
+  void begin_use(Owner owner, bool is_in_background = false);
 
   std::optional<NodeId> child(NodeId parent, Token token);
   // Follows `tokens` as far as there are nodes; the chain is what is left.
@@ -52,10 +57,9 @@ class Tree {
   size_t depth(NodeId node) const { return nodes_[node].depth; }
 
   // One pass over the first `most_rows` missing nodes. Returns how many there were, or 0 if the
-  // pass was stopped. `alternatives` fill the rows that cost nothing, if any are left.
+  // pass was stopped.
   size_t grow(std::span<const MissingNodes> missing, size_t most_rows,
-              const std::atomic<bool>* stop = nullptr,
-              std::span<const MissingNodes> alternatives = {});
+              const std::atomic<bool>* stop = nullptr);
 
   // Since the last call: the speculative nodes that were computed, and those that came to be used.
   SpeculationCounts take_speculation_counts() { return std::exchange(speculation_, {}); }
@@ -75,6 +79,7 @@ class Tree {
     uint32_t depth = 0;  // 0 for a free node, too
     bool is_unused_speculation = false;
     uint64_t last_use = 0;
+    uint64_t standing = 0;      // the lowest goes first
     std::vector<Owner> owners;  // an owner of a node owns its ancestors
     Distribution distribution;
   };
@@ -97,6 +102,7 @@ class Tree {
   std::vector<NodeId> found_;
   Owner owner_ = 0;
   uint64_t use_ = 0;
+  uint64_t standing_ = 0;
   SpeculationCounts speculation_;
 };
 

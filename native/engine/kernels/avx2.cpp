@@ -13,7 +13,6 @@ struct Avx2 {
   using Vec = __m256;
   static constexpr size_t kLanes = 8;
   static constexpr size_t kNibbleRows = 4;
-  static constexpr size_t kFreeNibbleRows = 1;
 
   static Vec splat(float value) { return _mm256_set1_ps(value); }
   static Vec load(const float* from) { return _mm256_loadu_ps(from); }
@@ -68,7 +67,8 @@ struct Avx2 {
 
 }  // namespace
 
-const Kernels kAvx2Kernels = Generic<Avx2>::table("avx2", 1, avx2::multiply_panel, avx2::arrange);
-const Kernels kAvxVnniKernels = Generic<Avx2>::table("avx_vnni", 3, avx_vnni::multiply_panel);
+const Kernels kAvx2Kernels =
+    Generic<Avx2>::table("avx2", 0.2F, avx2::multiply_panel, avx2::arrange);
+const Kernels kAvxVnniKernels = Generic<Avx2>::table("avx_vnni", 0.09F, avx_vnni::multiply_panel);
 
 }  // namespace ec

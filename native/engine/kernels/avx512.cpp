@@ -16,7 +16,6 @@ struct Avx512 {
   static constexpr size_t kLanes = 16;
   static constexpr size_t kTileRows = 6;
   static constexpr size_t kNibbleRows = 4;  // with more, no total would stay in a register
-  static constexpr size_t kFreeNibbleRows = 4;
   static constexpr size_t kVecs = kPanel / kLanes;
 
   static Vec splat(float value) { return _mm512_set1_ps(value); }
@@ -207,6 +206,6 @@ struct Avx512 {
 
 }  // namespace
 
-const Kernels kAvx512Kernels = Generic<Avx512>::table("avx512", 6);
+const Kernels kAvx512Kernels = Generic<Avx512>::table("avx512", 0.05F);
 
 }  // namespace ec

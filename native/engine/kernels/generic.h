@@ -9,7 +9,6 @@
 //   dot_row, dot_nibble_row, prefetch
 //   kTileRows, multiply_tile<Rows>, unless it gives `table` a whole product of its own
 //   kNibbleRows, multiply_nibble_tile<Rows>
-//   kFreeNibbleRows, if they are not as many as its free rows
 //   load_first, store_first, if it can mask a vector's last lanes
 //   kSumsByQuarters, sum_to_quarters, sum_quarters: store_sums in two steps, if it has 16 lanes
 #pragma once
@@ -523,32 +522,13 @@ struct Generic {
     }
   }
 
-  static constexpr Kernels table(const char* name, size_t free_rows,
+  static constexpr Kernels table(const char* name, float row_cost,
                                  decltype(Kernels::multiply_panel) multiply = multiply_panel,
                                  decltype(Kernels::arrange) arrange = nullptr) {
-    size_t free_nibble_rows = free_rows;
-    if constexpr (requires { Set::kFreeNibbleRows; }) free_nibble_rows = Set::kFreeNibbleRows;
-    return {name,
-            free_rows,
-            free_nibble_rows,
-            arrange,
-            multiply,
-            split_blocks,
-            multiply_nibble_panel,
-            dot_rows,
-            dot_nibbles,
-            quantise,
-            dot,
-            add,
-            rotate,
-            gate,
-            largest,
-            find_above,
-            exponentiate,
-            to_half,
-            attend,
-            distances,
-            fetch};
+    return {name,      row_cost,    arrange,    multiply,     split_blocks, multiply_nibble_panel,
+            dot_rows,  dot_nibbles, quantise,   dot,          add,          rotate,
+            gate,      largest,     find_above, exponentiate, to_half,      attend,
+            distances, fetch};
   }
 };
 

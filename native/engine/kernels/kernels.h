@@ -89,9 +89,9 @@ struct Attention {
 
 struct Kernels {
   const char* name;
-  // A pass waits for memory, so up to this many rows, one more adds under a twentieth to its time.
-  size_t free_rows;
-  size_t free_nibble_rows;  // with four-bit weights, which take less reading and more arithmetic
+  // A pass waits for memory, so one more row adds only this share to its time. Four-bit weights
+  // take less reading and more arithmetic, which doubles it.
+  float row_cost;
 
   // A set that has this needs it called on several rows, once for all the panels that they meet.
   void (*arrange)(const QuantisedRows& rows, int32_t* out);

@@ -186,9 +186,9 @@ struct Neon {
 }  // namespace
 
 #ifdef EC_NEON_DOT
-const Kernels kNeonDotKernels = Generic<Neon>::table("neon_dot", 2);
+const Kernels kNeonDotKernels = Generic<Neon>::table("neon_dot", 0.15F);
 #else
-const Kernels kNeonKernels = Generic<Neon>::table("neon", 1);
+const Kernels kNeonKernels = Generic<Neon>::table("neon", 0.4F);
 #endif
 
 }  // namespace ec

@@ -90,6 +90,6 @@ struct Simd128 {
 }  // namespace
 
 const Kernels kSimd128Kernels =
-    Generic<Simd128>::table("simd128", 1, simd128::multiply_panel<simd128::multiply_block>);
+    Generic<Simd128>::table("simd128", 0.6F, simd128::multiply_panel<simd128::multiply_block>);
 
 }  // namespace ec

@@ -25,8 +25,6 @@ struct Pass {
   // For each row, the slots from 0 down to its own. Each is filled already, or by an earlier row.
   std::vector<std::vector<Slot>> paths;
   const std::atomic<bool>* stop = nullptr;
-  // So many of the first rows only fill their slots. A backend need not write their states.
-  size_t stateless_rows = 0;
 
   size_t rows() const { return paths.size(); }
   bool is_stopped() const { return stop != nullptr && stop->load(std::memory_order_relaxed); }
@@ -40,8 +38,8 @@ class Backend {
   // rubbish and the result is false.
   virtual bool run(const Pass& pass, std::span<float> hidden) = 0;
 
-  // So many rows on any paths take hardly longer than one.
-  virtual size_t free_rows() const { return 1; }
+  // The share of a pass's time that one more row adds, on any path.
+  virtual double row_cost() const { return 1; }
 
   virtual void wipe_slot(Slot slot) = 0;
   // Wipes what the last pass left in the backend's own buffers.

@@ -1,7 +1,5 @@
 #include "engine/model/builtin.h"
 
-#include <algorithm>
-#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -16,7 +14,7 @@ class Builtin final : public Executor {
   Builtin(const Bundle& bundle, const Kernels& kernels, size_t threads, std::string reason);
 
   bool run(const Pass& pass, std::span<float> hidden) override;
-  size_t free_rows() const override { return operators_.free_rows(); }
+  double row_cost() const override { return operators_.row_cost(); }
   void wipe_slot(Slot slot) override { operators_.cache().wipe_slot(slot); }
   void wipe_scratch() override {
     operators_.wipe_scratch();
@@ -93,30 +91,19 @@ std::span<float> Builtin::project(const Pass& pass, const Factors& factors,
 bool Builtin::run(const Pass& pass, std::span<float> hidden) {
   const ThreadPool::Awake awake(threads_);
   std::span<const float> stream = pass.embeddings;
-  // Past the last layer's keys and values, only the rows that want a state go on.
-  Pass wanted{.embeddings = {}, .paths = {}, .stop = pass.stop};
-  const Pass* rest = &pass;
   for (size_t index = 0; index < layers_.size(); ++index) {
     const Layer& layer = layers_[index];
     const auto qkv = project(pass, layer.qkv, stream, {}, buffers_.wide);
     if (!layer.qkv_bias.empty()) operators_.add_bias(pass, layer.qkv_bias, qkv);
     if (!layer.head_gains.empty())
       operators_.normalise_heads(pass, layer.head_gains, epsilon_, qkv);
-    if (index + 1 == layers_.size() && pass.stateless_rows > 0) {
-      std::ranges::copy(std::span(pass.paths).subspan(pass.stateless_rows),
-                        std::back_inserter(wanted.paths));
-      hidden = hidden.last(hidden.size() / pass.rows() * wanted.rows());
-      stream = stream.last(hidden.size());
-      rest = &wanted;
-    }
-    const auto attended = at_least(buffers_.attended, rest->rows() * operators_.query_width(index));
+    const auto attended = at_least(buffers_.attended, pass.rows() * operators_.query_width(index));
     operators_.attend(pass, index, qkv, rope_, attended, threads_);
-    if (rest->rows() == 0) return !pass.is_stopped();
-    stream = project(*rest, layer.output, attended, stream, buffers_.after_attention);
-    const auto gate_up = project(*rest, layer.gate_up, stream, {}, buffers_.wide);
-    stream = project(*rest, layer.down, gate_up, stream, buffers_.stream);
+    stream = project(pass, layer.output, attended, stream, buffers_.after_attention);
+    const auto gate_up = project(pass, layer.gate_up, stream, {}, buffers_.wide);
+    stream = project(pass, layer.down, gate_up, stream, buffers_.stream);
   }
-  operators_.final_norm(*rest, stream, final_matrix_, epsilon_, hidden);
+  operators_.final_norm(pass, stream, final_matrix_, epsilon_, hidden);
   return !pass.is_stopped();
 }
 

@@ -42,7 +42,7 @@ void for_each_panel(const Projection& projection, size_t panel_bytes, Threads& t
 Operators::Operators(const Bundle& bundle, const Kernels& kernels)
     : kernels_(kernels),
       shape_(bundle.shape()),
-      free_rows_(has_four_bits(bundle) ? kernels.free_nibble_rows : kernels.free_rows),
+      row_cost_(kernels.row_cost * (has_four_bits(bundle) ? 2.0 : 1.0)),
       cache_(shape_) {
   const size_t width = shape_.kv_width();
   const auto first = bundle.table<float>("first_kv", shape_.layers * width);
@@ -192,10 +192,10 @@ float* Operators::rope_and_store(const Pass& pass, size_t layer, std::span<const
 void Operators::attend(const Pass& pass, size_t layer, std::span<const float> qkv,
                        const RopeTables& rope, std::span<float> out, Threads& threads) {
   if (pass.is_stopped()) return;
-  const size_t rows = out.size() / query_width(layer), skipped = pass.rows() - rows;
+  const size_t rows = pass.rows();
   const size_t head_size = shape_.head_size, group = shape_.heads / shape_.kv_heads;
   const size_t kv_heads = shape_.groups[layer];
-  float* queries = rope_and_store(pass, layer, qkv, rope) + skipped * query_width(layer);
+  float* queries = rope_and_store(pass, layer, qkv, rope);
   streams_.resize(threads.count());
   const size_t room = group * in_whole_panels(shape_.positions);
   float* scores = at_least(scratch_.scores, threads.count() * room).data();
@@ -205,7 +205,7 @@ void Operators::attend(const Pass& pass, size_t layer, std::span<const float> qk
       const size_t kv_head = task / rows, r = task % rows;
       const size_t first = (r * kv_heads + kv_head) * group * head_size;
       const uint16_t* keys = cache_.at(layer, 0) + kv_head * head_size;
-      const std::vector<Slot>& path = pass.paths[skipped + r];
+      const std::vector<Slot>& path = pass.paths[r];
       const bool is_cold = r < threads.count();
       kernels_.attend(
           {.queries = queries + first,

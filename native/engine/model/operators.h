@@ -49,7 +49,7 @@ class Operators {
   // RMSNorm on each row's first heads, of which `gains` has one for each.
   void normalise_heads(const Pass& pass, std::span<const float> gains, float epsilon,
                        std::span<float> rows) const;
-  // It also stores the rows' keys and values in their slots. `out` may be for the last rows only.
+  // It also stores the rows' keys and values in their slots.
   void attend(const Pass& pass, size_t layer, std::span<const float> qkv, const RopeTables& rope,
               std::span<float> out, Threads& threads);
   // RMSNorm, and then a product with the float matrix.
@@ -58,7 +58,7 @@ class Operators {
 
   // Of attention's output.
   size_t query_width(size_t layer) const;
-  size_t free_rows() const { return free_rows_; }
+  double row_cost() const { return row_cost_; }
   SlotPool<uint16_t>& cache() { return cache_; }
   void wipe_scratch() { scratch_ = {}; }
 
@@ -76,7 +76,7 @@ class Operators {
 
   const Kernels& kernels_;
   Shape shape_;
-  size_t free_rows_;
+  double row_cost_;
   SlotPool<uint16_t> cache_;
   std::vector<WeightStream> streams_;  // one for each thread
 

@@ -24,7 +24,7 @@ class Engine final : public Executor {
          std::string_view cpu_provider, OpenBackend spare = {});
 
   bool run(const Pass& pass, std::span<float> hidden) override;
-  size_t free_rows() const override { return backend_->free_rows(); }
+  double row_cost() const override { return backend_->row_cost(); }
   void wipe_slot(Slot slot) override;
   void wipe_scratch() override;
   void release_memory() override;

@@ -14,7 +14,7 @@ class TreeBackend final : public Backend {
               size_t threads);
 
   bool run(const Pass& pass, std::span<float> hidden) override;
-  size_t free_rows() const override { return operators_.free_rows(); }
+  double row_cost() const override { return operators_.row_cost(); }
   void wipe_slot(Slot slot) override { operators_.cache().wipe_slot(slot); }
   void wipe_scratch() override { operators_.wipe_scratch(); }
   void release_memory() override { operators_.cache().release_all_but_first(); }

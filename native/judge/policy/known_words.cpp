@@ -28,7 +28,12 @@ struct Sample {
 
   // Names are left out, since any language has them.
   void add(const Lexicon& lexicon, std::string_view text) {
-    for (const Word& place : find_words(text)) {
+    const Wiped<Word> places = find_words(text);
+    auto left = static_cast<double>(places.size());
+    for (const Word& place : places) {
+      // The rest could all be foreign, and still not outweigh these.
+      if (words >= kFewWords && 2 * foreign + left <= words) return;
+      left -= 1;
       const std::string_view word = place.in(text);
       if (!is_letter(character_at(word, 0).code)) continue;
       const auto entry = lexicon.find(word);

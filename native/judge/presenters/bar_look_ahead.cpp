@@ -46,7 +46,7 @@ std::vector<MissingNodes> missing_for_next_word(Judge& judge) {
   double chance = 0;
   const auto need = [&](MissingNodes gap, double probability) {
     if (probability < kWorthABarRow || rows + gap.chain.size() > kMostBarRows) return;
-    chance += probability;
+    chance += gap.chance = probability;
     rows += gap.chain.size();
     missing.push_back(std::move(gap));
   };

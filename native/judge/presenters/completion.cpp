@@ -5,6 +5,7 @@
 
 #include "judge/presenters/explanation.h"
 #include "judge/presenters/mid_sentence.h"
+#include "judge/search/spare_rows.h"
 
 namespace ec {
 namespace {
@@ -34,7 +35,16 @@ Completion::Completion(Workspace& workspace, Query query)
       explainer_(query.goal.explains ? make_explainer(workspace, std::move(query)) : nullptr),
       ranking_(judge_->query().goal.ranks ? make_wiped<HostRanking>(judge_->scene()) : nullptr) {}
 
+std::vector<MissingNodes> Completion::prepare() {
+  Outcome outcome = run();
+  const bool shows_start = judge_->scene().place.is_for_phrase && !outcome.best.empty();
+  if (!outcome.missing.empty() && !shows_start) return std::move(outcome.missing);
+  prepared_ = std::move(outcome.best);
+  return {};
+}
+
 Outcome Completion::run() {
+  if (prepared_) return {*std::exchange(prepared_, std::nullopt)};
   const Goal& goal = judge_->query().goal;
   if (ranking_) return ranking();
   if (goal.is_correction()) return correction();
@@ -46,6 +56,14 @@ Outcome Completion::run() {
   is_done_ = outcome.missing.empty();
   if (!is_done_) return {{}, std::move(outcome.missing)};
   return {explanation(*explainer_, judge_->scene().gate, outcome.best)};
+}
+
+std::vector<MissingNodes> Completion::alternatives() {
+  std::vector<MissingNodes> likely;
+  if (ranking_) return likely;
+  add_likely_tokens(judge_->scene(), 1, likely);
+  if (!phrases_.empty()) phrases_.front()->add_alternatives(likely);
+  return likely;
 }
 
 Outcome Completion::ranking() {

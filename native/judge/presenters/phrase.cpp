@@ -1,6 +1,9 @@
 #include "judge/presenters/phrase.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "judge/search/spare_rows.h"
 
 namespace ec {
 
@@ -34,6 +37,13 @@ std::vector<MissingNodes> Phrase::grow() {
     if (phrasing_.steps().size() <= 1) tail_.clear();
   }
   return {};
+}
+
+void Phrase::add_alternatives(std::vector<MissingNodes>& likely) const {
+  for (size_t at = 0; at < std::min(tail_.size(), phrasing_.steps().size()); ++at) {
+    if (tail_[at])
+      add_likely_tokens(tail_[at]->scene(), phrasing_.steps()[at].whole.confidence, likely);
+  }
 }
 
 // The detector may know a span only by its end. Its start is no safer for that.

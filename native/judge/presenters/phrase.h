@@ -19,6 +19,8 @@ class Phrase {
 
   // Goes on as far as the tree allows, and names the nodes that it lacks; none once it has ended.
   std::vector<MissingNodes> grow();
+  // Adds the nodes of the pieces that rival those of its tail.
+  void add_alternatives(std::vector<MissingNodes>& likely) const;
   // A later call never gives less, unless it finds private data.
   std::optional<Suggestion> shown() const;
 

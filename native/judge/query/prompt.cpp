@@ -58,9 +58,10 @@ Wiped<Cut> cuts_of(const Tokenizer& tokenizer, const ByteTrie& prefixes,
     if (!rest) continue;
     Tokens path = tokenizer.encode_piece(fragment.substr(0, at));
     const bool is_usual = std::ranges::mismatch(path, own).in1 == path.end();
+    // A space is a token alone only where no token has it with the next letter.
+    if (!is_usual && fragment.substr(0, at) == " ") continue;
     (is_usual ? usual : others).push_back({std::move(path), *rest, fragment.size() - at, is_usual});
   }
-  std::ranges::reverse(usual);
   usual.insert(usual.end(), others.begin(), others.end());
   usual.resize(std::min(usual.size(), kMostCuts));
   return usual;

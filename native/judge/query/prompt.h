@@ -24,7 +24,7 @@ enum class Capitals : uint8_t { kNone, kWord, kAll };
 // Typed text as the model sees it.
 struct Prompt {
   Tokens settled;      // no further key can change these
-  Wiped<Cut> cuts;     // likeliest first; none where the fragment is too long to be a word
+  Wiped<Cut> cuts;     // the usual first, by their paths' lengths; none if the fragment is too long
   Text fragment = {};  // what the first cut spells
   Capitals capitals = Capitals::kNone;
   Text read =

@@ -71,7 +71,7 @@ std::vector<MissingNodes> beam_search(Tree& tree, Rules& rules, Wiped<Path>& pat
       const bool needs_node = rules.needs_node(path);
       const auto node = needs_node ? tree.child(path.parent, path.token) : std::nullopt;
       if (needs_node && !node) {
-        missing.push_back({path.parent, {path.token}});
+        missing.push_back({path.parent, {path.token}, 0, path.probability});
       } else {
         rules.step(std::move(path), node, paths);
       }

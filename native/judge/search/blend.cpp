@@ -36,6 +36,12 @@ std::optional<Offers::Offer> in_this_mail(const Place& place, std::string_view b
 
 }  // namespace
 
+double SourceMasses::ending(double word_ends) const {
+  double mass = model * word_ends + ended;
+  for (const Recalled& word : recalled) mass += word.rest.empty() ? word.mass : 0;
+  return mass;
+}
+
 void Blend::add_memory(Offers& offers, NodeId node, std::string_view before,
                        std::string_view begun) {
   if (!query_.recalls() || awaits_recipient(scene_.place, before, begun)) return;
@@ -112,6 +118,7 @@ Offers Blend::offers_at(NodeId node, std::string_view before, std::string_view b
 }
 
 Blend::Opening Blend::open() {
+  if (scene_.starts_at_token && prompt_.fragment.empty()) return open_after_word();
   const Healing& healing = scene_.healing();
   Opening opening{{}, healing.probability, healing.missing};
   if (!opening.missing.empty()) return opening;
@@ -124,7 +131,6 @@ Blend::Opening Blend::open() {
 }
 
 Blend::Opening Blend::open_after_word() {
-  if (!prompt_.fragment.empty()) return open();
   MissingNodes way = find_settled(workspace_.tree, query_.context->tokens, prompt_.settled);
   if (!way.chain.empty()) return {{}, 1, {std::move(way)}};
   const double ends = std::max(arrive(way.parent, {1, {}, 1}, {}).word_ends, 1e-6);
@@ -246,13 +252,9 @@ Blend::AtNode Blend::mix(NodeId node, const SourceMasses& masses, std::string_vi
     const auto line_break = std::ranges::find(scores.next_bytes, '\n', &Scores::NextByte::byte);
     if (line_break != scores.next_bytes.end()) at_node.line_ends = line_break->share;
   }
-  at_node.ended = masses.model * at_node.word_ends + masses.ended;
+  at_node.ended = masses.ending(at_node.word_ends);
   for (const SourceMasses::Recalled& word : masses.recalled) {
-    if (word.rest.empty()) {
-      at_node.ended += word.mass;
-    } else {
-      flow.masses.recalled.push_back(word);
-    }
+    if (!word.rest.empty()) flow.masses.recalled.push_back(word);
   }
   const bool may_end_unit = last != ' ' && last != kReplacement && !is_apostrophe(last);
   if (!may_end_unit) return at_node;

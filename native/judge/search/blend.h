@@ -25,6 +25,9 @@ struct SourceMasses {
   Wiped<Recalled> recalled;
   double plain = 0;  // what the path would have with no memory
   double ended = 0;  // of the tokens in which line breaks follow the path's last mark
+
+  // Of the path, and of its word ending there, where the model gives that this chance.
+  double ending(double word_ends) const;
 };
 
 // The probability that reaches a node, to be shared among the tokens after it.
@@ -68,8 +71,6 @@ class Blend {
         known_(scene.admission.known_words()) {}
 
   Opening open();
-  // Where the typed text's last word is known to have ended. The fragment is a mark at most.
-  Opening open_after_word();
   // Those with at least this probability, likeliest first.
   Wiped<Step> steps(const Inflow& flow, double least);
   // What the names and the memory expect of the unit after `before`, which the node has read.
@@ -78,6 +79,8 @@ class Blend {
   AtNode arrive(NodeId node, const SourceMasses& masses, std::string_view text);
 
  private:
+  // Where the typed text's last word is known to have ended.
+  Opening open_after_word();
   // `whole` is all that the node has read of the draft.
   AtNode mix(NodeId node, const SourceMasses& masses, std::string_view whole);
   // Adds the memory's offers to those of the names.

@@ -32,8 +32,7 @@ std::optional<Token> without_line_breaks(const Tokenizer& tokenizer, Token token
 }
 
 double probability_of(Head& head, Distribution& distribution, Token token) {
-  const double log_mass = head.scores(distribution).log_mass;
-  return std::exp(head.table().logit(distribution.state, token) - log_mass);
+  return head.scores(distribution).share_of(head.table().logit(distribution.state, token));
 }
 
 MissingNodes find_settled(Tree& tree, const Tokens& context, const Tokens& settled) {

@@ -23,7 +23,7 @@ std::shared_ptr<const Passage> MailHasher::step(Workspace& workspace, size_t row
   // A long mail is read a window at a time, as it would be typed. No hash follows the last token.
   const auto window = rest.first(std::min(rest.size(), kWindowTokens));
   Tree& tree = workspace.tree;
-  tree.begin_use(kOwner);
+  tree.begin_use(kOwner, true);
   const MissingNodes gap = find_settled(tree, context_, Tokens(window.begin(), window.end() - 1));
   if (!gap.chain.empty()) {
     tree.grow({&gap, 1}, rows, &stop);

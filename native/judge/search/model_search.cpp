@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 #include <utility>
 
 #include "base/text/normalise.h"
@@ -15,13 +14,13 @@
 #include "judge/search/blend.h"
 #include "judge/search/reading.h"
 #include "judge/search/unspaced.h"
+#include "language/people/salutations.h"
 
 namespace ec {
 namespace {
 
 // All of these bound the work.
 constexpr double kWorthFollowing = 1e-6;
-constexpr double kLeastAlternative = 0.02;
 // However good the words that it has, the search still follows a path this likely.
 constexpr double kAlwaysFollowed = 0.25;
 // With a dictionary, tokens with this share of the floor may add up to a word that is above it.
@@ -29,6 +28,13 @@ constexpr double kWorthAdding = 0.02;
 // A stock phrase's word is followed down to this, and further once the phrase has shown that it
 // fits.
 constexpr double kLeastExpected = 0.08, kLeastSettled = 0.01;
+// The chance of a token, before any of it was typed.
+constexpr double kUnsurprising = 0.02;
+constexpr size_t kWellBegun = 3;  // bytes
+// A token is taken for a whole word if this share of the lexicon's words that start with it are.
+constexpr double kWholeWord = 0.98;
+// Where the model is asked, it gives such a word about this chance to end.
+constexpr double kUsualEnd = 0.9985;
 
 char32_t last_of(std::string_view text) { return character_before(text, text.size()).code; }
 
@@ -38,7 +44,8 @@ struct WordProgress {
   SourceMasses masses;
   // The part of its probability that is of tokens which go on beyond the text.
   double overshot = 0;
-  bool is_cut = false;  // its own token is one of those, so it has no node
+  bool is_cut = false;    // its own token is one of those, so it has no node
+  bool is_whole = false;  // its word hardly ever goes on, so it needs no node either
 };
 using WordPath = Hypothesis<WordProgress>;
 
@@ -81,6 +88,14 @@ Proposal proposal_of(const WordPath& path, const Odds& odds) {
   return proposal;
 }
 
+// Otherwise the search leaves out places where the model is hardly ever sure enough, since each
+// would cost a pass. A profile may be sure there, and so may a script without spaces.
+bool is_thorough(const Scene& scene) {
+  const Query& query = scene.query;
+  return query.follows_word || query.goal.threshold || query.recalls() ||
+         !scene.dictionary().empty();
+}
+
 // Its constraint is that tokens agree with what is typed, and spell one word that may be admitted.
 class ModelSearch {
  public:
@@ -104,14 +119,16 @@ class ModelSearch {
   static bool are_equivalent(const WordPath&, const WordPath&) { return false; }
   // Punctuation ends a word for certain.
   static bool needs_node(const WordPath& path) {
-    return !path.state.is_cut && !is_closing_punctuation(last_of(path.state.text));
+    return !path.state.is_cut && !path.state.is_whole &&
+           !is_closing_punctuation(last_of(path.state.text));
   }
   void step(const WordPath& path, std::optional<NodeId> node, Wiped<WordPath>& next);
 
  private:
-  std::vector<MissingNodes> alternatives_of(const Wiped<Inflow>& flows);
   void branch(const Inflow& flow, const WordPath& from, Wiped<WordPath>& paths);
   bool has_shape(std::string_view text, const SourceMasses& masses) const;
+  bool is_whole(std::string_view text, Token token, const SourceMasses& masses) const;
+  bool is_worth_going_on(Token token, double probability) const;
   bool is_likely(std::string_view text, double probability, double least) const;
   bool is_expected(std::string_view text) const;
   Blend::AtNode arrive(NodeId node, const WordPath& path, std::string_view whole);
@@ -131,29 +148,15 @@ class ModelSearch {
 };
 
 Found ModelSearch::run() {
-  Blend::Opening opening = scene_.starts_at_token ? blend_.open_after_word() : blend_.open();
+  Blend::Opening opening = blend_.open();
   if (!opening.missing.empty()) return {{}, std::move(opening.missing)};
   fragment_probability_ = opening.fragment;
   Wiped<WordPath> paths;
   const WordPath start{Tree::kRoot, 0, 1, {{}, INFINITY, {}}};
   for (const Inflow& flow : opening.flows) branch(flow, start, paths);
   Found found{{}, beam_search(scene_.workspace.tree, *this, paths, scene_.wanted())};
-  if (!found.missing.empty()) found.alternatives = alternatives_of(opening.flows);
   found.proposals = std::move(proposals_);
   return found;
-}
-
-std::vector<MissingNodes> ModelSearch::alternatives_of(const Wiped<Inflow>& flows) {
-  Wiped<std::tuple<double, NodeId, Token>> likely;
-  for (const Inflow& flow : flows) {
-    for (const Blend::Step& step : blend_.steps(flow, kLeastAlternative)) {
-      likely.emplace_back(step.probability, flow.node, step.token);
-    }
-  }
-  std::ranges::sort(likely, std::greater());
-  std::vector<MissingNodes> alternatives;
-  for (const auto& [probability, node, token] : likely) alternatives.push_back({node, {token}});
-  return alternatives;
 }
 
 // Adds the flow's likely tokens to a path.
@@ -178,11 +181,13 @@ void ModelSearch::branch(const Inflow& flow, const WordPath& from, Wiped<WordPat
       continue;
     }
     if (!has_shape(text, masses)) continue;
+    if (text.empty() && masses.recalled.empty() && !is_worth_going_on(token, probability)) continue;
+    const bool ends = !may_cut && is_whole(text, token, masses);
     paths.push_back({flow.node,
                      token,
                      probability,
                      {std::move(text), std::min(from.state.margin, lead), std::move(masses),
-                      is_cut ? probability : 0, is_cut}});
+                      is_cut ? probability : 0, is_cut, ends}});
   }
 }
 
@@ -198,8 +203,33 @@ bool ModelSearch::has_shape(std::string_view text, const SourceMasses& masses) c
   return scene_.admission.may_start_with(text, !masses.recalled.empty());
 }
 
+bool ModelSearch::is_whole(std::string_view text, Token token, const SourceMasses& masses) const {
+  const auto goes_on = [](const SourceMasses::Recalled& word) { return !word.rest.empty(); };
+  const std::string_view piece = scene_.model().tokenizer.pieces()[token];
+  if (text.empty() || !piece.starts_with(' ') || std::ranges::any_of(masses.recalled, goes_on) ||
+      !scene_.admission.known_words().applies() ||
+      scene_.model().lexicon.chance_of_end(piece, token) < kWholeWord)
+    return false;
+  // Only the model can tell whether a word is a signature, by the line break after it.
+  const Text all = query_.typed + Text(text);
+  return name_place_after(std::string_view(all).substr(0, last_word_start(all))) ==
+         NamePlace::kAnywhere;
+}
+
+// After a token that is typed in full. If that came as a surprise, so will the next, unless a word
+// is well begun and must go on.
+bool ModelSearch::is_worth_going_on(Token token, double probability) const {
+  if (is_thorough(scene_) || !expected_.empty() ||
+      probability * fragment_probability_ >= kUnsurprising)
+    return true;
+  const std::string_view piece = scene_.model().tokenizer.pieces()[token];
+  return is_letter(last_of(piece)) && trimmed(scene_.prompt.fragment).size() >= kWellBegun &&
+         scene_.model().lexicon.chance_of_end(piece, token) < 0.5;
+}
+
 bool ModelSearch::is_likely(std::string_view text, double probability, double least) const {
-  const size_t length = scene_.model().language.length_of(text);
+  // A token that is typed in full leads on to another, so it is no short word.
+  const size_t length = text.empty() ? SIZE_MAX : scene_.model().language.length_of(text);
   least = std::max(least, scene_.gate.least_probability(length, query_.follows_word));
   return probability >= least || (probability >= least_expected_ && is_expected(text));
 }
@@ -234,6 +264,8 @@ void ModelSearch::step(const WordPath& path, std::optional<NodeId> node, Wiped<W
   const Text whole = query_.typed + text;
   std::optional<Blend::AtNode> at_node;
   if (node) at_node = arrive(*node, path, whole);
+  if (path.state.is_whole)
+    at_node = {.flow = {}, .word_ends = kUsualEnd, .ended = path.state.masses.ending(kUsualEnd)};
   // The start of a long word may be two short ones.
   const bool can_end = is_closing_punctuation(last_of(text)) ||
                        (scene_.admission.may_end_after(text) &&
@@ -241,7 +273,7 @@ void ModelSearch::step(const WordPath& path, std::optional<NodeId> node, Wiped<W
   const Verdict verdict = can_end ? propose(path, at_node) : Verdict::kShown;
   // An unknown word may still become one, as "e" does in "e-mail".
   const bool is_refused = verdict != Verdict::kShown && verdict != Verdict::kUnknownWord;
-  if (!at_node) return;
+  if (!node) return;
   Wiped<WordPath> longer;
   branch(at_node->flow, path, longer);
   for (WordPath& child : longer) {
@@ -297,7 +329,9 @@ double ModelSearch::floor() const {
 }  // namespace
 
 Found propose_by_model(Scene& scene) {
-  return scene.has_room() ? ModelSearch(scene).run() : Found();
+  const char32_t last = last_of(scene.query.typed);
+  const bool is_promising = is_thorough(scene) || !(is_digit(last) || ends_sentence(last));
+  return scene.has_room() && is_promising ? ModelSearch(scene).run() : Found();
 }
 
 }  // namespace ec

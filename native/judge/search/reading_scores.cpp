@@ -48,7 +48,7 @@ ByModel read_unit(Scene& scene, size_t cut, std::string_view between, std::strin
   if (way.chain.empty() && way.parent == Tree::kRoot) return read;
   for (size_t at = 0; at < own.size(); ++at) {
     if (way.chain.empty())
-      read.chance *= std::min(probability_of(head, tree.distribution(way.parent), own[at]), 1.0);
+      read.chance *= probability_of(head, tree.distribution(way.parent), own[at]);
     if (!reads_end && at + 1 == own.size()) break;
     way.chain.push_back(own[at]);
     way = tree.walk(way.parent, way.chain);

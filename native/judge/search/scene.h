@@ -18,9 +18,6 @@ namespace ec {
 struct Found {
   Proposals proposals;
   std::vector<MissingNodes> missing = {};  // if there are any, the proposals are those so far
-  // Other tokens that the writer may be typing, likeliest first. Their nodes would spare a later
-  // key its pass.
-  std::vector<MissingNodes> alternatives = {};
 };
 
 class Scene {

@@ -82,8 +82,7 @@ Wiped<WordPool::Form> WordPool::context_words(const Stroke* first) const {
 }
 
 double WordPool::chance_of_token(Token token) const {
-  return std::min(probability_of(workspace_.head, workspace_.tree.distribution(place_.node), token),
-                  1.0);
+  return probability_of(workspace_.head, workspace_.tree.distribution(place_.node), token);
 }
 
 double WordPool::chance_of(std::string_view lead, std::string_view word, const Form& source) const {

@@ -150,9 +150,14 @@ Range Lexicon::forms_at(const ByteTrie::Node& node) const {
 
 Wiped<Lexicon::Entry> Lexicon::forms_of(std::string_view word) const {
   Wiped<Entry> forms;
-  const auto node = is_empty() || word.empty() ? std::nullopt : trie_.find(key_of(word));
+  const Text key = key_of(word);
+  const auto node = is_empty() || word.empty() ? std::nullopt : trie_.find(key);
   const Range range = node ? forms_at(*node) : Range{};
-  for (uint32_t index = range.begin; index < range.end; ++index) forms.push_back(entry(index));
+  for (uint32_t index = range.begin; index < range.end; ++index) {
+    // Most words are their own key, which saves a second walk through the trie.
+    const bool is_key = index == range.begin && trie_.is_entry(*node);
+    forms.push_back(is_key ? Entry{key, count_of(index), words_[index].variety} : entry(index));
+  }
   return forms;
 }
 
@@ -188,6 +193,16 @@ double Lexicon::share_of_token(std::string_view written, std::string_view form, 
   // Written so that a damaged count gives a share all the same.
   const double all = token_counts_[first] > own ? token_counts_[first] : own;
   return own / (all + kUnlisted * weight_of(written, form));
+}
+
+double Lexicon::chance_of_end(std::string_view piece, Token token) const {
+  const std::string_view word = trimmed(piece);
+  double chance = 0;
+  for (const Entry& entry : forms_of(word)) {
+    if (entry.form.size() == word.size())
+      chance += share_of_token(piece, entry.form, entry.count, token);
+  }
+  return chance;
 }
 
 }  // namespace ec

@@ -57,6 +57,8 @@ class Lexicon {
   // a word with this count, with the space before it if it has one.
   double share_of_token(std::string_view written, std::string_view form, double count,
                         Token first) const;
+  // That a word which starts with the token ends with it too. `piece` is the token's text.
+  double chance_of_end(std::string_view piece, Token token) const;
   double total_count() const { return total_count_; }
 
  private:
