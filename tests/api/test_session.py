@@ -143,7 +143,7 @@ def test_a_bar_beside_ghost_text_costs_few_passes(power, most):
         alone = passes(composer, range(len(MAIL)))
         both = passes(composer, range(len(MAIL)), candidates=3)
         correcting = passes(composer, range(len(MAIL)), candidates=3, correct=True)
-    assert both[0] <= most * alone[0] and both[1] <= most * alone[1]
+    assert both[0] <= most * alone[0] and both[1] - alone[1] <= len(MAIL) / 15
     # The model reads a word that may be a slip, and its rivals.
     assert correcting[0] - both[0] <= len(MAIL) / 7
 

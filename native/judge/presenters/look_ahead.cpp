@@ -33,13 +33,15 @@ constexpr double kUnexpectedSpace = 0.03;
 constexpr size_t kWindowNotice = 24;
 constexpr size_t kWindowBatch = 8;
 
-// Of the tokens with this prefix, in the likeliest few that have no node.
+// Of the tokens with this prefix, in those that have no node and that a pass would read.
 double unread_share(Workspace& workspace, NodeId node, ByteTrie::Node prefix) {
   const Scores& scores = workspace.head.scores(workspace.tree.distribution(node), prefix);
   double share = 0;
   size_t rows = 0;
   for (const auto [token, logit] : scores.top) {
-    if (rows == kUsualRows || workspace.tree.child(node, token)) continue;
+    if (rows == kUsualRows || (rows > 0 && scores.share_of(logit) < workspace.executor->row_cost()))
+      break;
+    if (workspace.tree.child(node, token)) continue;
     share += scores.share_of(logit);
     ++rows;
   }
@@ -162,6 +164,8 @@ PassPlan LookAhead::plan_for_next_keys(const std::atomic<bool>& stop) {
   PassPlan plan;
   for (NextKeys& next : next_keys_) {
     if (stop) return {};
+    // Where rows are dear, a pass has none for an unlikely key.
+    if (waits > 0 && next.probability * kWaitWeight < workspace_.executor->row_cost()) break;
     const bool may_matter = may_wait(next) && waits + untried >= least;
     if (may_wait(next)) untried -= next.probability;
     if (!may_matter && (next.is_ready || next.probability < kWorthPreparing)) continue;

@@ -90,7 +90,8 @@ void fill_spare_rows(Workspace& workspace, double row_cost, std::vector<MissingN
   std::vector<MissingNodes> open(alternatives.begin(), alternatives.end());
   for (size_t at = 0; at < missing.size(); ++at) {
     const size_t added = new_rows(missing[at], std::span(missing).first(at));
-    if ((rows += added) >= kMostRows) return;
+    rows += added;
+    if (rows >= kMostRows) return;
     // The profile has guessed further than a table can.
     if (added > 0 && missing[at].speculative == 0) add_guesses(workspace, missing[at], open);
   }
