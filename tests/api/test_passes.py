@@ -69,6 +69,14 @@ def test_a_word_that_hardly_ever_goes_on_needs_no_pass_of_its_own(start, letters
 
 
 @pytest.mark.real
+def test_a_term_of_this_mail_is_not_cut_at_the_word_that_it_starts_with(real_composer):
+    previous = "The taskrunner failed again. Can you restart the taskrunner on both machines?"
+    with real_composer.draft(previous=previous) as draft:
+        found = draft.suggest("Sure, I have restarted the tas", style="phrase", **OPEN)
+    assert found.words[0] == "krunner"
+
+
+@pytest.mark.real
 def test_the_digits_of_a_number_are_read_together():
     with ec.Composer(power="saver") as composer, composer.draft() as draft:
         draft.suggest("The invoice is number ")

@@ -95,6 +95,19 @@ bool KnownWords::is_own(std::string_view word) const {
   return is_picked(word) || (count_all(forms_of(ngrams, word)) > 1 && !slips_.has(ngrams, word));
 }
 
+bool KnownWords::starts_own_word(std::string_view word) const {
+  const Text start = fold_case(word);
+  for (const std::string_view text :
+       {std::string_view(query_.context->folded), std::string_view(folded_draft_)}) {
+    for (size_t at = text.find(start); at != text.npos; at = text.find(start, at + 1)) {
+      if (is_word_character(character_before(text, at).code)) continue;
+      const size_t size = word_end(text, at) - at;
+      if (size > start.size() && !lexicon_.find(text.substr(at, size))) return true;
+    }
+  }
+  return false;
+}
+
 bool KnownWords::is_of_entry(std::string_view word) const {
   return query_.entries() != nullptr && query_.entries()->has_word(fold_case(word));
 }

@@ -29,6 +29,8 @@ class KnownWords {
   // Whether the context, the draft, the profile or the phrase set has the word. A slip in the
   // profile does not count.
   bool is_own(std::string_view word) const;
+  // Whether a word of the context or the draft that the lexicon lacks starts with this one.
+  bool starts_own_word(std::string_view word) const;
   // False for the spelling that this writer does not use.
   bool suits(const Lexicon::Entry& entry) const;
   // The word as this writer spells it; empty if they spell it so already, or nothing tells.

@@ -4,8 +4,10 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text/casing.h"
 #include "base/text/normalise.h"
 #include "base/text/unicode.h"
+#include "base/text/units.h"
 #include "base/text/utf8.h"
 #include "base/text/words.h"
 #include "judge/policy/rivals.h"
@@ -206,10 +208,12 @@ bool ModelSearch::has_shape(std::string_view text, const SourceMasses& masses) c
 bool ModelSearch::is_whole(std::string_view text, Token token, const SourceMasses& masses) const {
   const auto goes_on = [](const SourceMasses::Recalled& word) { return !word.rest.empty(); };
   const std::string_view piece = scene_.model().tokenizer.pieces()[token];
+  const KnownWords& known = scene_.admission.known_words();
   if (text.empty() || !piece.starts_with(' ') || std::ranges::any_of(masses.recalled, goes_on) ||
-      !scene_.admission.known_words().applies() ||
-      scene_.model().lexicon.chance_of_end(piece, token) < kWholeWord)
+      !known.applies() || scene_.model().lexicon.chance_of_end(piece, token) < kWholeWord)
     return false;
+  // The lexicon knows nothing of names and terms such as "DataFrame" and "savepoint".
+  if (starts_with_capital(bare(piece)) || known.starts_own_word(bare(piece))) return false;
   // Only the model can tell whether a word is a signature, by the line break after it.
   const Text all = query_.typed + Text(text);
   return name_place_after(std::string_view(all).substr(0, last_word_start(all))) ==
