@@ -30,9 +30,6 @@ constexpr double kWorthAdding = 0.02;
 // A stock phrase's word is followed down to this, and further once the phrase has shown that it
 // fits.
 constexpr double kLeastExpected = 0.08, kLeastSettled = 0.01;
-// The chance of a token, before any of it was typed.
-constexpr double kUnsurprising = 0.02;
-constexpr size_t kWellBegun = 3;  // bytes
 // A token is taken for a whole word if this share of the lexicon's words that start with it are.
 constexpr double kWholeWord = 0.98;
 // Where the model is asked, it gives such a word about this chance to end.
@@ -90,12 +87,13 @@ Proposal proposal_of(const WordPath& path, const Odds& odds) {
   return proposal;
 }
 
-// Otherwise the search leaves out places where the model is hardly ever sure enough, since each
-// would cost a pass. A profile may be sure there, and so may a script without spaces.
-bool is_thorough(const Scene& scene) {
+// After a digit or a sentence's end, the model is hardly ever sure of a word before its space, and
+// each digit would cost a pass. A profile may be sure there, and so may a script without spaces.
+bool is_worth_searching(const Scene& scene) {
   const Query& query = scene.query;
-  return query.follows_word || query.goal.threshold || query.recalls() ||
-         !scene.dictionary().empty();
+  if (query.follows_word || query.goal.threshold || query.recalls() || !scene.dictionary().empty())
+    return true;
+  return !is_digit(last_of(query.typed)) && !ends_sentence(last_of(query.typed));
 }
 
 // Its constraint is that tokens agree with what is typed, and spell one word that may be admitted.
@@ -130,7 +128,6 @@ class ModelSearch {
   void branch(const Inflow& flow, const WordPath& from, Wiped<WordPath>& paths);
   bool has_shape(std::string_view text, const SourceMasses& masses) const;
   bool is_whole(std::string_view text, Token token, const SourceMasses& masses) const;
-  bool is_worth_going_on(Token token, double probability) const;
   bool is_likely(std::string_view text, double probability, double least) const;
   bool is_expected(std::string_view text) const;
   Blend::AtNode arrive(NodeId node, const WordPath& path, std::string_view whole);
@@ -183,7 +180,6 @@ void ModelSearch::branch(const Inflow& flow, const WordPath& from, Wiped<WordPat
       continue;
     }
     if (!has_shape(text, masses)) continue;
-    if (text.empty() && masses.recalled.empty() && !is_worth_going_on(token, probability)) continue;
     const bool ends = !may_cut && is_whole(text, token, masses);
     paths.push_back({flow.node,
                      token,
@@ -218,17 +214,6 @@ bool ModelSearch::is_whole(std::string_view text, Token token, const SourceMasse
   const Text all = query_.typed + Text(text);
   return name_place_after(std::string_view(all).substr(0, last_word_start(all))) ==
          NamePlace::kAnywhere;
-}
-
-// After a token that is typed in full. If that came as a surprise, so will the next, unless a word
-// is well begun and must go on.
-bool ModelSearch::is_worth_going_on(Token token, double probability) const {
-  if (is_thorough(scene_) || !expected_.empty() ||
-      probability * fragment_probability_ >= kUnsurprising)
-    return true;
-  const std::string_view piece = scene_.model().tokenizer.pieces()[token];
-  return is_letter(last_of(piece)) && trimmed(scene_.prompt.fragment).size() >= kWellBegun &&
-         scene_.model().lexicon.chance_of_end(piece, token) < 0.5;
 }
 
 bool ModelSearch::is_likely(std::string_view text, double probability, double least) const {
@@ -333,9 +318,7 @@ double ModelSearch::floor() const {
 }  // namespace
 
 Found propose_by_model(Scene& scene) {
-  const char32_t last = last_of(scene.query.typed);
-  const bool is_promising = is_thorough(scene) || !(is_digit(last) || ends_sentence(last));
-  return scene.has_room() && is_promising ? ModelSearch(scene).run() : Found();
+  return scene.has_room() && is_worth_searching(scene) ? ModelSearch(scene).run() : Found();
 }
 
 }  // namespace ec
