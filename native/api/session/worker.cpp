@@ -50,10 +50,7 @@ std::shared_ptr<Completion> start(Workspace& workspace, Query query, LookAhead* 
 
 void keep_lacking(const Tree& tree, Job& job, const std::vector<MissingNodes>& missing) {
   job.lacking.clear();
-  for (const MissingNodes& gap : missing) {
-    Tokens& way = job.lacking.emplace_back(tree.tokens_to(gap.parent, SIZE_MAX));
-    way.insert(way.end(), gap.chain.begin(), gap.chain.end());
-  }
+  for (const MissingNodes& gap : missing) job.lacking.push_back(tree.tokens_through(gap));
 }
 
 // What another job lacks rides in a pass that is due anyway.
@@ -313,9 +310,7 @@ void Scheduler::look_ahead(Lock& lock, Workspace& workspace) {
       if (!part || stop_) continue;
       PassPlan plan = part->next_pass(stop_);
       for (MissingNodes& gap : plan.alternatives) alternatives.push_back(std::move(gap));
-      for (MissingNodes& gap : plan.missing) {
-        if (std::ranges::find(missing, gap) == missing.end()) missing.push_back(std::move(gap));
-      }
+      for (MissingNodes& gap : plan.missing) missing.push_back(std::move(gap));
       // Ghost text needs most of what a bar does. Beside it, a bar starts only a key's first pass.
       if (missing.empty() && task.has_run) break;
     }

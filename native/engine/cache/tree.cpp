@@ -57,6 +57,12 @@ Tokens Tree::tokens_to(NodeId node, size_t most) const {
   return tokens;
 }
 
+Tokens Tree::tokens_through(const MissingNodes& gap) const {
+  Tokens tokens = tokens_to(gap.parent, SIZE_MAX);
+  tokens.insert(tokens.end(), gap.chain.begin(), gap.chain.end());
+  return tokens;
+}
+
 NodeId Tree::add(NodeId parent, Token token) {
   const NodeId id = free_.back();
   Node& node = nodes_[id];

@@ -23,10 +23,6 @@ struct MissingNodes {
   Tokens chain;
   size_t speculative = 0;  // how many at its end nobody has asked for yet
   double chance = 1;       // that the writer's text goes this way
-
-  bool operator==(const MissingNodes& other) const {
-    return parent == other.parent && chain == other.chain;
-  }
 };
 
 struct SpeculationCounts {
@@ -54,6 +50,8 @@ class Tree {
   Distribution& distribution(NodeId node);
   // The last `most` tokens on the way to the node.
   Tokens tokens_to(NodeId node, size_t most) const;
+  // All on the way from the root to the end of the gap.
+  Tokens tokens_through(const MissingNodes& gap) const;
   size_t depth(NodeId node) const { return nodes_[node].depth; }
 
   // One pass over the first `most_rows` missing nodes. Returns how many there were, or 0 if the

@@ -58,11 +58,17 @@ bool is_in_its_language(const Lexicon& lexicon, const Query& query, std::string_
   return sample.foreign < 1 || 2 * sample.foreign <= sample.words;
 }
 
-bool has_word_start(std::string_view text, std::string_view start) {
+// Whether `passes` holds at a place where a word of the text begins with `start`.
+template <class Test>
+bool has_word_start(std::string_view text, std::string_view start, const Test& passes) {
   for (size_t at = text.find(start); at != text.npos; at = text.find(start, at + 1)) {
-    if (!is_word_character(character_before(text, at).code)) return true;
+    if (!is_word_character(character_before(text, at).code) && passes(at)) return true;
   }
   return false;
+}
+
+bool has_word_start(std::string_view text, std::string_view start) {
+  return has_word_start(text, start, [](size_t) { return true; });
 }
 
 // "Dana" for "Dana's", and for "Dana'" on the way there.
@@ -97,15 +103,13 @@ bool KnownWords::is_own(std::string_view word) const {
 
 bool KnownWords::starts_own_word(std::string_view word) const {
   const Text start = fold_case(word);
-  for (const std::string_view text :
-       {std::string_view(query_.context->folded), std::string_view(folded_draft_)}) {
-    for (size_t at = text.find(start); at != text.npos; at = text.find(start, at + 1)) {
-      if (is_word_character(character_before(text, at).code)) continue;
+  const auto has_one = [&](std::string_view text) {
+    return has_word_start(text, start, [&](size_t at) {
       const size_t size = word_end(text, at) - at;
-      if (size > start.size() && !lexicon_.find(text.substr(at, size))) return true;
-    }
-  }
-  return false;
+      return size > start.size() && !lexicon_.find(text.substr(at, size));
+    });
+  };
+  return has_one(query_.context->folded) || has_one(folded_draft_);
 }
 
 bool KnownWords::is_of_entry(std::string_view word) const {

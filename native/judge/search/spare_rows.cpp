@@ -39,8 +39,7 @@ Repeat repeat_in(const Tokens& tokens) {
 }
 
 void add_guesses(Workspace& workspace, const MissingNodes& gap, std::vector<MissingNodes>& open) {
-  Tokens path = workspace.tree.tokens_to(gap.parent, SIZE_MAX);
-  path.insert(path.end(), gap.chain.begin(), gap.chain.end());
+  const Tokens path = workspace.tree.tokens_through(gap);
   if (path.empty() || path.size() + 2 >= workspace.model->bundle.shape().positions) return;
   const auto add = [&](Token token, double share) {
     MissingNodes& longer = open.emplace_back(gap);
