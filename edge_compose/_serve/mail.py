@@ -8,14 +8,12 @@ from typing import NamedTuple
 from ..mail.headers import raw_header
 from ..mail.messages import to_mail
 from ..mail.mime import MAX_TEXT
-from ..mail.parts import split_mail
+from ..mail.parts import own_text_around
 
 CONTEXT = "subject", "previous", "to", "sender"
 _HEADERS = "from", "to", "cc", "bcc", "subject"
 _LONGEST_HEAD = 1 << 16
 _LINE_END = re.compile(r"\r\n?")
-# Stands at the cursor while the mail is cut. It is of private use.
-_CURSOR = "\ue07c"
 
 
 class Reading(NamedTuple):
@@ -40,12 +38,12 @@ def read(before: str, after: str, is_mail: bool) -> Reading:
     is_in_body = cursor >= 0 and len(before) < MAX_TEXT
     return Reading(
         {name: getattr(mail, name) for name in CONTEXT},
-        _own_text(body[:cursor], body[cursor:], mail.sender) if is_in_body else None,
+        own_text_around(body[:cursor], body[cursor:], mail.sender) if is_in_body else None,
     )
 
 
 def _plain(text: str) -> str:
-    return _LINE_END.sub("\n", text).replace(_CURSOR, "\ufffd")
+    return _LINE_END.sub("\n", text)
 
 
 def _headers(head: str) -> Message:
@@ -55,11 +53,3 @@ def _headers(head: str) -> Message:
         if name in parsed:
             kept[name] = raw_header(parsed, name)
     return kept
-
-
-def _own_text(before: str, after: str, sender: str) -> tuple[str, str] | None:
-    """None in a quote, in the line that introduces it, and in the signature."""
-    start, cursor, rest = split_mail(before + _CURSOR + after, sender).body.partition(_CURSOR)
-    # Before a ">" or behind "wrote:", the mark itself makes the line look like the writer's.
-    is_own = cursor and (start + rest).split() == split_mail(before + after, sender).body.split()
-    return (start, rest) if is_own else None

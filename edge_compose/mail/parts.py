@@ -16,3 +16,8 @@ class Parts(NamedTuple):
 def split_mail(text: str, sender: str = "") -> Parts:
     """`sender` is the writer's name, which helps to find a signature."""
     return Parts(*native.split_mail(utf8(text), utf8(sender)))
+
+
+def own_text_around(before: str, after: str, sender: str) -> tuple[str, str] | None:
+    """None in a quote, in the line that introduces it, and in the signature."""
+    return native.own_text_around(utf8(before), utf8(after), utf8(sender))

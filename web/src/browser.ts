@@ -7,8 +7,12 @@ export * from "./api.js";
 
 // Bundlers find the worker and the module by these very spellings.
 const browser: Platform = {
-  async compile() {
-    const response = await fetch(new URL("./core.wasm", import.meta.url));
+  async compile(name) {
+    const response = await fetch(
+      name === "core"
+        ? new URL("./core.wasm", import.meta.url)
+        : new URL("./mirror.wasm", import.meta.url),
+    );
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     return WebAssembly.compile(await response.arrayBuffer());
   },

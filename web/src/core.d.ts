@@ -9,12 +9,12 @@ import type {
   RankQuestion,
   SessionSettings,
 } from "./protocol.js";
-import type { Context, Edit, MailParts, Proposal, Suggestion, View } from "./types.js";
+import type { Context, Edit, MailParts, Proposal, Suggestion } from "./types.js";
 import type { FileCall } from "./worker/shelf.js";
 
-type Result<T = void> = T | Fault;
+export type Result<T = void> = T | Fault;
 
-interface Field {
+export interface Field {
   correct(): Result<Edit | null>;
   undo(): Result<Edit | null>;
   pick(index: number): Result;
@@ -31,16 +31,6 @@ export interface CoreSession extends Field {
   answer(): Result<Answer>;
   isSettled(): Result<boolean>;
   close(): Result;
-}
-
-export interface Mirror extends Field {
-  edit(before: string, after: string): Result<boolean>;
-  take(words: number): Result<Suggestion | null>;
-  press(key: string, touch: number[] | null): Result<Edit>;
-  setSecret(isSecret: boolean): Result;
-  show(answer: Answer): Result;
-  view(): Result<View>;
-  restart(): Result;
 }
 
 export type CoreProfile = {
@@ -67,16 +57,16 @@ export interface Runtime {
 
 export interface Core {
   Runtime: new () => Runtime;
-  mirror(settings: SessionSettings): Result<Mirror>;
-  checkKeyboard(layout: Layout): Result;
-  checkLanguage(tag: string): Result;
   splitMail(text: string, sender: string): Result<MailParts>;
   openProfile(files: FileCall): Result<CoreProfile>;
 }
 
-export default function createCore(options: {
+export type Create<Module> = (options: {
   instantiateWasm(
     imports: WebAssembly.Imports,
     receive: (instance: WebAssembly.Instance) => void,
   ): void;
-}): Promise<Core>;
+}) => Promise<Module>;
+
+declare const createCore: Create<Core>;
+export default createCore;

@@ -1,11 +1,15 @@
-import createCore, { type Core } from "./core.js";
+import type { Create } from "./core.js";
+import createMirrorCore, { type MirrorCore } from "./mirror.js";
 
-/** The module is compiled once, and the page and its worker each make an instance. */
-export function instantiate(module: WebAssembly.Module): Promise<Core> {
+export function instantiate<T>(create: Create<T>, module: WebAssembly.Module): Promise<T> {
   return new Promise((resolve, reject) => {
-    createCore({
+    create({
       instantiateWasm: (imports, receive) =>
         void WebAssembly.instantiate(module, imports).then(receive).catch(reject),
     }).then(resolve, reject);
   });
+}
+
+export function instantiateMirror(module: WebAssembly.Module): Promise<MirrorCore> {
+  return instantiate(createMirrorCore, module);
 }

@@ -26,7 +26,8 @@ async function writeWhole(path: string, text: string): Promise<void> {
 }
 
 const node: Platform = {
-  compile: async () => WebAssembly.compile(await readFile(new URL("./core.wasm", import.meta.url))),
+  compile: async (name) =>
+    WebAssembly.compile(await readFile(new URL(`./${name}.wasm`, import.meta.url))),
   startThread(receive, fail) {
     // Some of the program's own flags, such as --input-type, would stop a worker.
     const worker = new Worker(new URL("./worker/node.js", import.meta.url), { execArgv: [] });

@@ -88,6 +88,21 @@ export interface SessionOptions extends Context, Goal {
   onChange?: (view: View) => void;
 }
 
+export interface AttachOptions extends SessionOptions {
+  /** A CSS selector for quoted mail in an editor, besides `blockquote`. */
+  quote?: string;
+  /** The same for a signature, and anything else that is not the draft. */
+  signature?: string;
+}
+
+/** What a field holds. */
+export interface Reply {
+  /** The writer's own words, without quotes and signature. */
+  readonly text: string;
+  /** The mail being answered. */
+  readonly previous: string;
+}
+
 /** In the units of the keyboard's places. */
 export type Touch = readonly [x: number, y: number];
 

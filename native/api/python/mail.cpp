@@ -51,6 +51,11 @@ void bind_mail(py::module_& module) {
   module.def("without_banner",
              [](std::string_view text) { return py::bytes(without_banner(text)); });
   module.def("own_text_start", &own_text_start);
+  module.def("own_text_around",
+             [](std::string_view before, std::string_view after, std::string_view sender) {
+               auto own = without_gil([&] { return own_text_around(before, after, sender); });
+               return own ? std::optional(std::tuple(own->before, own->after)) : std::nullopt;
+             });
 }
 
 }  // namespace ec::python

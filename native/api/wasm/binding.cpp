@@ -3,18 +3,15 @@
 
 #include <algorithm>
 #include <chrono>
-#include <functional>
 #include <memory>
 
-#include "api/session/mirror.h"
+#include "api/wasm/calls.h"
 #include "api/wasm/host_storage.h"
 #include "api/wasm/values.h"
 #include "language/mail/parts.h"
 
 namespace ec::wasm {
 namespace {
-
-using std::string;
 
 // JavaScript writes the bundle straight into the module's memory, where it is then read in place.
 class Runtime {
@@ -83,14 +80,6 @@ val answer_of(Session& session) {
   return record;
 }
 
-void show(Mirror& mirror, const val& answer) {
-  mirror.show(view_of(answer["view"]), mends_of(answer["late"]));
-}
-
-val press(Mirror& mirror, const string& key, const val& touch) {
-  return to_js(mirror.press(key, touch_of(touch)));
-}
-
 void replay(Session& session, const string& key, const val& touch, const val& edit) {
   session.replay(key, touch_of(touch),
                  {Text(text_of(edit, "replaced")), Text(text_of(edit, "text"))});
@@ -138,44 +127,6 @@ val parts_of(const string& text, const string& sender) {
   return record;
 }
 
-// A function or a member, or a lambda with a `+`, as JavaScript calls it.
-template <auto Call, class... Arguments>
-val call_guarded(Arguments... arguments) {
-  return guarded([&] { return std::invoke(Call, arguments...); });
-}
-template <auto Call, class Result, class... Arguments>
-constexpr auto adapted(Result (*)(Arguments...)) {
-  return &call_guarded<Call, Arguments...>;
-}
-template <auto Call, class Result, class Class, class... Arguments>
-constexpr auto adapted(Result (Class::*)(Arguments...)) {
-  return &call_guarded<Call, Class&, Arguments...>;
-}
-template <auto Call>
-constexpr auto kGuarded = adapted<Call>(Call);
-
-// What a session and its mirror both have.
-template <class Field>
-auto bind_field(const char* name) {
-  constexpr auto kEdit = +[](Field& field, const string& before, const string& after) {
-    return field.edit(before, after);
-  };
-  constexpr auto kTake = +[](Field& field, size_t words) { return to_js(field.take(words)); };
-  constexpr auto kCorrect = +[](Field& field) { return to_js(field.correct()); };
-  constexpr auto kUndo = +[](Field& field) { return to_js(field.undo()); };
-  constexpr auto kPick = +[](Field& field, size_t index) { field.pick(index); };
-  const emscripten::class_<Field> bound(name);
-  bound.template smart_ptr<std::shared_ptr<Field>>(name)
-      .function("edit", kGuarded<kEdit>)
-      .function("take", kGuarded<kTake>)
-      .function("correct", kGuarded<kCorrect>)
-      .function("undo", kGuarded<kUndo>)
-      .function("pick", kGuarded<kPick>)
-      .function("dismiss", kGuarded<&Field::dismiss>)
-      .function("pause", kGuarded<&Field::pause>);
-  return bound;
-}
-
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
@@ -220,22 +171,9 @@ EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
       .function("isSettled", kGuarded<+[](Session& session) { return session.stats().is_settled; }>)
       .function("close", kGuarded<&Session::close>);
 
-  bind_field<Mirror>("Mirror")
-      .function("show", kGuarded<show>)
-      .function("press", kGuarded<press>)
-      .function("view", kGuarded<+[](Mirror& mirror) { return to_js(mirror.view()); }>)
-      .function("setSecret", kGuarded<&Mirror::set_secret>)
-      .function("restart", kGuarded<&Mirror::restart>);
-
-  emscripten::function("mirror", kGuarded<+[](const val& options) {
-                         return std::make_shared<Mirror>(session_options_of(options));
-                       }>);
   emscripten::function(
       "openProfile",
       kGuarded<+[](const val& files) { return open_without_model(host_storage(files)); }>);
-  emscripten::function("checkKeyboard", kGuarded<+[](const val& layout) { keyboard_of(layout); }>);
-  emscripten::function("checkLanguage",
-                       kGuarded<+[](const string& tag) { parse_language_tag(tag); }>);
   emscripten::function("splitMail", kGuarded<parts_of>);
 }
 

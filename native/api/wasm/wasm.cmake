@@ -1,21 +1,29 @@
-# core.js and core.wasm, for the npm package in web/.
-unified_sources(wasm_sources api/wasm)
-add_executable(core ${wasm_sources})
-target_link_libraries(core PRIVATE ec_core embind)
+# For the npm package in web/: the core, which runs in a worker, and the mirror, which runs in a page.
+set(wasm "${PROJECT_SOURCE_DIR}/native/api/wasm")
+add_library(wasm_values OBJECT "${wasm}/values.cpp")
+add_executable(core "${wasm}/binding.cpp" "${wasm}/host_storage.cpp")
+add_executable(mirror "${wasm}/mirror_binding.cpp")
+target_link_libraries(wasm_values PUBLIC ec_core embind)
+foreach(module core mirror)
+  target_link_libraries(${module} PRIVATE wasm_values)
+  # The package gives a module its bytes and its files, so the same script serves Node. It makes no
+  # code from strings, which a page's policy may forbid.
+  target_link_options(${module} PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker
+    -sDYNAMIC_EXECUTION=0 -sINCOMING_MODULE_JS_API=instantiateWasm -sMAXIMUM_MEMORY=2GB)
+  install(FILES "${PROJECT_BINARY_DIR}/${module}.js" "${PROJECT_BINARY_DIR}/${module}.wasm"
+          DESTINATION .)
+endforeach()
+target_link_options(mirror PRIVATE -sINITIAL_HEAP=256KB -sFILESYSTEM=0) # every tab has one
+
 # Every page downloads these, and a key spends little time in them.
-unified_sources(cold_sources api/session api/wasm engine/bundle judge/presenters language/mail
+unified_sources(cold_sources api/session engine/bundle judge/presenters language/mail
   language/people language/words sources/phrases sources/profile/export)
-set_source_files_properties(${cold_sources} native/engine/kernels/scalar.cpp
+file(GLOB bindings "${wasm}/*.cpp")
+set_source_files_properties(${cold_sources} ${bindings} native/engine/kernels/scalar.cpp
                             PROPERTIES COMPILE_OPTIONS -Oz)
 # It is the largest folder, and only its n-grams and hashes are on a key's way.
 unified_sources(profile_sources sources/profile)
 set_source_files_properties(${profile_sources} PROPERTIES COMPILE_OPTIONS -Os)
-# The package gives the module its bytes and its files, so the same script serves Node. It makes no
-# code from strings, which a page's policy may forbid.
-target_link_options(core PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker
-  -sDYNAMIC_EXECUTION=0 -sINCOMING_MODULE_JS_API=instantiateWasm
-  -sMAXIMUM_MEMORY=2GB)
-install(FILES "${PROJECT_BINARY_DIR}/core.js" "${PROJECT_BINARY_DIR}/core.wasm" DESTINATION .)
 install(FILES LICENSE NOTICE DESTINATION licenses/edge_compose)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/native/api/sdk/licenses" DESTINATION .)
 install(FILES "${EMSCRIPTEN_ROOT_PATH}/LICENSE" DESTINATION licenses/emscripten)

@@ -5,6 +5,7 @@
 #include "language/mail/attributions.h"
 #include "language/mail/lines.h"
 #include "language/mail/marks.h"
+#include "language/mail/parts.h"
 
 namespace ec {
 namespace {
@@ -20,6 +21,16 @@ bool may_open_with_quote(std::string_view typed) {
   const size_t colon = opening.find(":\n");
   return colon != opening.npos &&
          !mail::has(mail::stripped(opening.substr(0, colon), "\n"), "\n\n");
+}
+
+// It stands at the cursor while the mail is cut, and is of private use.
+constexpr std::string_view kCursorMark = "\uE07C";
+
+Text without_cursor_marks(std::string_view given) {
+  Text text(given.substr(0, kMostMailBytes));
+  for (size_t at = 0; (at = text.find(kCursorMark, at)) != text.npos;)
+    text.replace(at, kCursorMark.size(), "\uFFFD");
+  return text;
 }
 
 }  // namespace
@@ -43,6 +54,20 @@ size_t own_text_start(std::string_view typed) {
   const auto is_marked = [](uint8_t mark) { return mark != 0; };
   if (at > last || std::ranges::any_of(std::span(marks.is_quote).subspan(at), is_marked)) return 0;
   return static_cast<size_t>(lines[at].spelled.data() - typed.data());
+}
+
+std::optional<OwnText> own_text_around(std::string_view before, std::string_view after,
+                                       std::string_view sender) {
+  const Text start = without_cursor_marks(before), rest = without_cursor_marks(after);
+  const Text body = split_mail(Text(start).append(kCursorMark).append(rest), sender).body;
+  const size_t cursor = body.find(kCursorMark);
+  if (cursor == body.npos) return std::nullopt;
+  OwnText own{body.substr(0, cursor), body.substr(cursor + kCursorMark.size())};
+  // Before a ">" or behind "wrote:", the mark itself makes the line look like the writer's.
+  const Text marked = own.before + own.after, unmarked = split_mail(start + rest, sender).body;
+  constexpr std::string_view kGaps = " \t\n";
+  if (mail::tokens_of(marked, kGaps) != mail::tokens_of(unmarked, kGaps)) return std::nullopt;
+  return own;
 }
 
 }  // namespace ec

@@ -1,5 +1,8 @@
+import { isFault } from "../errors.js";
+import type { MirrorCore } from "../mirror.js";
 import { refuse } from "../page/checks.js";
-import type { Session } from "../page/session.js";
+import type { Link } from "../page/link.js";
+import { Session } from "../page/session.js";
 import type { Context, Edit, SessionOptions, View } from "../types.js";
 import { EditableField } from "./editable.js";
 import { applied, joined } from "./edits.js";
@@ -30,12 +33,7 @@ export class Attachment {
   #wasSecret = false; // it stays so, also while a "show password" button is on
 
   /** @internal */
-  constructor(
-    element: HTMLElement,
-    options: SessionOptions,
-    open: (options: SessionOptions) => Session,
-    isTag: (tag: string) => boolean,
-  ) {
+  constructor(core: MirrorCore, link: Link, element: HTMLElement, options: SessionOptions) {
     const isControl = ["textarea", "input"].includes(element?.localName);
     if (!isControl && !element?.isContentEditable) {
       refuse("element", "must be a textarea, an input, or contenteditable.");
@@ -46,7 +44,7 @@ export class Attachment {
       ? new TextControlField(element as TextControl, this.#overlay.layer)
       : new EditableField(element);
     this.#editor = new Editor(this.#field, this.#overlay.layer);
-    this.#isTag = isTag;
+    this.#isTag = (tag) => !isFault(core.checkLanguage(tag));
     this.#language = options.language;
     const correct = forbidsCorrection(element) ? false : options.correct;
     this.#corrects = correct === true;
@@ -56,7 +54,12 @@ export class Attachment {
       this.#ghost = ghost;
       options.onChange?.(view);
     };
-    this.#session = open({ ...options, correct, language: this.#readLanguage(), onChange });
+    this.#session = new Session(core, link, {
+      ...options,
+      correct,
+      language: this.#readLanguage(),
+      onChange,
+    });
     this.#listen();
     if (this.#hasFocus()) this.#overlay.open();
     this.#report();

@@ -1,7 +1,7 @@
-import type { Core } from "../core.js";
-import { checked, ComposeError, isFault } from "../errors.js";
+import { checked, ComposeError } from "../errors.js";
 import { Attachment } from "../fields/attachment.js";
-import { instantiate } from "../instantiate.js";
+import { instantiateMirror } from "../instantiate.js";
+import type { MirrorCore } from "../mirror.js";
 import type * as types from "../types.js";
 import * as check from "./checks.js";
 import { layoutOf } from "./keyboard.js";
@@ -15,7 +15,7 @@ import { Session } from "./session.js";
 export class BaseComposer {
   /** Null if it has none. */
   readonly profile: BaseProfile | null;
-  readonly #core: Core;
+  readonly #core: MirrorCore;
   readonly #link: Link;
   #keyboard: types.Keyboard;
 
@@ -23,7 +23,7 @@ export class BaseComposer {
   static async start(
     platform: Platform,
     options: types.ComposerOptions,
-  ): Promise<[Core, Link, BaseProfile | null, types.Keyboard]> {
+  ): Promise<[MirrorCore, Link, BaseProfile | null, types.Keyboard]> {
     const { bundle, profile, power, block, allow, stockPhrases, keyboard, onProgress, ...others } =
       options ?? {};
     check.noOthers(others);
@@ -41,12 +41,15 @@ export class BaseComposer {
         keyboard: layoutOf(keyboard ?? ""),
       },
     };
-    const module = await compile(platform);
+    const module = await compile(platform, "core");
     const link = new Link(platform.startThread);
     link.onProgress = onProgress;
     try {
       const opened = link.call({ call: "open", module, ...request });
-      const [core] = await Promise.all([instantiate(module), opened]);
+      const [core] = await Promise.all([
+        compile(platform, "mirror").then(instantiateMirror),
+        opened,
+      ]);
       const own = request.profile ? new BaseProfile(platform, link, true) : null;
       return [core, link, own, keyboard ?? ""];
     } catch (error) {
@@ -56,7 +59,7 @@ export class BaseComposer {
   }
 
   /** @internal */
-  constructor(core: Core, link: Link, profile: BaseProfile | null, keyboard: types.Keyboard) {
+  constructor(core: MirrorCore, link: Link, profile: BaseProfile | null, keyboard: types.Keyboard) {
     this.profile = profile;
     this.#core = core;
     this.#link = link;
@@ -82,9 +85,8 @@ export class BaseComposer {
   }
 
   /** Gives ghost text to a textarea, an input or a contenteditable element. */
-  attach(element: HTMLElement, context: types.SessionOptions = {}): Attachment {
-    const isTag = (tag: string) => !isFault(this.#core.checkLanguage(tag));
-    return new Attachment(element, context, (options) => this.session(options), isTag);
+  attach(element: HTMLElement, options: types.AttachOptions = {}): Attachment {
+    return new Attachment(this.#core, this.#link, element, options);
   }
 
   /** Completes one text. For typing, a session is much faster. */

@@ -1,9 +1,11 @@
 import { explained } from "../errors.js";
 import type { StartThread } from "./link.js";
 
+export type ModuleName = "core" | "mirror";
+
 /** What differs between a browser's page and Node's main thread. */
 export interface Platform {
-  compile(): Promise<WebAssembly.Module>;
+  compile(name: ModuleName): Promise<WebAssembly.Module>;
   startThread: StartThread;
   /** An address or a path as the worker must be told it. */
   resolve(bundle: string | URL): string;
@@ -14,6 +16,6 @@ export interface Platform {
   };
 }
 
-export function compile(platform: Platform): Promise<WebAssembly.Module> {
-  return explained("device", "Cannot load core.wasm", platform.compile());
+export function compile(platform: Platform, name: ModuleName): Promise<WebAssembly.Module> {
+  return explained("device", `Cannot load ${name}.wasm`, platform.compile(name));
 }

@@ -33,7 +33,7 @@ export class BaseProfile {
   static async start(platform: Platform, place: string): Promise<Link> {
     const profile = check.text("profile", place);
     if (!profile) check.refuse("profile", "is empty. Give its name, or in Node its folder.");
-    const module = await compile(platform);
+    const module = await compile(platform, "core");
     const link = new Link(platform.startThread);
     await link.call({ call: "openProfile", module, profile }).catch((error: ComposeError) => {
       link.end(error);

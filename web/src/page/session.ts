@@ -1,5 +1,5 @@
-import type { Core, Mirror } from "../core.js";
 import { checked, ComposeError, type Fault, isFault } from "../errors.js";
+import type { Mirror, MirrorCore } from "../mirror.js";
 import type { Answer, Move } from "../protocol.js";
 import type { Context, Edit, SessionOptions, Touch, View } from "../types.js";
 import * as check from "./checks.js";
@@ -14,7 +14,7 @@ const NOTHING: View = { ghost: null, candidates: [], correction: null, pending: 
  * `press` throws.
  */
 export class Session {
-  readonly #core: Core;
+  readonly #core: MirrorCore;
   readonly #link: Link;
   readonly #ticket: number;
   readonly #onChange?: (view: View) => void;
@@ -26,7 +26,7 @@ export class Session {
   #waiters: (() => void)[] = [];
 
   /** @internal */
-  constructor(core: Core, link: Link, options: SessionOptions) {
+  constructor(core: MirrorCore, link: Link, options: SessionOptions) {
     const { style, threshold, minChars, maxWords, candidates, correct, onChange, ...context } =
       options;
     const settings = {

@@ -1,5 +1,10 @@
 // The worker: it owns the model, and takes the core's steps between messages.
-import type { Core, CoreProfile, CoreSession, Runtime } from "../core.js";
+import createCore, {
+  type Core,
+  type CoreProfile,
+  type CoreSession,
+  type Runtime,
+} from "../core.js";
 import { checked, explained, type Fault, faultOf, isFault } from "../errors.js";
 import { instantiate } from "../instantiate.js";
 import type { Call, Move, Sequence, ToPage, ToWorker } from "../protocol.js";
@@ -135,7 +140,7 @@ export class Engine {
   }
 
   async #start(module: WebAssembly.Module, profile: string): Promise<void> {
-    this.#core = await instantiate(module);
+    this.#core = await instantiate(createCore, module);
     const catchUp = () => this.#enqueue(() => this.#visit(() => {}).catch(recoverable));
     if (profile) this.#shelf = this.#around.openShelf(profile, catchUp);
   }
