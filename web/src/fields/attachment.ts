@@ -1,68 +1,93 @@
 import { isFault } from "../errors.js";
 import type { MirrorCore } from "../mirror.js";
-import { refuse } from "../page/checks.js";
+import { refuse, text } from "../page/checks.js";
 import type { Link } from "../page/link.js";
 import { Session } from "../page/session.js";
-import type { Context, Edit, SessionOptions, View } from "../types.js";
+import type { AttachOptions, Context, Edit, Reply, View } from "../types.js";
+import { Composition } from "./composition.js";
+import { Draft } from "./draft.js";
 import { EditableField } from "./editable.js";
 import { applied, joined } from "./edits.js";
-import { Editor } from "./editor.js";
-import type { Field } from "./field.js";
-import { keyOf } from "./keys.js";
+import type { Around, Field } from "./field.js";
+import { Overlay } from "./ghost/overlay.js";
+import { commandOf, consume, keyOf } from "./keys.js";
 import { forbidsCorrection, languageOf } from "./language.js";
-import { Overlay } from "./overlay.js";
 import { isSecret } from "./secrecy.js";
 import { type TextControl, TextControlField } from "./text_control.js";
+import { Undo } from "./undo.js";
+import { watch } from "./watch.js";
 
-/** Ghost text in one element. Tab takes it, Ctrl+Right or Alt+Right one word, and Esc hides it. */
+/** For an editor to show an edit that it has taken into its model. */
+const RENDERING_MS = 300;
+
+function checkSelector(element: Element, name: string, selector?: string): void {
+  const given = text(name, selector ?? "");
+  try {
+    if (given) element.matches(given);
+  } catch {
+    refuse(name, "must be a CSS selector.");
+  }
+}
+
+/** Ghost text in one element. Tab or a tap takes it, Ctrl+Right one word, and Esc hides it. */
 export class Attachment {
   readonly #element: HTMLElement;
   readonly #field: Field;
   readonly #overlay: Overlay;
-  readonly #editor: Editor;
+  readonly #undo: Undo;
+  readonly #draft: Draft;
   readonly #session: Session;
+  readonly #composition = new Composition();
   readonly #isTag: (tag: string) => boolean;
   readonly #corrects: boolean;
   readonly #attached = new AbortController();
-  #isComposing = false;
-  #language?: string; // the host's, which goes before the page's
-  #isPaused = true;
-  #isDrawn = false;
-  #isStale = false; // what is drawn must be drawn again
+  /** The host's go before what the page says. */
+  #given: Pick<Context, "language" | "previous">;
+  #reported: Around | null = null;
+  /** The text before an edit that the editor has not shown yet. */
+  #unrendered?: { before: string; until: number };
+  #pressed?: string; // the key that is down, if the session knows of it already
+  #isAhead = false; // the session expects a key's edit, and must hear even if none comes
+  #isWriting = false; // the field's events then come from here, and not from a key
+  #isStale = false; // the next frame must look at the field, and draw
   #ghost = "";
   #wasSecret = false; // it stays so, also while a "show password" button is on
 
-  /** @internal */
-  constructor(core: MirrorCore, link: Link, element: HTMLElement, options: SessionOptions) {
+  /** @internal A sealed one hides its ghost text from the page's scripts, and ignores their events. */
+  constructor(
+    core: MirrorCore,
+    link: Link,
+    element: HTMLElement,
+    { quote, signature, ...options }: AttachOptions,
+    isSealed = false,
+  ) {
     const isControl = ["textarea", "input"].includes(element?.localName);
     if (!isControl && !element?.isContentEditable) {
       refuse("element", "must be a textarea, an input, or contenteditable.");
     }
+    checkSelector(element, "quote", quote);
+    checkSelector(element, "signature", signature);
     this.#element = element;
-    this.#overlay = new Overlay(element.ownerDocument);
+    this.#overlay = new Overlay(element, isSealed);
     this.#field = isControl
       ? new TextControlField(element as TextControl, this.#overlay.layer)
-      : new EditableField(element);
-    this.#editor = new Editor(this.#field, this.#overlay.layer);
+      : new EditableField(element, { quote, signature });
+    this.#undo = new Undo(this.#field, this.#overlay.layer);
     this.#isTag = (tag) => !isFault(core.checkLanguage(tag));
-    this.#language = options.language;
+    this.#given = { language: options.language, previous: options.previous };
     const correct = forbidsCorrection(element) ? false : options.correct;
     this.#corrects = correct === true;
     const onChange = (view: View) => {
       const ghost = view.ghost ? `${view.ghost.sure} ${view.ghost.text}` : "";
-      if (ghost !== this.#ghost) this.#draw();
+      if (ghost !== this.#ghost) this.#plan();
       this.#ghost = ghost;
       options.onChange?.(view);
     };
-    this.#session = new Session(core, link, {
-      ...options,
-      correct,
-      language: this.#readLanguage(),
-      onChange,
-    });
-    this.#listen();
-    if (this.#hasFocus()) this.#overlay.open();
-    this.#report();
+    this.#session = new Session(core, link, { ...options, correct, onChange });
+    this.#draft = new Draft(core);
+    this.#draft.sender = text("sender", options.sender ?? "");
+    this.#listen(isSealed);
+    this.#enter();
   }
 
   get view(): View {
@@ -71,13 +96,25 @@ export class Attachment {
 
   /** The view once nothing is pending. */
   settled(): Promise<View> {
+    this.#report();
     return this.#session.settled();
+  }
+
+  /** What the field holds, as `learn` takes it. A secret field gives nothing. */
+  mail(): Reply {
+    this.#checkSecrecy();
+    if (this.#session.isSecret) return { text: "", previous: "" };
+    const reply = this.#draft.replyOf(this.#field.whole());
+    return { ...reply, previous: this.#given.previous || reply.previous };
   }
 
   /** Changes the parts of the context that are given. */
   update(changes: Context): void {
-    if (!this.#wasSecret) this.#session.update(changes);
-    if ("language" in changes) this.#language = changes.language;
+    if (this.#wasSecret) return;
+    this.#session.update(changes);
+    this.#given = { ...this.#given, ...changes };
+    if ("sender" in changes) this.#draft.sender = text("sender", changes.sender ?? "");
+    this.#readContext();
     this.#report();
   }
 
@@ -100,40 +137,40 @@ export class Attachment {
     this.#overlay.close();
   }
 
-  #listen(): void {
-    const element = this.#element;
-    const { ownerDocument: document } = element;
-    const { signal } = this.#attached;
-    const on = <E extends Event>(target: EventTarget, names: string, call: (event: E) => void) => {
-      for (const name of names.split(" ")) {
-        target.addEventListener(name, call as EventListener, { signal, capture: true });
-      }
-    };
-    on(element, "focus", () => this.#overlay.open());
-    on(element, "blur", () => this.#overlay.close());
-    on(element, "compositionstart", () => (this.#isComposing = true));
-    on(element, "compositionend blur", () => (this.#isComposing = false));
-    on<InputEvent>(element, "input", ({ inputType }) => {
-      if (inputType === "historyUndo") this.#editor.unselectRestored();
+  #listen(isSealed: boolean): void {
+    watch(this.#element, this.#attached.signal, {
+      heeds: (event) => !this.#isWriting && (event.isTrusted || !isSealed),
+      focus: () => this.#enter(),
+      blur: () => {
+        this.#overlay.close();
+        this.#pause();
+      },
+      composition: (event) => this.#composition.follow(event),
+      keydown: (event) => this.#onKey(event),
+      beforeinput: (event) => this.#beforeInput(event),
+      input: ({ inputType = "" }) => {
+        if (inputType === "historyUndo") this.#undo.isUnderWay = true;
+        if (inputType.startsWith("insertFrom")) this.#readContext();
+        this.#report();
+      },
+      mousedown: (event) => this.#onMouse(event),
+      moved: () => this.#plan(),
+      changed: () => this.#report(),
+      restyled: () => {
+        this.#field.restyle();
+        this.#checkSecrecy();
+        this.#plan();
+      },
     });
-    on(element, "input focus blur compositionstart compositionend", (event) =>
-      this.#report(event.type !== "blur"),
-    );
-    on(document, "selectionchange", () => {
-      this.#report();
-      this.#draw(); // the same ghost text may belong in another place
-    });
-    on<KeyboardEvent>(element, "keydown", (event) => this.#onKey(event));
-    on<InputEvent>(element, "beforeinput", (event) => this.#beforeInput(event));
-    on(element, "scroll", () => this.#draw()); // from a shadow tree it does not reach the window
-    on(document.defaultView!, "scroll resize", () => this.#draw());
-    on(matchMedia("(prefers-color-scheme: dark)"), "change", () => this.#draw());
-    const resizes = new ResizeObserver(() => this.#draw());
-    resizes.observe(element);
-    // A field may be a password's for a while before anyone types in it.
-    const changes = new MutationObserver(() => this.#report());
-    changes.observe(element, { attributeFilter: ["type", "autocomplete", "readonly"] });
-    signal.addEventListener("abort", () => [resizes, changes].forEach((one) => one.disconnect()));
+  }
+
+  #enter(): void {
+    this.#checkSecrecy();
+    if (!this.#hasFocus()) return;
+    this.#field.restyle();
+    this.#overlay.open();
+    this.#readContext();
+    this.#report();
   }
 
   #fits(edit?: Edit | null): boolean {
@@ -141,97 +178,167 @@ export class Attachment {
   }
 
   #hasFocus(): boolean {
-    const active = (this.#element.getRootNode() as Document).activeElement;
-    return active === this.#element;
+    return (this.#element.getRootNode() as Document).activeElement === this.#element;
+  }
+
+  #checkSecrecy(): void {
+    if (this.#wasSecret || !isSecret(this.#element)) return;
+    this.#wasSecret = true;
+    this.#session.update({ field: "secret" });
+  }
+
+  #readContext(): void {
+    const previous = this.#given.previous || this.mail().previous;
+    this.#session.update({ previous, language: this.#readLanguage() });
   }
 
   #readLanguage(): string {
-    return this.#language ?? languageOf(this.#element, this.#isTag);
+    return this.#given.language ?? languageOf(this.#element, this.#isTag);
   }
 
-  #report(mayHaveFocus = true): void {
-    if (this.#editor.isWriting) return;
-    if (!this.#wasSecret && isSecret(this.#element)) {
-      this.#wasSecret = true;
-      this.#session.update({ field: "secret" });
+  #pause(): void {
+    if (this.#reported) this.#session.pause();
+    this.#reported = null;
+  }
+
+  /** Tells the session what the field holds now. */
+  #report(): void {
+    if (this.#isWriting) return;
+    this.#undo.unselectRestored();
+    const isTyping = this.#hasFocus() && !this.#composition.isUnfinishedText;
+    const whole = isTyping && !this.#session.isSilent ? this.#field.read() : null;
+    const around = whole && this.#draft.ownOf(whole);
+    const waiting = this.#unrendered;
+    if (
+      waiting &&
+      performance.now() < waiting.until &&
+      (around?.[0] ?? waiting.before) === waiting.before
+    ) {
+      return this.#plan();
     }
-    const isTyping = mayHaveFocus && this.#hasFocus() && !this.#isComposing;
-    const around = isTyping && !this.#session.isSilent ? this.#field.read() : null;
-    // Any ancestor may have changed its `lang`.
-    if (around) this.#session.update({ language: this.#readLanguage() });
-    if (around) this.#session.edit(...around);
-    else if (!this.#isPaused) this.#session.pause();
-    this.#isPaused = !around;
+    this.#unrendered = undefined;
+    if (!around) return this.#pause();
+    const isKnown = around[0] === this.#reported?.[0] && around[1] === this.#reported[1];
+    if (isKnown && !this.#isAhead) return;
+    this.#isAhead = false;
+    this.#checkSecrecy();
+    this.#reported = around;
+    this.#session.edit(...around);
+    this.#plan();
   }
 
-  /** With the next frame, which lays the page out anyway. */
-  #draw(): void {
-    if (this.#isStale || !(this.#isDrawn || this.view.ghost)) return;
+  /** For the next frame, which lays the page out anyway. */
+  #plan(): void {
+    if (this.#isStale || !(this.#overlay.isDrawn || this.view.ghost || this.#unrendered)) return;
     this.#isStale = true;
-    requestAnimationFrame(() => this.#drawNow());
+    this.#element.ownerDocument.defaultView!.requestAnimationFrame(
+      () => this.#isStale && this.#draw(),
+    );
   }
 
-  #drawNow(): void {
-    if (!this.#isStale) return;
+  #draw(): void {
+    this.#isStale = true;
+    this.#report();
     this.#isStale = false;
-    const { ghost } = this.#session.view;
-    const line = ghost && this.#fits(ghost) && this.#field.line();
-    // The line may be scrolled out of sight, or lie under something.
-    const tree = this.#element.getRootNode() as Document;
-    const x = line ? Math.min(Math.max(line.end, line.left + 1), line.right - 1) : 0;
-    const isSeen =
-      line && this.#element.contains(tree.elementFromPoint(x, (line.top + line.bottom) / 2));
-    if (isSeen) this.#overlay.draw(ghost, line);
-    else if (this.#isDrawn) this.#overlay.hide();
-    this.#isDrawn = Boolean(isSeen);
+    const { ghost } = this.view;
+    const line = !this.#unrendered && ghost && this.#fits(ghost) && this.#field.line();
+    if (line) this.#overlay.draw(ghost, line);
+    else this.#overlay.hide();
+    if (this.#unrendered) this.#plan();
+  }
+
+  #onMouse(event: MouseEvent): void {
+    this.#undo.isUnderWay = false;
+    if (event.button !== 0 || event.shiftKey || !this.#overlay.isAt(event.clientX, event.clientY))
+      return;
+    if (this.take()) consume(event);
   }
 
   #onKey(event: KeyboardEvent): void {
-    if (event.isComposing || event.defaultPrevented || event.shiftKey || event.metaKey) return;
-    const isPlain = !event.ctrlKey && !event.altKey;
-    const onward = getComputedStyle(this.#element).direction === "rtl" ? "ArrowLeft" : "ArrowRight";
-    if (!(isPlain ? ["Tab", "Escape"] : [onward]).includes(event.key)) return;
-    this.#report(); // a script may have changed the text, which sends no event
-    this.#drawNow();
-    if (!this.#isDrawn) return;
-    event.preventDefault();
-    event.stopImmediatePropagation(); // or Esc would also close the page's dialog
-    if (event.key === "Escape") this.#session.dismiss();
-    else this.take(isPlain ? undefined : 1);
+    const command = commandOf(event, this.#element);
+    this.#undo.unselectRestored();
+    this.#undo.isUnderWay = command === "undo";
+    this.#pressed = undefined;
+    if (!command || command === "undo") return;
+    if (command === "backspace" || command === "enter") {
+      // A rich editor acts on these before any `beforeinput`.
+      const key = command === "enter" ? "\n" : "\b";
+      if (!this.#element.isContentEditable || (key === "\n" && !this.#isForManyLines())) return;
+      this.#pressed = key;
+      return this.#press(key, event);
+    }
+    this.#draw(); // a script may have changed the text, which sends no event
+    if (!this.#overlay.isDrawn) return;
+    consume(event);
+    if (command === "dismiss") this.#session.dismiss();
+    else this.take(command === "takeWord" ? 1 : undefined);
+  }
+
+  /** In a box of one line Enter may send the text, and a correction would go unseen. */
+  #isForManyLines(): boolean {
+    if (!this.#corrects) return false;
+    const line = this.#field.line();
+    const hasRoom = line && line.freeUntil - line.bottom >= line.bottom - line.top;
+    return hasRoom || Boolean(this.#field.read()?.join("").includes("\n"));
   }
 
   #beforeInput(event: InputEvent): void {
-    const key = this.#editor.isWriting || event.defaultPrevented ? null : keyOf(event);
-    if (!key) return;
+    const key = event.defaultPrevented ? null : keyOf(event);
+    if (key && key !== this.#pressed) this.#press(key, event);
+    this.#pressed = undefined;
+  }
+
+  #press(key: string, event: Event): void {
+    this.#unrendered = undefined;
     this.#report();
-    // The page may forbid corrections after the session has opened.
-    if (this.#isPaused || (this.#corrects && forbidsCorrection(this.#element))) return;
+    // The page may forbid corrections, or change its language, after the session has opened.
+    if (!this.#reported || (this.#corrects && forbidsCorrection(this.#element))) return;
+    if (this.#corrects) this.#session.update({ language: this.#readLanguage() });
+    const before = this.#reported;
     const edit = this.#session.press(key);
+    this.#isAhead = true;
     // What the browser would do anyway is left to it, so that all stays as in a plain field.
     const isOrdinary = key === "\b" ? !edit.text : edit.text === key && edit.replaces === 0;
     if (isOrdinary || !this.#fits(edit)) return;
-    // Only the browser knows whether Enter starts a line, a paragraph or an item of a list.
-    const leavesKey = key === "\n" && edit.text.endsWith(key);
-    if (!leavesKey) event.preventDefault();
-    this.#write(leavesKey ? { ...edit, text: edit.text.slice(0, -1) } : edit);
+    // Only the editor knows whether Enter starts a line, a paragraph or an item of a list.
+    if (key === "\n" && edit.text.endsWith(key))
+      this.#write({ ...edit, text: edit.text.slice(0, -1) }, before);
+    else if (this.#write(edit, before)) consume(event);
   }
 
   /** It is written with the keys of `suffix` as one edit, which one undo takes back. */
   #choose(edit: Edit | null, suffix = ""): boolean {
-    const around = this.#field.read();
-    if (!edit || !around) return false;
+    const before = this.#reported;
+    if (!edit || !before) return false;
     for (const key of suffix) {
-      this.#session.edit(...applied(edit, ...around));
+      this.#session.edit(...applied(edit, ...before));
       edit = joined(edit, this.#session.press(key));
     }
-    this.#editor.endUndoStep();
-    this.#write(edit);
-    this.#editor.endUndoStep();
-    return true;
+    this.#undo.endStep();
+    const isWritten = this.#write(edit, before);
+    this.#undo.endStep();
+    return isWritten;
   }
 
-  #write(edit: Edit): void {
-    this.#editor.write(edit);
+  #write(edit: Edit, before: Around): boolean {
+    this.#undo.isUnderWay = false;
+    this.#isWriting = true;
+    let replaced: string | null;
+    try {
+      if (this.#composition.isOpen) this.#composition.finish(this.#element);
+      replaced = this.#field.write(edit);
+    } finally {
+      this.#isWriting = false;
+    }
+    const isWritten = replaced !== null;
+    this.#reported = isWritten ? applied(edit, ...before) : before;
+    this.#session.edit(...this.#reported);
+    this.#undo.noteReplaced(replaced ?? "");
+    if (this.#reported[0] !== before[0] && this.#element.isContentEditable) {
+      this.#unrendered = { before: before[0], until: performance.now() + RENDERING_MS };
+    }
     this.#report();
+    this.#plan();
+    return isWritten;
   }
 }

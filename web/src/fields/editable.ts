@@ -1,148 +1,153 @@
-import { NEAR_CURSOR } from "../page/questions.js";
-import { type Field, type Line, lowestEdge, measureLine } from "./field.js";
+import type { AttachOptions, Edit } from "../types.js";
+import { Cursor } from "./cursor.js";
+import { writeInEditor } from "./editors.js";
+import {
+  type Around,
+  type Box,
+  contentBox,
+  type Field,
+  type Line,
+  lineEnd,
+  type Look,
+  lookOf,
+} from "./field.js";
+import { Markup } from "./markup.js";
 
-// Stands for the start or the end of a block. The HTML parser lets none into a document.
-const EDGE = "\0";
-
-/** What a walk meets: text, a line break, or the edge of a block. */
-type Piece = [text: string, node: Node];
-
-function isBlock(element: Element): boolean {
-  return !/^(inline|contents|ruby)/.test(getComputedStyle(element).display);
-}
-
-function shown(node: Text, text: string): string {
-  const keepsSpaces = /^(pre|break)/.test(getComputedStyle(node.parentElement!).whiteSpace);
-  return keepsSpaces ? text : text.replace(/[ \t\r\n]+/g, " ");
-}
-
-function* inside(node: Node, forward: boolean): Generator<Piece> {
-  if (node.nodeType === Node.TEXT_NODE) return yield [shown(node as Text, node.nodeValue!), node];
-  if (node.nodeType !== Node.ELEMENT_NODE) return;
-  const element = node as Element;
-  if (getComputedStyle(element).display === "none") return;
-  if (element.localName === "br") return yield ["\n", node];
-  if (isBlock(element)) yield [EDGE, node];
-  yield* onward(forward ? node.firstChild : node.lastChild, forward);
-  if (isBlock(element)) yield [EDGE, node];
-}
-
-function* onward(first: Node | null | undefined, forward: boolean): Generator<Piece> {
-  for (let node = first; node; node = forward ? node.nextSibling : node.previousSibling) {
-    yield* inside(node, forward);
-  }
-}
-
-/** Away from the cursor, so that a long document costs no more than a short one. */
-function* outward(root: Element, cursor: Range, forward: boolean): Generator<Piece> {
-  const { startContainer: start, startOffset: offset } = cursor;
-  if (start.nodeType === Node.TEXT_NODE) {
-    const { data } = start as Text;
-    yield [shown(start as Text, forward ? data.slice(offset) : data.slice(0, offset)), start];
-  } else {
-    yield* onward(start.childNodes[forward ? offset : offset - 1], forward);
-  }
-  for (let node = start; node !== root; node = node.parentNode!) {
-    if (node.nodeType === Node.ELEMENT_NODE && isBlock(node as Element)) yield [EDGE, node];
-    yield* onward(forward ? node.nextSibling : node.previousSibling, forward);
-  }
-}
-
-function textFrom(root: Element, cursor: Range, forward: boolean): string {
-  let text = "";
-  for (const [piece] of outward(root, cursor, forward)) {
-    text = forward ? text + piece : piece + text;
-    if (text.length > 2 * NEAR_CURSOR) break;
-  }
-  // Edges that meet make one break, and take in a <br> that only holds its block open.
-  const trimmed = text.replace(forward ? /[\0\n ]+$/ : /^ *\0[\0 ]*/, "");
-  return trimmed.replace(/\n? ?\0[\0 ]*/g, "\n");
-}
-
-/** An element with `contenteditable`. */
+/** An element with `contenteditable`, bare or of a rich editor. */
 export class EditableField implements Field {
   readonly #root: HTMLElement;
+  readonly #markup: Markup;
+  readonly #cursor: Cursor;
+  #looks = new WeakMap<Element, Look>();
 
-  constructor(root: HTMLElement) {
+  constructor(root: HTMLElement, options: AttachOptions) {
     this.#root = root;
+    this.#markup = new Markup(root, options);
+    this.#cursor = new Cursor(root);
   }
 
-  read(): [string, string] | null {
-    const cursor = this.#cursor();
-    return cursor && [textFrom(this.#root, cursor, false), textFrom(this.#root, cursor, true)];
+  read(): Around | null {
+    const cursor = this.#cursor.place();
+    return cursor && this.#markup.blockOf(cursor.startContainer) && this.#markup.around(cursor);
   }
 
-  canHold(): boolean {
-    return true;
+  whole(): string {
+    return this.#markup.whole();
   }
 
-  select(before: string, after: string): void {
-    // A selection may spell one break between paragraphs as two.
-    const size = (text: string) => text.replaceAll("\n", "").length;
-    const extend = (direction: string, text: string) => {
-      for (let step = 0; step < text.length && size(this.selected()) < size(text); ++step) {
-        this.#selection()?.modify("extend", direction, "character");
-      }
-    };
-    extend("forward", after);
-    if (after) this.collapseToEnd();
-    extend("backward", before + after);
+  /** A break that is written again would lose its kind, such as that of an item of a list. */
+  canHold({ replaced, text }: Edit): boolean {
+    return !(replaced.includes("\n") && text.includes("\n"));
+  }
+
+  write(edit: Edit): string | null {
+    return writeInEditor(this.#root, this.#cursor, edit);
   }
 
   selected(): string {
-    return String(this.#selection() ?? "");
+    return this.#cursor.selected();
   }
 
   collapseToEnd(): void {
-    this.#selection()?.collapseToEnd();
+    const range = this.#cursor.range();
+    range?.collapse(false);
+    if (range) this.#cursor.select(range);
+  }
+
+  restyle(): void {
+    this.#markup.restyle();
+    this.#looks = new WeakMap();
   }
 
   line(): Line | null {
-    const cursor = this.#cursor();
-    if (!cursor) return null;
-    const { startContainer: start, startOffset: offset } = cursor;
+    const cursor = this.#cursor.place();
+    const block = cursor && this.#markup.blockOf(cursor.startContainer);
+    if (!block) return null;
+    const start = cursor.startContainer;
     const holder = start.nodeType === Node.TEXT_NODE ? start.parentElement! : (start as Element);
-    let block = holder;
-    while (block !== this.#root && !isBlock(block)) block = block.parentElement!;
+    const look = this.#looks.get(holder) ?? lookOf(getComputedStyle(holder));
+    this.#looks.set(holder, look);
 
-    // Between elements the cursor has no box, but the <br> of an empty line does.
-    const next = cursor.cloneRange();
-    if (start === holder && start.childNodes[offset]) next.selectNode(start.childNodes[offset]);
-    const caret = next.getClientRects()[0];
+    const { left, right } = contentBox(block);
+    const caret = caretBox(cursor) ?? emptyLine(block, look);
     if (!caret) return null;
+    const { top, bottom } = caret;
     const before = cursor.cloneRange();
     before.setStart(block, 0);
-    const line = measureLine(block, before.getClientRects(), caret);
-    const freeUntil = Math.min(this.#nextTextTop(cursor, line), lowestEdge(this.#root, line));
-    return { ...line, freeUntil, style: getComputedStyle(holder) };
+    const end = lineEnd(before.getClientRects(), caret, look);
+    const free = this.#hasPlaceholder(block) ? -Infinity : this.#nextTextTop(cursor, bottom);
+    const freeUntil = Math.min(free, Math.max(this.#lowestEdge(), bottom));
+    return { top, bottom, end, left, right, freeUntil, look };
   }
 
-  #nextTextTop(cursor: Range, line: Pick<Line, "bottom">): number {
+  /** A body is only as high as its text, but has its whole frame. */
+  #lowestEdge(): number {
+    const { body, defaultView } = this.#root.ownerDocument;
+    return this.#root === body ? defaultView!.innerHeight : contentBox(this.#root).bottom;
+  }
+
+  /** Each editor draws one in a way of its own. */
+  #hasPlaceholder(block: Element): boolean {
+    if (this.#root.childElementCount > 1 || this.read()?.join("")) return false;
+    const isDrawn = (element: Element) =>
+      ["::before", "::after"].some((part) => /\w"/.test(getComputedStyle(element, part).content));
+    return (
+      /[\p{L}\p{N}]/u.test(this.#root.textContent!) ||
+      [this.#root, block].some((element) => {
+        const attributes = element.getAttributeNames();
+        return isDrawn(element) || attributes.some((name) => name.endsWith("placeholder"));
+      })
+    );
+  }
+
+  #nextTextTop(cursor: Range, bottom: number): number {
     let hasBroken = false;
-    for (const [piece, node] of outward(this.#root, cursor, true)) {
-      const ink = piece.search(/[^\0\s]/);
+    for (const [piece, node] of this.#markup.outward(cursor, true)) {
+      const ink = this.#markup.isSignature(node) ? piece.length : piece.search(/[^\0\s]/);
       hasBroken ||= /[\0\n]/.test(ink < 0 ? piece : piece.slice(0, ink));
       if (ink < 0) continue;
       if (!hasBroken) return -Infinity;
       const range = cursor.cloneRange();
-      range.selectNodeContents(node);
+      range.selectNode(node);
       if (node === cursor.startContainer) range.setStart(node, cursor.startOffset + ink);
-      return Math.max(range.getBoundingClientRect().top, line.bottom);
+      return Math.max(range.getBoundingClientRect().top, bottom);
     }
     return Infinity;
   }
+}
 
-  #selection(): Selection | null {
-    // Chromium keeps the selection of a shadow tree apart.
-    const tree = this.#root.getRootNode() as Partial<Document>;
-    return tree.getSelection?.() ?? this.#root.ownerDocument.getSelection();
+/** At the start of a line the cursor may have no box, or that of the line above. What follows has. */
+function caretBox(cursor: Range): Box | undefined {
+  const { startContainer: start, startOffset: offset } = cursor;
+  const beside = cursor.cloneRange();
+  if (start.nodeType === Node.TEXT_NODE) {
+    const { data, nextSibling } = start as Text;
+    if (data[offset - 1] !== "\n" && data) return cursor.getClientRects()[0];
+    if (offset < data.length) beside.setEnd(start, offset + 1);
+    else if (nextSibling) beside.selectNode(nextSibling);
+  } else if (start.childNodes[offset - 1]?.textContent?.trim() && !isBlockAt(start, offset - 1)) {
+    beside.selectNodeContents(start.childNodes[offset - 1]!);
+    return [...beside.getClientRects()].at(-1);
+  } else if (start.childNodes[offset]) {
+    beside.selectNode(start.childNodes[offset]);
   }
+  const box = [...beside.getClientRects()].at(start.nodeType === Node.TEXT_NODE ? -1 : 0);
+  return box && { top: box.top, bottom: box.bottom, left: box.left, right: box.left };
+}
 
-  #cursor(): Range | null {
-    const selection = this.#selection();
-    const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
-    const isOurs =
-      this.#root.isContentEditable && this.#root.contains(range?.startContainer ?? null);
-    return isOurs && range?.collapsed ? range : null;
-  }
+function isBlockAt(parent: Node, index: number): boolean {
+  const node = parent.childNodes[index]!;
+  return (
+    node.nodeType === Node.ELEMENT_NODE && getComputedStyle(node as Element).display === "block"
+  );
+}
+
+function emptyLine(block: Element, look: Look): Box | undefined {
+  if (block.hasChildNodes()) return undefined;
+  const style = getComputedStyle(block);
+  const box = contentBox(block);
+  const height = 1.15 * parseFloat(style.fontSize); // as in most fonts
+  const top = box.top + parseFloat(style.paddingTop) + ((look.lineHeight || height) - height) / 2;
+  const start = look.isRightToLeft ? box.right : box.left;
+  return { top, bottom: top + height, left: start, right: start };
 }

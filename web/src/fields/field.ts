@@ -1,5 +1,8 @@
 import type { Edit } from "../types.js";
 
+/** The text on both sides of the cursor. */
+export type Around = readonly [before: string, after: string];
+
 /** Where the cursor's line ends, in the viewport. */
 export interface Line {
   top: number;
@@ -12,58 +15,44 @@ export interface Line {
   /** How far down there is no other text, or minus infinity if some follows on this line. */
   freeUntil: number;
   /** Of the text at the cursor. */
-  style: CSSStyleDeclaration;
-  direction: string;
+  look: Look;
 }
 
 /** One kind of editable element. */
 export interface Field {
-  /** The text on both sides of the cursor, or null if there is a selection or no cursor. */
-  read(): [before: string, after: string] | null;
+  /** Null if there is a selection or no cursor. A quote is lines that start with ">". */
+  read(): Around | null;
+  /** All of its text, in the same form. */
+  whole(): string;
   /** False if the element would cut the edit short, or change its line breaks. */
   canHold(edit: Edit): boolean;
-  /** Selects these texts, which stand on each side of the cursor. */
-  select(before: string, after: string): void;
+  /**
+   * So that the element's own undo takes it back. Gives the text that it has replaced, or null if
+   * it has written nothing, since that would have done harm.
+   */
+  write(edit: Edit): string | null;
   selected(): string;
   /** Puts the cursor behind the selection. */
   collapseToEnd(): void;
   /** Null if the cursor has no place on the screen. */
   line(): Line | null;
+  /** Drops what it remembers of the page's styles. */
+  restyle(): void;
 }
 
-export function contentBox(element: Element): Pick<DOMRect, "left" | "right" | "top" | "bottom"> {
-  const style = getComputedStyle(element);
-  const box = element.getBoundingClientRect();
-  const left = box.left + element.clientLeft;
-  const top = box.top + element.clientTop;
-  return {
-    left: left + parseFloat(style.paddingLeft),
-    right: left + element.clientWidth - parseFloat(style.paddingRight),
-    top,
-    bottom: top + element.clientHeight,
-  };
-}
-
-/** Of the room for ghost text. A line that the element's edge cuts still has room in itself. */
-export function lowestEdge(element: Element, line: Pick<Line, "bottom">): number {
-  return Math.max(contentBox(element).bottom, line.bottom);
-}
-
-/** `before` is the boxes of the text in `block` up to the cursor, of which `last` is the last. */
-export function measureLine(
-  block: Element,
-  before: Iterable<DOMRect>,
-  last: DOMRect,
-): Omit<Line, "freeUntil" | "style"> {
-  const middle = (last.top + last.bottom) / 2;
-  const boxes = [last, ...before].filter((box) => box.top < middle && middle < box.bottom);
-  const { direction } = getComputedStyle(block);
-  const { left, right } = contentBox(block);
-  const end =
-    direction === "rtl"
-      ? Math.min(...boxes.map((box) => box.left))
-      : Math.max(...boxes.map((box) => box.right));
-  return { top: last.top, bottom: last.bottom, end, left, right, direction };
+/** How text is set. Reading a style is slow, so it is read once. */
+export interface Look {
+  /** Declarations that set text alike. */
+  css: string;
+  /** A canvas's `font`, without the family. */
+  size: string;
+  family: string;
+  letterSpacing: string;
+  wordSpacing: string;
+  /** NaN if the font decides it. */
+  lineHeight: number;
+  color: string;
+  isRightToLeft: boolean;
 }
 
 const FONT = [
@@ -82,20 +71,63 @@ const FONT = [
   "text-transform",
   "text-rendering",
   "tab-size",
+  "direction",
 ];
 
-/** Declarations that set text as `from` does. */
-export function fontOf(from: CSSStyleDeclaration, ...more: string[]): string {
-  return [...FONT, ...more].map((name) => `${name}: ${from.getPropertyValue(name)};`).join("");
+export function declarations(style: CSSStyleDeclaration, names: string[]): string {
+  return names.map((name) => `${name}: ${style.getPropertyValue(name)};`).join("");
+}
+
+export function lookOf(style: CSSStyleDeclaration): Look {
+  return {
+    css: declarations(style, FONT),
+    size: `${style.fontStyle} ${style.fontWeight} ${style.fontSize}`,
+    family: style.fontFamily,
+    letterSpacing: `${parseFloat(style.letterSpacing) || 0}px`,
+    wordSpacing: `${parseFloat(style.wordSpacing) || 0}px`,
+    lineHeight: parseFloat(style.lineHeight),
+    color: style.color,
+    isRightToLeft: style.direction === "rtl",
+  };
+}
+
+export type Box = Pick<DOMRect, "left" | "right" | "top" | "bottom">;
+
+/** Its top and bottom are those of the padding, into which text scrolls. */
+export function contentBox(element: Element): Box {
+  const style = getComputedStyle(element);
+  const box = element.getBoundingClientRect();
+  const left = box.left + element.clientLeft;
+  const top = box.top + element.clientTop;
+  return {
+    left: left + parseFloat(style.paddingLeft),
+    right: left + element.clientWidth - parseFloat(style.paddingRight),
+    top,
+    bottom: top + element.clientHeight,
+  };
+}
+
+/** `before` is the boxes of the paragraph's text up to the cursor, and `last` that of the cursor. */
+export function lineEnd(before: Iterable<Box>, last: Box, look: Look): number {
+  const middle = (last.top + last.bottom) / 2;
+  const boxes = [last, ...before].filter((box) => box.top <= middle && middle <= box.bottom);
+  return look.isRightToLeft
+    ? Math.min(...boxes.map((box) => box.left))
+    : Math.max(...boxes.map((box) => box.right));
+}
+
+/** Deprecated, but nothing else keeps the browser's undo. */
+export function typeOverSelection(document: Document, text: string): void {
+  document.execCommand(text ? "insertText" : "delete", false, text);
 }
 
 const styles = new WeakMap<HTMLElement, string>();
 
 /** Setting even the same declarations again would cost a new style and layout. */
-export function setStyle(element: HTMLElement, declarations: string): void {
-  if (styles.get(element) === declarations) return;
-  styles.set(element, declarations);
-  element.style.cssText = declarations;
+export function setStyle(element: HTMLElement, css: string): void {
+  if (styles.get(element) === css) return;
+  styles.set(element, css);
+  element.style.cssText = css;
 }
 
 /** Chromium starts a new step of undo whenever a node leaves the page, so this keeps its node. */

@@ -1,18 +1,22 @@
 import type { Edit } from "../types.js";
 import {
+  type Around,
+  type Box,
   contentBox,
+  declarations,
   type Field,
-  fontOf,
   type Line,
-  lowestEdge,
-  measureLine,
+  lineEnd,
+  type Look,
+  lookOf,
   setStyle,
   setText,
+  typeOverSelection,
 } from "./field.js";
 
 export type TextControl = HTMLTextAreaElement | HTMLInputElement;
 
-const UNSEEN = "position: fixed; visibility: hidden";
+const UNSEEN = "position: fixed; visibility: hidden; left: 0; top: 0;";
 const WRAPPING = ["white-space", "overflow-wrap", "word-break", "text-align", "text-indent"];
 
 /** A textarea or an input. It does not tell where its text is, so an unseen twin is laid out. */
@@ -22,20 +26,27 @@ export class TextControlField implements Field {
   // Apart, so that a key lays out only the cursor's paragraph.
   readonly #above: HTMLElement;
   readonly #paragraph: HTMLElement;
+  readonly #range: Range;
+  #style?: { look: Look; css: string; paddingTop: number };
 
   constructor(control: TextControl, layer: ParentNode) {
     const block = () => control.ownerDocument.createElement("div");
     this.#control = control;
+    this.#range = control.ownerDocument.createRange();
     [this.#twin, this.#above, this.#paragraph] = [block(), block(), block()];
     setStyle(this.#twin, UNSEEN);
     this.#twin.append(this.#above, this.#paragraph);
     layer.append(this.#twin);
   }
 
-  read(): [string, string] | null {
+  read(): Around | null {
     const { value, selectionStart: start, selectionEnd: end, readOnly } = this.#control;
     if (readOnly || start === null || start !== end) return null;
     return [value.slice(0, start), value.slice(start)];
+  }
+
+  whole(): string {
+    return this.#control.value;
   }
 
   canHold({ replaces, replacesAfter, text }: Edit): boolean {
@@ -44,9 +55,13 @@ export class TextControlField implements Field {
     return maxLength < 0 || value.length - replaces - replacesAfter + text.length <= maxLength;
   }
 
-  select(before: string, after: string): void {
-    const cursor = this.#control.selectionEnd ?? 0;
-    this.#control.setSelectionRange(cursor - before.length, cursor + after.length);
+  write({ replaced, replacedAfter, text }: Edit): string | null {
+    const { value, selectionEnd, ownerDocument } = this.#control;
+    const [start, end] = [selectionEnd! - replaced.length, selectionEnd! + replacedAfter.length];
+    if (value.slice(start, end) !== replaced + replacedAfter) return null;
+    this.#control.setSelectionRange(start, end);
+    if (text || start < end) typeOverSelection(ownerDocument, text);
+    return replaced + replacedAfter;
   }
 
   selected(): string {
@@ -55,46 +70,63 @@ export class TextControlField implements Field {
   }
 
   collapseToEnd(): void {
-    this.select("", "");
+    this.#control.selectionStart = this.#control.selectionEnd;
+  }
+
+  restyle(): void {
+    this.#style = undefined;
   }
 
   line(): Line | null {
     const around = this.read();
     if (!around) return null;
     const [before, after] = around;
-    const style = getComputedStyle(this.#control);
-    const box = contentBox(this.#control);
-    this.#layOut(before, style, box);
+    const control = this.#control;
+    const { look, css, paddingTop } = (this.#style ??= this.#readStyle());
+    const box = contentBox(control);
+    const { scrollLeft, scrollTop } = control;
+    const last = this.#layOut(before, `${css}; width: ${box.right - box.left}px`, look);
 
-    const range = this.#control.ownerDocument.createRange();
-    range.selectNodeContents(this.#paragraph);
-    const boxes = range.getClientRects();
-    const text = this.#paragraph.firstChild as Text;
-    range.setStart(text, text.length - 1);
-    const line = measureLine(this.#paragraph, boxes, range.getBoundingClientRect());
-
+    const isOneLine = control.localName === "input";
+    const down = isOneLine
+      ? (box.top + box.bottom - last.top - last.bottom) / 2
+      : box.top + paddingTop - scrollTop;
+    const [top, bottom] = [last.top + down, last.bottom + down];
     const blank = /^\s*/.exec(after)![0];
     const breaks = blank === after ? Infinity : blank.split("\n").length - 1;
-    const height = parseFloat(style.lineHeight) || line.bottom - line.top;
-    const freeUntil = breaks > 0 ? line.bottom + (breaks - 1) * height : -Infinity;
-    return { ...line, freeUntil: Math.min(freeUntil, lowestEdge(this.#control, line)), style };
+    const isTaken = breaks === 0 || (!before && !after && control.placeholder);
+    const free = isTaken ? -Infinity : bottom + (breaks - 1) * (look.lineHeight || bottom - top);
+    return {
+      top,
+      bottom,
+      end: last.end + box.left - scrollLeft,
+      left: box.left,
+      right: box.right,
+      freeUntil: Math.min(free, Math.max(box.bottom, bottom)),
+      look,
+    };
   }
 
-  #layOut(before: string, style: CSSStyleDeclaration, box: ReturnType<typeof contentBox>): void {
-    const control = this.#control;
-    const isOneLine = control.localName === "input";
-    const top = isOneLine ? (box.top + box.bottom) / 2 : box.top + parseFloat(style.paddingTop);
-    setStyle(
-      this.#twin,
-      `${fontOf(style, ...WRAPPING, "direction")} ${UNSEEN}; width: ${box.right - box.left}px;
-      left: ${box.left - control.scrollLeft}px; top: ${top - control.scrollTop}px;
-      ${isOneLine ? "white-space: pre; translate: 0 -50%" : ""}`,
-    );
+  #readStyle() {
+    const style = getComputedStyle(this.#control);
+    const look = lookOf(style);
+    const oneLine = this.#control.localName === "input" ? "white-space: pre" : "";
+    const css = `${UNSEEN} ${look.css} ${declarations(style, WRAPPING)} ${oneLine}`;
+    return { look, css, paddingTop: parseFloat(style.paddingTop) };
+  }
+
+  /** Gives the cursor's line, from the twin's corner. */
+  #layOut(before: string, css: string, look: Look): Pick<Line, "top" | "bottom" | "end"> {
+    setStyle(this.#twin, css);
     const start = before.lastIndexOf("\n") + 1;
     setText(this.#above, before.slice(0, start));
-    const dir = control.dir === "auto" ? "auto" : "";
-    if (this.#paragraph.dir !== dir) this.#paragraph.dir = dir;
     // The word joiner gives an empty line a box.
     setText(this.#paragraph, `${before.slice(start)}\u2060`);
+    const text = this.#paragraph.firstChild as Text;
+    this.#range.selectNodeContents(text);
+    const boxes: Box[] = [...this.#range.getClientRects()];
+    this.#range.setStart(text, text.length - 1);
+    const last = this.#range.getBoundingClientRect();
+    return { top: last.top, bottom: last.bottom, end: lineEnd(boxes, last, look) };
   }
 }

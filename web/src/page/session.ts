@@ -38,7 +38,7 @@ export class Session {
     checked(core.checkLanguage(this.#context.language));
     this.#core = core;
     this.#mirror = checked(core.mirror(settings));
-    checked(this.#mirror.setSecret(this.#context.field === "secret"));
+    checked(this.#mirror.setSecret(this.isSecret));
     this.#link = link;
     this.#onChange = onChange;
     this.#ticket = link.listen({
@@ -50,8 +50,13 @@ export class Session {
   }
 
   /** @internal */
+  get isSecret(): boolean {
+    return this.#context.field === "secret";
+  }
+
+  /** @internal */
   get isSilent(): boolean {
-    return !this.#mirror || this.#context.field === "secret";
+    return !this.#mirror || this.isSecret;
   }
 
   get view(): View {
@@ -70,7 +75,7 @@ export class Session {
     const point = touch == null ? null : check.numbers("touch", touch, ["x", "y"]);
     if (!this.#mirror) throw this.#failure;
     const edit = checked(this.#mirror.press(key, point));
-    if (this.#context.field !== "secret") this.#send({ move: "press", key, touch: point, edit });
+    if (!this.isSecret) this.#send({ move: "press", key, touch: point, edit });
     return edit;
   }
 

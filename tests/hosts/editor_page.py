@@ -1,0 +1,125 @@
+"""A page with the npm package and real editors, served from this machine."""
+
+import contextlib
+import functools
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import edge_compose as ec
+from chromium import PACKAGE, needs_package
+from edge_compose._cli.demo_server import as_one_file
+from support import needs, output_of
+
+SOURCE = Path(__file__).with_name("editors")
+EDITORS = [
+    *("textarea", "editable", "react", "prosemirror", "lexical", "slate", "quill"),
+    *("ckeditor", "tinymce", "codemirror"),
+]
+
+LOAD = """async () => {
+    window.faults = [];
+    addEventListener("error", ({ message }) => faults.push(message));
+    window.editors = (await import("/page.js")).editors;
+    const { Composer } = await import("/dist/browser.js");
+    window.composer = await Composer.open({ bundle: "/bundle.ecb", profile: "sam", power: "saver" });
+    window.twoFrames = async () => {
+        for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+    };
+}"""
+OPEN = """async (name, options, entries) => {
+    window.field?.detach();
+    await window.editor?.close?.();
+    await composer.forget();  // or what one test turned down would reach the next
+    for (const entry of entries) await composer.profile.add(...entry);
+    const place = document.createElement("div");
+    document.querySelector("main").replaceChildren(place);
+    window.editor = await editors[name](place);
+    window.field = composer.attach(editor.element, options);
+    if (editor.focus) editor.focus();
+    else editor.element.focus();
+    await twoFrames();
+}"""
+SETTLE = """async () => {
+    await twoFrames();
+    await field.settled();
+    await twoFrames();
+}"""
+LOOK = """() => {
+    const { element } = editor;
+    const layer = element.ownerDocument.querySelector("edge-compose-ghost")?.shadowRoot;
+    const unseen = element.querySelector("[data-slate-placeholder]");
+    return {
+        model: editor.value(),
+        screen: element.value ?? (unseen ? "" : element.innerText),
+        ghost: layer?.querySelector("[part=ghost]").textContent ?? "",
+        isOursInside: element.outerHTML.includes("edge-compose"),
+        faults: faults.splice(0),
+    };
+}"""
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextlib.contextmanager
+def site(folder):
+    needs_package()
+    needs(["test", "-d", str(SOURCE / "node_modules")])
+    options = "--bundle", "--format=esm", "--log-level=error", f"--outdir={folder}"
+    output_of(PACKAGE / "node_modules/.bin/esbuild", SOURCE / "page.js", *options)
+    (folder / "index.html").symlink_to(SOURCE / "index.html")
+    (folder / "dist").symlink_to(PACKAGE / "dist")
+    (folder / "bundle.ecb").write_bytes(as_one_file(ec.prepare()))
+    handler = functools.partial(QuietHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def lines_with_text(text):
+    """On the screen, a paragraph's margin is a blank line too."""
+    lines = text.translate({0xA0: " ", 0xFEFF: "", 0x2060: ""}).split("\n")
+    return [line.rstrip() for line in lines if line.strip()]
+
+
+class Editor:
+    def __init__(self, page, name, entries=(), **options):
+        self.page = page
+        page.run(OPEN, name, options, list(entries))
+
+    def type(self, text, waits=1):
+        """Each of the last `waits` keys waits for the answers to the one before."""
+        if text[:-waits]:
+            self.page.type(text[:-waits])
+        for key in text[-waits:]:
+            self.page.run(SETTLE)
+            self.page.type(key)
+        self.page.run(SETTLE)
+
+    def press(self, chord):
+        self.page.press(chord)
+        self.page.run(SETTLE)
+
+    def pick(self, word):
+        assert self.page.run(
+            """(word) => field.pick(field.view.candidates.findIndex(
+                (one) => (one.replaces ? "" : one.fragment) + one.text === word), " ")""",
+            word,
+        )
+        self.page.run(SETTLE)
+
+    @property
+    def ghost(self):
+        return self.page.run(LOOK)["ghost"]
+
+    @property
+    def value(self):
+        """The model's text, which must be what the screen shows."""
+        seen = self.page.run(LOOK)
+        assert lines_with_text(seen["model"]) == lines_with_text(seen["screen"])
+        assert not seen["isOursInside"] and not seen["faults"]
+        return seen["model"].replace("\xa0", " ").rstrip("\n")

@@ -1,0 +1,124 @@
+"""`attach` in real editors, in Chromium and Firefox."""
+
+import time
+
+import pytest
+
+from browsers import BROWSERS
+from editor_page import EDITORS, LOAD, SETTLE, Editor, site
+
+pytestmark = [pytest.mark.slow, pytest.mark.web, pytest.mark.real]
+
+START, REST = "Please let me kn", "ow if you have any questions"
+each_editor = pytest.mark.parametrize("name", EDITORS)
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    with site(tmp_path_factory.mktemp("site")) as address:
+        yield address
+
+
+@pytest.fixture(scope="module", params=BROWSERS)
+def page(request, address, tmp_path_factory):
+    with BROWSERS[request.param](tmp_path_factory.mktemp(request.param)) as page:
+        page.goto(address)
+        page.run(LOAD)
+        yield page
+
+
+def end_step_of_undo():
+    """Some editors undo together all that was written without a pause."""
+    time.sleep(1.1)
+
+
+@each_editor
+def test_ghost_text_is_taken_and_undone(page, name):
+    editor = Editor(page, name)
+    editor.type(START)
+    ghost = editor.ghost
+    assert ghost.startswith(REST) and editor.value == START
+    editor.press("Control+ArrowRight")
+    assert editor.value == f"{START}ow" and editor.ghost == ghost[2:]
+    editor.type(" i")
+    end_step_of_undo()
+    editor.press("Tab")
+    assert editor.value == START + ghost
+    editor.press("Control+z")
+    assert editor.value == f"{START}ow i"
+    editor.type("t now")
+    assert editor.value == f"{START}ow it now"
+
+
+@each_editor
+def test_candidates_are_picked(page, name):
+    editor = Editor(page, name, candidates=3, correct=True)
+    editor.type("I will see you tomo")
+    editor.pick("tomorrow")
+    assert editor.value == "I will see you tomorrow "
+    editor.type(". Or tonihht")
+    editor.pick("tonight")
+    editor.type("at ten")
+    assert editor.value == "I will see you tomorrow. Or tonight at ten"
+
+
+@each_editor
+def test_a_slip_is_corrected_and_backspace_or_undo_takes_that_back(page, name):
+    editor = Editor(page, name, correct=True)
+    editor.type("I sent the reprt ")
+    assert editor.value == "I sent the report "
+    editor.press("Backspace")
+    assert editor.value == "I sent the reprt"
+    editor.type(" and will see you tomorow")
+    end_step_of_undo()
+    editor.type(" ")
+    assert editor.value == "I sent the reprt and will see you tomorrow "
+    editor.press("Control+z")
+    editor.type(" too")
+    assert editor.value == "I sent the reprt and will see you tomorow too"
+
+
+@each_editor
+def test_enter_corrects_and_backspace_takes_that_back(page, name):
+    editor = Editor(page, name, correct=True)
+    editor.type("I sent the reprt\n")
+    editor.type("I will see you tomorow\n")
+    assert editor.value.rstrip() == "I sent the report\nI will see you tomorrow"
+    editor.press("Backspace")
+    editor.type(".")
+    assert editor.value == "I sent the report\nI will see you tomorow."
+
+
+@each_editor
+def test_a_greeting_and_an_entry_of_several_lines_are_taken(page, name):
+    editor = Editor(page, name, [("Harbour Lane 4\nWickford <b>", "hbl")], to="Dana")
+    editor.type("Hi D")
+    editor.press("Control+ArrowRight")
+    editor.type(",\nSend it to hbl")
+    editor.press("Tab")
+    editor.type(" soon")
+    assert editor.value == "Hi Dana,\nSend it to Harbour Lane 4\nWickford <b> soon"
+
+
+@each_editor
+def test_a_click_takes_ghost_text_which_stands_at_the_cursor(page, name):
+    editor = Editor(page, name)
+    editor.type(f"Thanks.\n{START}")
+    ghost = editor.ghost
+    left, middle, cursor = page.run(
+        """() => {
+            const { ownerDocument: inner } = editor.element;
+            const frame = inner.defaultView.frameElement?.getBoundingClientRect() ?? { x: 0, y: 0 };
+            const layer = inner.querySelector("edge-compose-ghost").shadowRoot;
+            const ghost = layer.querySelector("[part=ghost]").getClientRects()[0];
+            const cursor = inner.getSelection().getRangeAt(0).getClientRects()[0];
+            const apart = cursor && [ghost.x - cursor.x, ghost.y - cursor.y];
+            const isControl = "value" in editor.element;
+            return [frame.x + ghost.x, frame.y + ghost.y + ghost.height / 2, isControl || apart];
+        }"""
+    )
+    assert cursor is True or cursor == pytest.approx([0, 0], abs=1)
+    page.click(left + 30, middle)
+    page.run(SETTLE)
+    editor.type(" x")
+    assert editor.value == f"Thanks.\n{START}{ghost} x"
