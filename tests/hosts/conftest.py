@@ -1,7 +1,9 @@
 import pytest
 
+from browsers import BROWSERS
 from chromium import PACKAGE, needs_package
 from edge_compose._cli import main
+from editor_page import LOAD, site
 from support import output_of
 
 
@@ -22,3 +24,17 @@ def project(tmp_path_factory):
     (folder / "package.json").write_text('{"type": "module"}')
     output_of("npm", "install", "--offline", *folder.glob("*.tgz"), cwd=folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def editors_site(tmp_path_factory):
+    with site(tmp_path_factory.mktemp("site")) as address:
+        yield address
+
+
+@pytest.fixture(scope="module", params=BROWSERS)
+def editors_page(request, editors_site, tmp_path_factory):
+    with BROWSERS[request.param](tmp_path_factory.mktemp(request.param)) as page:
+        page.goto(editors_site)
+        page.run(LOAD)
+        yield page

@@ -57,6 +57,17 @@ LOOK = """() => {
         faults: faults.splice(0),
     };
 }"""
+# A point on the ghost text, and how far that text starts from an editable's cursor.
+GHOST_PLACE = """() => {
+    const { ownerDocument: inner } = editor.element;
+    const frame = inner.defaultView.frameElement?.getBoundingClientRect() ?? { x: 0, y: 0 };
+    const layer = inner.querySelector("edge-compose-ghost").shadowRoot;
+    const ghost = layer.querySelector("[part=ghost]").getClientRects()[0];
+    const cursor = inner.getSelection().getRangeAt(0).getClientRects()[0];
+    const apart = cursor && [ghost.x - cursor.x, ghost.y - cursor.y];
+    const isControl = "value" in editor.element;
+    return [frame.x + ghost.x + 9, frame.y + ghost.y + ghost.height / 2, isControl || apart];
+}"""
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

@@ -4,8 +4,7 @@ import time
 
 import pytest
 
-from browsers import BROWSERS
-from editor_page import EDITORS, LOAD, SETTLE, Editor, site
+from editor_page import EDITORS, GHOST_PLACE, SETTLE, Editor
 
 pytestmark = [pytest.mark.slow, pytest.mark.web, pytest.mark.real]
 
@@ -13,18 +12,9 @@ START, REST = "Please let me kn", "ow if you have any questions"
 each_editor = pytest.mark.parametrize("name", EDITORS)
 
 
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with site(tmp_path_factory.mktemp("site")) as address:
-        yield address
-
-
-@pytest.fixture(scope="module", params=BROWSERS)
-def page(request, address, tmp_path_factory):
-    with BROWSERS[request.param](tmp_path_factory.mktemp(request.param)) as page:
-        page.goto(address)
-        page.run(LOAD)
-        yield page
+@pytest.fixture
+def page(editors_page):
+    return editors_page
 
 
 def end_step_of_undo():
@@ -105,20 +95,9 @@ def test_a_click_takes_ghost_text_which_stands_at_the_cursor(page, name):
     editor = Editor(page, name)
     editor.type(f"Thanks.\n{START}")
     ghost = editor.ghost
-    left, middle, cursor = page.run(
-        """() => {
-            const { ownerDocument: inner } = editor.element;
-            const frame = inner.defaultView.frameElement?.getBoundingClientRect() ?? { x: 0, y: 0 };
-            const layer = inner.querySelector("edge-compose-ghost").shadowRoot;
-            const ghost = layer.querySelector("[part=ghost]").getClientRects()[0];
-            const cursor = inner.getSelection().getRangeAt(0).getClientRects()[0];
-            const apart = cursor && [ghost.x - cursor.x, ghost.y - cursor.y];
-            const isControl = "value" in editor.element;
-            return [frame.x + ghost.x, frame.y + ghost.y + ghost.height / 2, isControl || apart];
-        }"""
-    )
+    x, y, cursor = page.run(GHOST_PLACE)
     assert cursor is True or cursor == pytest.approx([0, 0], abs=1)
-    page.click(left + 30, middle)
+    page.click(x, y)
     page.run(SETTLE)
     editor.type(" x")
     assert editor.value == f"Thanks.\n{START}{ghost} x"

@@ -159,15 +159,81 @@ def test_it_covers_no_text_in_a_right_to_left_field(page, markup):
 
 
 @each_field
-def test_it_is_silent_during_a_composition_and_a_selection(page, markup):
+def test_it_is_silent_for_an_input_method_and_during_a_selection(page, markup):
     field, browser = Field(page, markup), page.context.new_cdp_session(page)
     assert field.write(START)
+    # As pinyin does, with the keys of a real keyboard.
+    key = {"type": "rawKeyDown", "key": "Process", "code": "KeyO", "windowsVirtualKeyCode": 229}
+    browser.send("Input.dispatchKeyEvent", key)
     browser.send("Input.imeSetComposition", {"text": "o", "selectionStart": 1, "selectionEnd": 1})
     assert not field.ghost()
     browser.send("Input.insertText", {"text": "o"})
     assert field.ghost().startswith("w if") and field.value() == f"{START}o"
     field.press("Shift+ArrowLeft")
     assert not field.ghost()
+
+
+@each_field
+def test_a_word_is_never_drawn_on_two_lines(page, markup):
+    field = Field(page, markup)
+    page.evaluate(f"element.style.width = '{field.width_of(START) + 6}px'")
+    ghost = field.write(START)
+    assert page.locator("[part=ghost]").locator("..").text_content() == f"kn{ghost}"
+    assert field.ghost_lines()[0][1] > 8 + 24
+
+
+@each_field
+def test_on_the_last_line_it_covers_no_control_and_a_click_takes_it(page, markup):
+    button = "<button style='display: block; width: 640px; height: 80px' onclick=remove()></button>"
+    field = Field(page, f"{markup}{button}")
+    page.evaluate(f"element.style.width = '{field.width_of(START) + 90}px'")
+    page.keyboard.type("\n" * 8)
+    ghost = field.write(START)
+    box = page.locator("[part=ghost]").bounding_box()
+    assert box["y"] + box["height"] < page.locator("button").bounding_box()["y"]
+    page.locator("[part=ghost]").click()
+    assert field.value().endswith(START + ghost) and page.locator("button").count() == 1
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f'<textarea placeholder="Write here" style="{BOX}"></textarea>',
+        "<style>div:empty::before { content: 'Write here' }</style>" + FIELDS["editable"],
+    ],
+    ids=FIELDS,
+)
+def test_a_greeting_is_not_drawn_over_a_placeholder(page, markup):
+    field = Field(page, markup, to="Dana", previous="Hi Sam,\n\nAny news?\n\nDana")
+    assert "Dana" in field.ghost() and field.ghost_lines()[0][1] > 8 + 24
+    assert field.write("H") and field.ghost_lines()[0][1] < 8 + 8
+
+
+def test_an_editable_in_a_shadow_tree_is_completed(page):
+    field = Field(page, "<textarea></textarea><p></p>", correct=True)
+    page.evaluate(
+        """(markup) => {
+            const tree = document.querySelector("p").attachShadow({ mode: "closed" });
+            tree.innerHTML = markup;
+            field.detach();
+            (window.element = tree.firstChild).focus();
+            window.field = composer.attach(element, { correct: true });
+        }""",
+        FIELDS["editable"],
+    )
+    field.type("I sent the reprt. ")
+    ghost = field.write(START)
+    field.press("Tab")
+    assert ghost and field.value() == f"I sent the report. {START}{ghost}"
+
+
+@pytest.mark.parametrize("word", ["<b>rep</b>r", "rep<img>r", "<a href=#>re</a>pr"])
+def test_a_correction_never_costs_a_format_or_a_picture(page, word):
+    field = Field(page, f"<div contenteditable>I sent the {word}</div>", correct=True)
+    field.press("End")
+    before = page.evaluate("element.innerHTML")
+    field.type("t ")
+    assert page.evaluate("element.innerHTML") == f"{before}t&nbsp;"
 
 
 @each_field

@@ -19,6 +19,7 @@ import { watch } from "./watch.js";
 
 /** For an editor to show an edit that it has taken into its model. */
 const RENDERING_MS = 300;
+const COMMITTING_MS = 60;
 
 function checkSelector(element: Element, name: string, selector?: string): void {
   const given = text(name, selector ?? "");
@@ -201,13 +202,17 @@ export class Attachment {
     this.#reported = null;
   }
 
+  #readOwn(): Around | null {
+    const whole = this.#session.isSilent ? null : this.#field.read();
+    return whole && this.#draft.ownOf(whole);
+  }
+
   /** Tells the session what the field holds now. */
   #report(): void {
     if (this.#isWriting) return;
     this.#undo.unselectRestored();
     const isTyping = this.#hasFocus() && !this.#composition.isUnfinishedText;
-    const whole = isTyping && !this.#session.isSilent ? this.#field.read() : null;
-    const around = whole && this.#draft.ownOf(whole);
+    const around = isTyping ? this.#readOwn() : null;
     const waiting = this.#unrendered;
     if (
       waiting &&
@@ -306,10 +311,24 @@ export class Attachment {
     else if (this.#write(edit, before)) consume(event);
   }
 
-  /** It is written with the keys of `suffix` as one edit, which one undo takes back. */
   #choose(edit: Edit | null, suffix = ""): boolean {
     const before = this.#reported;
     if (!edit || !before) return false;
+    if (this.#composition.isOpen) {
+      this.#quietly(() => this.#composition.finish(this.#element));
+      if (this.#element.isContentEditable) {
+        // A rich editor takes a moment to put the composed word into its model.
+        this.#unrendered = { before: before[0], until: performance.now() + COMMITTING_MS };
+        const isSame = () => this.#hasFocus() && this.#readOwn()?.[0] === before[0];
+        setTimeout(() => isSame() && this.#writeChosen(edit, suffix, before), COMMITTING_MS);
+        return true;
+      }
+    }
+    return this.#writeChosen(edit, suffix, before);
+  }
+
+  /** With the keys of `suffix` as one edit, which one undo takes back. */
+  #writeChosen(edit: Edit, suffix: string, before: Around): boolean {
     for (const key of suffix) {
       this.#session.edit(...applied(edit, ...before));
       edit = joined(edit, this.#session.press(key));
@@ -320,16 +339,18 @@ export class Attachment {
     return isWritten;
   }
 
-  #write(edit: Edit, before: Around): boolean {
-    this.#undo.isUnderWay = false;
+  #quietly<T>(change: () => T): T {
     this.#isWriting = true;
-    let replaced: string | null;
     try {
-      if (this.#composition.isOpen) this.#composition.finish(this.#element);
-      replaced = this.#field.write(edit);
+      return change();
     } finally {
       this.#isWriting = false;
     }
+  }
+
+  #write(edit: Edit, before: Around): boolean {
+    this.#undo.isUnderWay = false;
+    const replaced = this.#quietly(() => this.#field.write(edit));
     const isWritten = replaced !== null;
     this.#reported = isWritten ? applied(edit, ...before) : before;
     this.#session.edit(...this.#reported);

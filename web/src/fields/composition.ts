@@ -21,6 +21,8 @@ export class Composition {
     if (event.type === "keydown") this.#hasRealKeys = Boolean((event as KeyboardEvent).code);
     else if (event.type === "compositionstart") this.#text = "";
     else if (event.type === "compositionupdate") this.#text = (event as CompositionEvent).data;
+    else if (event.type === "textupdate")
+      this.#text = this.isOpen ? (event as Event & { text: string }).text : null;
     else this.#text = null;
   }
 

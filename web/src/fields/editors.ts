@@ -27,7 +27,10 @@ function replace(root: HTMLElement, cursor: Cursor, range: Range, data: string):
   // Editors delete what is selected, whatever range the event names.
   if (!data) cursor.select(range);
   const inputType = data ? REPLACEMENT : "deleteContent";
-  if (!send(root, "beforeinput", { inputType, data, targetRanges })) return;
+  // An editor that draws all its text itself, as CodeMirror does on Android, reads it from there.
+  const dataTransfer = (root as { editContext?: object }).editContext ? new DataTransfer() : null;
+  dataTransfer?.setData("text/plain", data);
+  if (!send(root, "beforeinput", { inputType, data, dataTransfer, targetRanges })) return;
   if (!range.collapsed) cursor.select(range);
   // Firefox tells of an extension's command by another `beforeinput`, and CKEditor would act on both.
   const withhold = (event: Event) => event.stopImmediatePropagation();

@@ -31,6 +31,10 @@ export function watch(element: HTMLElement, signal: AbortSignal, watcher: Watche
   const field = element === document.body ? view : element;
   const isOwn = ({ target }: Event) => target === element || target === field;
   on(field, "keydown compositionstart compositionupdate compositionend blur", watcher.composition);
+  // CodeMirror on Android has the keyboard write to an object, and not to the element.
+  const { editContext } = element as { editContext?: EventTarget };
+  if (editContext)
+    on(editContext, "compositionstart textupdate compositionend", watcher.composition);
   on(field, "focus", (event) => isOwn(event) && watcher.focus());
   on(field, "blur", (event) => isOwn(event) && watcher.blur());
   on(field, "keydown", watcher.keydown);
