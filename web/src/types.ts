@@ -93,6 +93,8 @@ export interface AttachOptions extends SessionOptions {
   quote?: string;
   /** The same for a signature, and anything else that is not the draft. */
   signature?: string;
+  /** @internal The same for the editor's own ghost text, to which ours yields. */
+  rival?: string;
 }
 
 /** What a field holds. */

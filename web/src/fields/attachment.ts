@@ -59,7 +59,7 @@ export class Attachment {
     core: MirrorCore,
     link: Link,
     element: HTMLElement,
-    { quote, signature, ...options }: AttachOptions,
+    { quote, signature, rival, ...options }: AttachOptions,
     isSealed = false,
   ) {
     const isControl = ["textarea", "input"].includes(element?.localName);
@@ -72,7 +72,7 @@ export class Attachment {
     this.#overlay = new Overlay(element, isSealed);
     this.#field = isControl
       ? new TextControlField(element as TextControl, this.#overlay.layer)
-      : new EditableField(element, { quote, signature });
+      : new EditableField(element, { quote, signature, rival });
     this.#undo = new Undo(this.#field, this.#overlay.layer);
     this.#isTag = (tag) => !isFault(core.checkLanguage(tag));
     this.#given = { language: options.language, previous: options.previous };

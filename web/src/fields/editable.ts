@@ -28,7 +28,8 @@ export class EditableField implements Field {
 
   read(): Around | null {
     const cursor = this.#cursor.place();
-    return cursor && this.#markup.blockOf(cursor.startContainer) && this.#markup.around(cursor);
+    if (!cursor || this.#markup.hasRivalAt(cursor)) return null;
+    return this.#markup.blockOf(cursor.startContainer) && this.#markup.around(cursor);
   }
 
   whole(): string {

@@ -38,12 +38,14 @@ export class Markup {
   readonly #root: HTMLElement;
   readonly #quote: string;
   readonly #signature: string;
+  readonly #rival?: string;
   #traits = new WeakMap<Element, Traits>();
 
-  constructor(root: HTMLElement, { quote, signature }: AttachOptions) {
+  constructor(root: HTMLElement, { quote, signature, rival }: AttachOptions) {
     this.#root = root;
     this.#quote = quote ? `${QUOTE}, ${quote}` : QUOTE;
-    this.#signature = signature ? `${SIGNATURE}, ${signature}` : SIGNATURE;
+    this.#signature = [SIGNATURE, signature, rival].filter(Boolean).join();
+    this.#rival = rival;
   }
 
   restyle(): void {
@@ -60,6 +62,15 @@ export class Markup {
       if (isBlock) block ??= at as Element;
     }
     return block ?? this.#root;
+  }
+
+  /** Whether the editor shows ghost text of its own at the cursor. */
+  hasRivalAt(cursor: Range): boolean {
+    for (const [piece, node] of this.#rival ? this.outward(cursor, true) : []) {
+      if (this.isSignature(node) && (node as Element).matches(this.#rival!)) return true;
+      if (piece) break;
+    }
+    return false;
   }
 
   /** Only near the cursor, and with one line for each quote. */
