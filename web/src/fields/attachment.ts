@@ -147,14 +147,20 @@ export class Attachment {
         this.#pause();
       },
       composition: (event) => this.#composition.follow(event),
-      keydown: (event) => this.#onKey(event),
+      keydown: (event) => {
+        this.#onKey(event);
+        this.#plan(); // it may move the cursor, which a browser tells only after the next frame
+      },
       beforeinput: (event) => this.#beforeInput(event),
       input: ({ inputType = "" }) => {
         if (inputType === "historyUndo") this.#undo.isUnderWay = true;
         if (inputType.startsWith("insertFrom")) this.#readContext();
         this.#report();
       },
-      mousedown: (event) => this.#onMouse(event),
+      mousedown: (event) => {
+        this.#onMouse(event);
+        this.#plan();
+      },
       moved: () => this.#plan(),
       changed: () => this.#report(),
       restyled: () => {
