@@ -9,7 +9,8 @@ export interface Mirror extends Field {
   press(key: string, touch: number[] | null): Result<Edit>;
   setSecret(isSecret: boolean): Result;
   show(answer: Answer): Result;
-  view(): Result<View>;
+  /** Null if it is pending, with nothing to show. */
+  view(): Result<View | null>;
   restart(): Result;
 }
 

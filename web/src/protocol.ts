@@ -58,12 +58,12 @@ export type Call =
   | { call: "isSettled"; ticket: number }
   | { call: "close" };
 
-/** What has happened in a field. Each is followed by the session's view. */
+/** What has happened in a field. The session's view follows, unless the page knows it. */
 export type Move =
   | { move: "open"; settings: SessionSettings; context: Required<Context> }
   | { move: "update"; context: Required<Context> }
   | { move: "edit"; before: string; after: string }
-  | { move: "press"; key: string; touch: number[] | null; edit: Edit }
+  | { move: "press"; key: string; touch: number[] | null; edit: Edit; isSettled: boolean }
   | { move: "take"; words: number }
   | { move: "pick"; text: string; replaced: string }
   | { move: "correct" | "undo" | "dismiss" | "pause" | "close" };

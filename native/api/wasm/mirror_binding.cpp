@@ -13,6 +13,13 @@ void show(Mirror& mirror, const val& answer) {
   mirror.show(view_of(answer["view"]), mends_of(answer["late"]));
 }
 
+// After most keys there is nothing to show yet, and making an object would cost more than the edit.
+val view_of_mirror(Mirror& mirror) {
+  const View& view = mirror.view();
+  const bool is_blank = !view.ghost && view.candidates.empty() && !view.correction;
+  return is_blank && view.is_pending ? val::null() : to_js(view);
+}
+
 val press(Mirror& mirror, const string& key, const val& touch) {
   return to_js(mirror.press(key, touch_of(touch)));
 }
@@ -36,7 +43,7 @@ EMSCRIPTEN_BINDINGS(mirror) {  // NOLINT(bugprone-reserved-identifier)
   bind_field<Mirror>("Mirror")
       .function("show", kGuarded<show>)
       .function("press", kGuarded<press>)
-      .function("view", kGuarded<+[](Mirror& mirror) { return to_js(mirror.view()); }>)
+      .function("view", kGuarded<view_of_mirror>)
       .function("setSecret", kGuarded<&Mirror::set_secret>)
       .function("restart", kGuarded<&Mirror::restart>);
 

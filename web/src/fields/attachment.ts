@@ -49,6 +49,7 @@ export class Attachment {
   #unrendered?: { before: string; until: number };
   #pressed?: string; // the key that is down, if the session knows of it already
   #isAhead = false; // the session expects a key's edit, and must hear even if none comes
+  #followsChoice = false; // the space after a chosen word may yet give way
   #isWriting = false; // the field's events then come from here, and not from a key
   #isStale = false; // the next frame must look at the field, and draw
   #ghost = "";
@@ -217,7 +218,9 @@ export class Attachment {
   #report(): void {
     if (this.#isWriting) return;
     this.#undo.unselectRestored();
-    const isTyping = this.#hasFocus() && !this.#composition.isUnfinishedText;
+    // While the page shows a list of its own, such as of people to mention, Tab belongs to that.
+    const isBusy = this.#composition.isUnfinishedText || this.#element.ariaExpanded === "true";
+    const isTyping = this.#hasFocus() && !isBusy;
     const around = isTyping ? this.#readOwn() : null;
     const waiting = this.#unrendered;
     if (
@@ -232,7 +235,7 @@ export class Attachment {
     const isKnown = around[0] === this.#reported?.[0] && around[1] === this.#reported[1];
     if (isKnown && !this.#isAhead) return;
     this.#isAhead = false;
-    this.#checkSecrecy();
+    if (!this.#reported) this.#checkSecrecy();
     this.#reported = around;
     this.#session.edit(...around);
     this.#plan();
@@ -243,17 +246,17 @@ export class Attachment {
     if (this.#isStale || !(this.#overlay.isDrawn || this.view.ghost || this.#unrendered)) return;
     this.#isStale = true;
     this.#element.ownerDocument.defaultView!.requestAnimationFrame(
-      () => this.#isStale && this.#draw(),
+      () => this.#isStale && this.#draw(false),
     );
   }
 
-  #draw(): void {
+  #draw(isExact: boolean): void {
     this.#isStale = true;
     this.#report();
     this.#isStale = false;
     const { ghost } = this.view;
     const line = !this.#unrendered && ghost && this.#fits(ghost) && this.#field.line();
-    if (line) this.#overlay.draw(ghost, line);
+    if (line) this.#overlay.draw(ghost, line, isExact);
     else this.#overlay.hide();
     if (this.#unrendered) this.#plan();
   }
@@ -278,7 +281,7 @@ export class Attachment {
       this.#pressed = key;
       return this.#press(key, event);
     }
-    this.#draw(); // a script may have changed the text, which sends no event
+    this.#draw(true); // a script may have changed the text, which sends no event
     if (!this.#overlay.isDrawn) return;
     consume(event);
     if (command === "dismiss") this.#session.dismiss();
@@ -300,6 +303,7 @@ export class Attachment {
   }
 
   #press(key: string, event: Event): void {
+    if (!this.#corrects && !this.#followsChoice) return; // any other key only writes itself
     this.#unrendered = undefined;
     this.#report();
     // The page may forbid corrections, or change its language, after the session has opened.
@@ -310,6 +314,7 @@ export class Attachment {
     this.#isAhead = true;
     // What the browser would do anyway is left to it, so that all stays as in a plain field.
     const isOrdinary = key === "\b" ? !edit.text : edit.text === key && edit.replaces === 0;
+    this.#followsChoice &&= !/[\p{L}\p{N}]/u.test(key);
     if (isOrdinary || !this.#fits(edit)) return;
     // Only the editor knows whether Enter starts a line, a paragraph or an item of a list.
     if (key === "\n" && edit.text.endsWith(key))
@@ -335,6 +340,7 @@ export class Attachment {
 
   /** With the keys of `suffix` as one edit, which one undo takes back. */
   #writeChosen(edit: Edit, suffix: string, before: Around): boolean {
+    this.#followsChoice = true;
     for (const key of suffix) {
       this.#session.edit(...applied(edit, ...before));
       edit = joined(edit, this.#session.press(key));

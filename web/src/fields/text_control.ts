@@ -13,11 +13,22 @@ import {
   setText,
   typeOverSelection,
 } from "./field.js";
+import { Ruler } from "./ruler.js";
 
 export type TextControl = HTMLTextAreaElement | HTMLInputElement;
 
 const UNSEEN = "position: fixed; visibility: hidden; left: 0; top: 0;";
 const WRAPPING = ["white-space", "overflow-wrap", "word-break", "text-align", "text-indent"];
+
+/** With these, text stands where a ruler says, and the next letter follows the last. */
+const PLAIN = /^(normal|none|auto|100%|ltr|start|left)$/;
+const SHAPING = [
+  ...["font-stretch", "font-variant", "font-kerning", "font-feature-settings"],
+  ...["font-variation-settings", "text-transform", "direction", "text-align"],
+];
+const ONWARD = /^[ -~]{0,24}$/;
+
+type Place = Pick<Line, "top" | "bottom" | "end">;
 
 /** A textarea or an input. It does not tell where its text is, so an unseen twin is laid out. */
 export class TextControlField implements Field {
@@ -27,11 +38,14 @@ export class TextControlField implements Field {
   readonly #above: HTMLElement;
   readonly #paragraph: HTMLElement;
   readonly #range: Range;
-  #style?: { look: Look; css: string; paddingTop: number };
+  readonly #ruler: Ruler;
+  #style?: { look: Look; css: string; paddingTop: number; isPlain: boolean };
+  #laidOut?: { before: string; width: number; place: Place };
 
   constructor(control: TextControl, layer: ParentNode) {
     const block = () => control.ownerDocument.createElement("div");
     this.#control = control;
+    this.#ruler = new Ruler(control.ownerDocument);
     this.#range = control.ownerDocument.createRange();
     [this.#twin, this.#above, this.#paragraph] = [block(), block(), block()];
     setStyle(this.#twin, UNSEEN);
@@ -74,7 +88,7 @@ export class TextControlField implements Field {
   }
 
   restyle(): void {
-    this.#style = undefined;
+    this.#style = this.#laidOut = undefined;
   }
 
   line(): Line | null {
@@ -82,10 +96,12 @@ export class TextControlField implements Field {
     if (!around) return null;
     const [before, after] = around;
     const control = this.#control;
-    const { look, css, paddingTop } = (this.#style ??= this.#readStyle());
+    const { look, css, paddingTop, isPlain } = (this.#style ??= this.#readStyle());
     const box = contentBox(control);
     const { scrollLeft, scrollTop } = control;
-    const last = this.#layOut(before, `${css}; width: ${box.right - box.left}px`, look);
+    const width = box.right - box.left;
+    const last =
+      (isPlain && this.#measureOn(before, width, look)) || this.#layOut(before, width, css, look);
 
     const isOneLine = control.localName === "input";
     const down = isOneLine
@@ -112,12 +128,25 @@ export class TextControlField implements Field {
     const look = lookOf(style);
     const oneLine = this.#control.localName === "input" ? "white-space: pre" : "";
     const css = `${UNSEEN} ${look.css} ${declarations(style, WRAPPING)} ${oneLine}`;
-    return { look, css, paddingTop: parseFloat(style.paddingTop) };
+    const isPlain = SHAPING.every((name) => PLAIN.test(style.getPropertyValue(name)));
+    return { look, css, paddingTop: parseFloat(style.paddingTop), isPlain };
+  }
+
+  /** A few more letters on the same line need no new layout. */
+  #measureOn(before: string, width: number, look: Look): Place | null {
+    const known = this.#laidOut;
+    if (known?.width !== width || !before.startsWith(known.before)) return null;
+    const last = known.before.slice(-1); // for the kerning
+    const onward = before.slice(known.before.length - last.length);
+    if (!last || !ONWARD.test(onward)) return null;
+    const end =
+      known.place.end + this.#ruler.widthOf(onward, look) - this.#ruler.widthOf(last, look);
+    return end < width - 2 ? { ...known.place, end } : null;
   }
 
   /** Gives the cursor's line, from the twin's corner. */
-  #layOut(before: string, css: string, look: Look): Pick<Line, "top" | "bottom" | "end"> {
-    setStyle(this.#twin, css);
+  #layOut(before: string, width: number, css: string, look: Look): Place {
+    setStyle(this.#twin, `${css}; width: ${width}px`);
     const start = before.lastIndexOf("\n") + 1;
     setText(this.#above, before.slice(0, start));
     // The word joiner gives an empty line a box.
@@ -127,6 +156,8 @@ export class TextControlField implements Field {
     const boxes: Box[] = [...this.#range.getClientRects()];
     this.#range.setStart(text, text.length - 1);
     const last = this.#range.getBoundingClientRect();
-    return { top: last.top, bottom: last.bottom, end: lineEnd(boxes, last, look) };
+    const place = { top: last.top, bottom: last.bottom, end: lineEnd(boxes, last, look) };
+    this.#laidOut = { before, width, place };
+    return place;
   }
 }

@@ -30,22 +30,22 @@ export function watch(element: HTMLElement, signal: AbortSignal, watcher: Watche
   // A document that is edited as a whole has the focus and the keys itself.
   const field = element === document.body ? view : element;
   const isOwn = ({ target }: Event) => target === element || target === field;
-  on(field, "keydown compositionstart compositionupdate compositionend blur", watcher.composition);
+  on(field, "compositionstart compositionupdate compositionend blur", watcher.composition);
   // CodeMirror on Android has the keyboard write to an object, and not to the element.
   const { editContext } = element as { editContext?: EventTarget };
   if (editContext)
     on(editContext, "compositionstart textupdate compositionend", watcher.composition);
   on(field, "focus", (event) => isOwn(event) && watcher.focus());
   on(field, "blur", (event) => isOwn(event) && watcher.blur());
-  on(field, "keydown", watcher.keydown);
+  on<KeyboardEvent>(field, "keydown", (event) => {
+    watcher.composition(event);
+    watcher.keydown(event);
+  });
   on(field, "beforeinput", watcher.beforeinput);
   on(field, "input", watcher.input);
   on(field, "compositionend", watcher.changed);
   on(view, "mousedown", watcher.mousedown);
-  on(document, "selectionchange", () => {
-    watcher.changed();
-    watcher.moved();
-  });
+  on(document, "selectionchange", watcher.changed);
   on(element, "scroll", watcher.moved); // from a shadow tree it does not reach the window
   on(view, "scroll", watcher.moved);
   if (view.visualViewport) on(view.visualViewport, "resize", watcher.moved);

@@ -7,6 +7,10 @@ import type { Link } from "./link.js";
 import { aroundCursor, contextOf, goalOf } from "./questions.js";
 
 const NOTHING: View = { ghost: null, candidates: [], correction: null, pending: false };
+const AWAITED: View = { ...NOTHING, pending: true };
+
+const isBlank = ({ ghost, candidates, correction }: View) =>
+  !(ghost || candidates[0] || correction);
 
 /**
  * One text field that keeps its own ghost text. The session runs in the worker, and the core's
@@ -75,7 +79,8 @@ export class Session {
     const point = touch == null ? null : check.numbers("touch", touch, ["x", "y"]);
     if (!this.#mirror) throw this.#failure;
     const edit = checked(this.#mirror.press(key, point));
-    if (!this.isSecret) this.#send({ move: "press", key, touch: point, edit });
+    const isSettled = !this.#view.pending;
+    if (!this.isSecret) this.#send({ move: "press", key, touch: point, edit, isSettled });
     return edit;
   }
 
@@ -155,7 +160,7 @@ export class Session {
     if (!this.#mirror) return;
     this.#failure = undefined;
     const earlier = this.#view;
-    this.#view = checked(this.#mirror.view());
+    if (move.move !== "press") this.#view = checked(this.#mirror.view()) ?? AWAITED;
     this.#link.send({ ...move, ticket: this.#ticket, moves: ++this.#moves });
     this.#announce(earlier);
   }
@@ -166,7 +171,8 @@ export class Session {
     this.#failure = isFault(answer) ? new ComposeError(answer.fault, answer.message) : undefined;
     const shown = isFault(answer) ? { view: NOTHING, late: [] } : answer;
     this.#view = shown.view;
-    checked(this.#mirror?.show(shown));
+    const isNews = !isBlank(earlier) || !isBlank(shown.view) || shown.late.length > 0;
+    if (isNews) checked(this.#mirror?.show(shown));
     this.#announce(earlier);
   }
 
@@ -182,6 +188,8 @@ export class Session {
 
   #announce(earlier: View): void {
     for (const wake of this.#waiters.splice(0)) wake();
-    if (JSON.stringify(earlier) !== JSON.stringify(this.#view)) this.#onChange?.(this.#view);
+    const view = this.#view;
+    const differs = () => JSON.stringify(earlier) !== JSON.stringify(view);
+    if (view !== earlier && (view.pending !== earlier.pending || differs())) this.#onChange?.(view);
   }
 }

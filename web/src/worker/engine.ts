@@ -9,6 +9,7 @@ import { checked, explained, type Fault, faultOf, isFault } from "../errors.js";
 import { instantiate } from "../instantiate.js";
 import type { Call, Move, Sequence, ToPage, ToWorker } from "../protocol.js";
 import type { Context } from "../types.js";
+import { News } from "./news.js";
 import { fileCallOf, type Shelf } from "./shelf.js";
 
 export interface Surroundings {
@@ -23,6 +24,7 @@ export interface Surroundings {
 
 interface Field {
   moves: number;
+  news: News;
   session?: CoreSession;
   newContext?: Required<Context>; // which the session has not taken yet
   failure?: Fault; // of its latest move
@@ -79,10 +81,14 @@ export class Engine {
     else this.#around.defer(step);
   }
 
-  #report(ticket: number): void {
+  #report(ticket: number, move?: Move): void {
     const field = this.#fields.get(ticket);
     const answer = field?.failure ?? field?.session?.answer();
-    if (field && answer) this.#around.post({ ticket, moves: field.moves, answer });
+    if (!field || !answer) return;
+    const { news, moves } = field;
+    if (isFault(answer) || (move ? news.followsMove(move, answer) : news.followsStep(answer))) {
+      this.#around.post({ ticket, moves, answer });
+    }
   }
 
   async #answerInOrder(): Promise<void> {
@@ -176,7 +182,7 @@ export class Engine {
   async #follow(move: Move & Sequence): Promise<void> {
     const runtime = this.#runtime;
     if (!runtime) return;
-    const field = this.#fields.get(move.ticket) ?? { moves: 0 };
+    const field = this.#fields.get(move.ticket) ?? { moves: 0, news: new News() };
     this.#fields.set(move.ticket, field);
     field.moves = move.moves;
     try {
@@ -195,7 +201,7 @@ export class Engine {
       field.session?.delete();
       this.#fields.delete(move.ticket);
     }
-    this.#report(move.ticket);
+    this.#report(move.ticket, move);
   }
 
   /** Storage may fail for a moment, so every move tries again until the session has its context. */

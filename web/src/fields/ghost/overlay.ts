@@ -1,9 +1,11 @@
 import type { Suggestion } from "../../types.js";
 import { type Line, type Look, setText } from "../field.js";
-import { CanvasPainter, type Painter, setFont, SheetPainter, TextPainter } from "./painters.js";
+import { Ruler } from "../ruler.js";
+import { CanvasPainter, type Painter, SheetPainter, TextPainter } from "./painters.js";
 import { type Ground, outline, place, type Placement } from "./placement.js";
 
 const PAUSE_BEFORE_SPEAKING_MS = 700;
+const SEEN_FOR_MS = 1000;
 const CONTROL = `a[href], button, input, select, textarea, label, summary, iframe, [contenteditable],
   [onclick], [role=button], [role=link], [role=option], [role=menuitem], [role=tab], [role=toolbar]`;
 
@@ -16,7 +18,8 @@ export class Overlay {
   readonly #painter: Painter;
   readonly #isSealed: boolean;
   readonly #spoken?: HTMLElement;
-  #measuring?: { look: Look; pen: CanvasRenderingContext2D };
+  readonly #ruler: Ruler;
+  #seen?: { line: Line; until: number };
   #placed: Placement | null = null;
   #speaking?: ReturnType<typeof setTimeout>;
 
@@ -25,6 +28,7 @@ export class Overlay {
     const { ownerDocument: document } = field;
     this.#field = field;
     this.#isSealed = isSealed;
+    this.#ruler = new Ruler(document);
     this.#host = document.createElement("edge-compose-ghost");
     this.#host.style.cssText = "all: initial; position: fixed; pointer-events: none";
     this.#host.popover = "manual"; // so that it is above dialogs too
@@ -66,17 +70,12 @@ export class Overlay {
   }
 
   /** Nothing is drawn if the line is scrolled out of sight, or lies under something. */
-  draw(ghost: Suggestion, given: Line): void {
+  draw(ghost: Suggestion, given: Line, isExact: boolean): void {
     const line = { ...given, look: this.#safeLook(given.look, ghost.fragment + ghost.text) };
-    const x = Math.min(Math.max(line.end - 1, line.left + 1), line.right - 1);
-    const isSeen =
-      this.#groundAt(x, (line.top + line.bottom) / 2) === "field" &&
-      (!this.#isSealed || this.#field.checkVisibility({ opacityProperty: true }));
-    const pen = this.#penFor(line.look);
     const placed =
-      isSeen &&
+      this.#isSeen(line, isExact) &&
       place(ghost, line, {
-        widthOf: (text) => pen.measureText(text).width,
+        widthOf: (text) => this.#ruler.widthOf(text, line.look),
         groundAt: (x, y) => this.#groundAt(x, y),
       });
     if (!placed) return this.hide();
@@ -113,13 +112,17 @@ export class Overlay {
     return isReady ? look : { ...look, family: "sans-serif" };
   }
 
-  /** Of the field's own document, which knows its fonts. */
-  #penFor(look: Look): CanvasRenderingContext2D {
-    const pen =
-      this.#measuring?.pen ?? this.#field.ownerDocument.createElement("canvas").getContext("2d")!;
-    if (this.#measuring?.look !== look) setFont(pen, look);
-    this.#measuring = { look, pen };
-    return pen;
+  /** Looking is slow, so what was seen holds for a while, as long as the line stays where it is. */
+  #isSeen(line: Line, isExact: boolean): boolean {
+    const { line: seen, until = 0 } = this.#seen ?? {};
+    const now = performance.now();
+    if (!isExact && seen?.top === line.top && seen.left === line.left && now < until) return true;
+    const x = Math.min(Math.max(line.end - 1, line.left + 1), line.right - 1);
+    const isSeen =
+      this.#groundAt(x, (line.top + line.bottom) / 2) === "field" &&
+      (!this.#isSealed || this.#field.checkVisibility({ opacityProperty: true }));
+    this.#seen = isSeen ? { line, until: now + SEEN_FOR_MS } : undefined;
+    return isSeen;
   }
 
   #groundAt(x: number, y: number): Ground {

@@ -1,5 +1,6 @@
 // Three ways to put placed ghost text on the screen.
-import { type Look, setStyle, setText } from "../field.js";
+import { setStyle, setText } from "../field.js";
+import { setFont } from "../ruler.js";
 import { CHIP_PADDING, outline, type Placement } from "./placement.js";
 
 /** Of a placement's parts. */
@@ -9,12 +10,6 @@ const CHIP_OPACITIES = [1, 0.75, 0.55];
 export interface Painter {
   paint(placed: Placement): void;
   clear(): void;
-}
-
-export function setFont(pen: CanvasTextDrawingStyles, look: Look): void {
-  pen.font = `${look.size} ${look.family}`;
-  pen.letterSpacing = look.letterSpacing;
-  pen.wordSpacing = look.wordSpacing;
 }
 
 /** A page may be dark without saying so, but its text is then light. */
@@ -31,12 +26,12 @@ function colours({ isChip, look }: Placement): string {
 
 /** For a box in which the browser sets the text, and wraps it as the rows are. */
 function flowing(placed: Placement): string {
-  const { box, rows, rowHeight, look, isChip, isRightToLeft, indent } = placed;
+  const { box, rows, rowHeight, look, isChip, isRightToLeft } = placed;
   const [x, y] = isChip ? [CHIP_PADDING.x, CHIP_PADDING.y] : [0, 0];
   const leading = Math.floor((rowHeight - (rows[0]!.box.bottom - box.top)) / 2);
-  return `${look.css} ${colours(placed)} position: fixed; box-sizing: content-box;
+  return `${look.css} ${colours(placed)} position: fixed; contain: layout style; box-sizing: content-box;
     left: ${box.left - x}px; top: ${box.top - leading - y}px; width: ${box.right - box.left}px;
-    padding: ${y}px ${x}px; line-height: ${rowHeight}px; text-indent: ${indent}px;
+    padding: ${y}px ${x}px; line-height: ${rowHeight}px;
     direction: ${isRightToLeft ? "rtl" : "ltr"}; overflow-wrap: anywhere;
     white-space: ${rows.length > 1 || isChip ? "pre-wrap" : "pre"};`;
 }
@@ -45,6 +40,7 @@ function flowing(placed: Placement): string {
 export class TextPainter implements Painter {
   readonly #box: HTMLElement;
   readonly #parts: HTMLElement[];
+  #isChip = false;
 
   constructor(layer: ShadowRoot) {
     const make = (name: string) => layer.ownerDocument.createElement(name);
@@ -57,22 +53,22 @@ export class TextPainter implements Painter {
     this.#box.ariaHidden = "true";
     this.#box.append(typed, ghost);
     layer.append(this.#box);
-    this.clear();
   }
 
   paint(placed: Placement): void {
     this.#parts.forEach((part, index) => {
       const opacity = (placed.isChip ? CHIP_OPACITIES : OPACITIES)[index]!;
       // Unlike `opacity`, this needs no layer of its own.
-      const colour = `color-mix(in srgb, currentcolor ${100 * opacity}%, transparent)`;
-      setStyle(part, `color: ${colour}`);
+      const colour = `color: color-mix(in srgb, currentcolor ${100 * opacity}%, transparent)`;
+      setStyle(part, index > 0 ? colour : `margin-inline-start: ${placed.indent}px`);
       setText(part, placed.parts[index]!);
     });
     setStyle(this.#box, flowing(placed));
+    this.#isChip = placed.isChip;
   }
 
   clear(): void {
-    setStyle(this.#box, "display: none");
+    if (this.#isChip) setStyle(this.#box, "display: none");
     for (const part of this.#parts) setText(part, "");
   }
 }
@@ -146,6 +142,7 @@ export class SheetPainter implements Painter {
   paint(placed: Placement): void {
     const text = CSS.escape(placed.parts.join(""));
     this.#sheet.replaceSync(`:root::after { all: initial; ${flowing(placed)} content: "${text}";
+      text-indent: ${placed.indent}px;
       pointer-events: none; opacity: ${placed.isChip ? 1 : OPACITIES[1]} }`);
   }
 
