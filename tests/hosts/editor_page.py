@@ -22,7 +22,8 @@ LOAD = """async () => {
     addEventListener("error", ({ message }) => faults.push(message));
     window.editors = (await import("/page.js")).editors;
     const { Composer } = await import("/dist/browser.js");
-    window.composer = await Composer.open({ bundle: "/bundle.ecb", profile: "sam", power: "saver" });
+    const options = { bundle: "/bundle.ecb", profile: "sam", power: "saver" };
+    window.composer = await Composer.open(options);
     window.twoFrames = async () => {
         for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
     };

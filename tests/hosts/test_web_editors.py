@@ -101,3 +101,15 @@ def test_a_click_takes_ghost_text_which_stands_at_the_cursor(page, name):
     page.run(SETTLE)
     editor.type(" x")
     assert editor.value == f"Thanks.\n{START}{ghost} x"
+
+
+@pytest.mark.parametrize("font", ["16px/24px sans-serif", "italic 14.5px serif", "13px monospace"])
+def test_ghost_text_in_a_textarea_stays_in_place_as_it_is_typed_along(page, font):
+    editor = Editor(page, "textarea")
+    page.run("(font) => (editor.element.style.font = font)", font)
+    editor.type(START)
+    end = """() => document.querySelector("edge-compose-ghost").shadowRoot
+        .querySelector("[part=ghost]").getBoundingClientRect().right"""
+    ghost, first = editor.ghost, page.run(end)
+    editor.type(REST[:20], waits=3)
+    assert editor.ghost == ghost[20:] and page.run(end) == pytest.approx(first, abs=1.5)

@@ -209,6 +209,37 @@ def test_a_greeting_is_not_drawn_over_a_placeholder(page, markup):
     assert field.write("H") and field.ghost_lines()[0][1] < 8 + 8
 
 
+@each_field
+def test_the_page_never_hears_of_a_click_on_ghost_text(page, markup):
+    field = Field(page, markup)
+    ghost = field.write(START)
+    page.evaluate("""() => {
+        window.heard = [];
+        for (const name of ["pointerdown", "mousedown", "mouseup", "click"])
+            document.addEventListener(name, ({ type }) => heard.push(type), { once: true });
+    }""")
+    page.locator("[part=ghost]").click()
+    assert field.value() == START + ghost and not page.evaluate("heard")
+    page.mouse.click(20, 20)
+    assert len(page.evaluate("heard")) == 4
+
+
+def test_tab_belongs_to_a_list_that_the_page_shows(page):
+    field = Field(page, "<textarea cols=90></textarea><button>Send</button>")
+    assert field.write(START)
+    page.evaluate("element.ariaExpanded = 'true'")
+    assert not field.ghost()
+    field.press("Tab")
+    assert field.value() == START
+
+
+def test_enter_corrects_nothing_in_a_box_that_it_sends(page):
+    send = "if (event.key === 'Enter') { window.sent = textContent; event.preventDefault(); }"
+    field = Field(page, f'<div contenteditable onkeydown="{send}"></div>', correct=True)
+    field.type("I sent the reprt\n")
+    assert page.evaluate("sent") == "I sent the reprt"
+
+
 def test_an_editable_in_a_shadow_tree_is_completed(page):
     field = Field(page, "<textarea></textarea><p></p>", correct=True)
     page.evaluate(

@@ -24,7 +24,8 @@ REPLIES = {
     ),
     "marked up, below": (
         "editable",
-        f"<p>{INTRO}</p><div class=old>{MARKED_UP}</div><p id=own><br></p><p class=sig>Sam Reed</p>",
+        f"<p>{INTRO}</p><div class=old>{MARKED_UP}</div>"
+        "<p id=own><br></p><p class=sig>Sam Reed</p>",
     ),
 }
 FILL = """(content) => {
@@ -78,10 +79,21 @@ def test_quotes_and_signatures_are_context_and_not_the_draft(editors_page, name,
         assert not editor.ghost
 
 
+def test_a_quote_that_comes_after_the_focus_is_read(editors_page):
+    editor = Editor(editors_page, "editable", to="Dana")
+    editors_page.run(
+        "(quote) => editor.element.insertAdjacentHTML('beforeend', quote)",
+        f"<br><blockquote>{MARKED_UP}</blockquote>",
+    )
+    editors_page.run(SETTLE)
+    assert editor.ghost == "Hi Dana,"
+
+
 def test_a_faulty_selector_is_refused(editors_page):
     Editor(editors_page, "editable")
     refusal = editors_page.run("""() => {
-        try { composer.attach(editor.element, { quote: "[" }); } catch (error) { return error.kind; }
+        try { composer.attach(editor.element, { quote: "[" }); }
+        catch (error) { return error.kind; }
     }""")
     assert refusal == "input"
 

@@ -16,6 +16,8 @@ export class Draft {
   #after?: string;
   #own: Around | null = null;
   sender = "";
+  /** Of what is not the writer's, as last seen. It changes when a quote comes or goes. */
+  foreignSize = 0;
 
   constructor(core: MirrorCore) {
     this.#core = core;
@@ -28,6 +30,7 @@ export class Draft {
     if (above !== this.#above || after !== this.#after) {
       [this.#above, this.#after] = [above, after];
       this.#own = this.#cut(before.slice(0, start), before.slice(start), after);
+      if (this.#own) this.foreignSize = start + after.length - this.#own.join("").length;
     }
     return this.#own && [this.#own[0] + before.slice(start), this.#own[1]];
   }

@@ -10,6 +10,7 @@ import {
   lineEnd,
   type Look,
   lookOf,
+  runsRightToLeft,
 } from "./field.js";
 import { Markup } from "./markup.js";
 
@@ -75,10 +76,11 @@ export class EditableField implements Field {
     const { top, bottom } = caret;
     const before = cursor.cloneRange();
     before.setStart(block, 0);
-    const end = lineEnd(before.getClientRects(), caret, look);
+    const isRightToLeft = runsRightToLeft(block);
+    const end = lineEnd(before.getClientRects(), caret, isRightToLeft);
     const free = this.#hasPlaceholder(block) ? -Infinity : this.#nextTextTop(cursor, bottom);
     const freeUntil = Math.min(free, Math.max(this.#lowestEdge(), bottom));
-    return { top, bottom, end, left, right, freeUntil, look };
+    return { top, bottom, end, left, right, freeUntil, isRightToLeft, look };
   }
 
   /** A body is only as high as its text, but has its whole frame. */
@@ -149,6 +151,6 @@ function emptyLine(block: Element, look: Look): Box | undefined {
   const box = contentBox(block);
   const height = 1.15 * parseFloat(style.fontSize); // as in most fonts
   const top = box.top + parseFloat(style.paddingTop) + ((look.lineHeight || height) - height) / 2;
-  const start = look.isRightToLeft ? box.right : box.left;
+  const start = runsRightToLeft(block) ? box.right : box.left;
   return { top, bottom: top + height, left: start, right: start };
 }

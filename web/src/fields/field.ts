@@ -14,6 +14,7 @@ export interface Line {
   right: number;
   /** How far down there is no other text, or minus infinity if some follows on this line. */
   freeUntil: number;
+  isRightToLeft: boolean;
   /** Of the text at the cursor. */
   look: Look;
 }
@@ -52,7 +53,6 @@ export interface Look {
   /** NaN if the font decides it. */
   lineHeight: number;
   color: string;
-  isRightToLeft: boolean;
 }
 
 const FONT = [
@@ -71,7 +71,6 @@ const FONT = [
   "text-transform",
   "text-rendering",
   "tab-size",
-  "direction",
 ];
 
 export function declarations(style: CSSStyleDeclaration, names: string[]): string {
@@ -87,8 +86,11 @@ export function lookOf(style: CSSStyleDeclaration): Look {
     wordSpacing: `${parseFloat(style.wordSpacing) || 0}px`,
     lineHeight: parseFloat(style.lineHeight),
     color: style.color,
-    isRightToLeft: style.direction === "rtl",
   };
+}
+
+export function runsRightToLeft(element: Element): boolean {
+  return getComputedStyle(element).direction === "rtl";
 }
 
 export type Box = Pick<DOMRect, "left" | "right" | "top" | "bottom">;
@@ -108,10 +110,10 @@ export function contentBox(element: Element): Box {
 }
 
 /** `before` is the boxes of the paragraph's text up to the cursor, and `last` that of the cursor. */
-export function lineEnd(before: Iterable<Box>, last: Box, look: Look): number {
+export function lineEnd(before: Iterable<Box>, last: Box, isRightToLeft: boolean): number {
   const middle = (last.top + last.bottom) / 2;
   const boxes = [last, ...before].filter((box) => box.top <= middle && middle <= box.bottom);
-  return look.isRightToLeft
+  return isRightToLeft
     ? Math.min(...boxes.map((box) => box.left))
     : Math.max(...boxes.map((box) => box.right));
 }

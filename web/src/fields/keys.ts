@@ -1,3 +1,5 @@
+import { runsRightToLeft } from "./field.js";
+
 /** The key of an input event, as `press` takes it. Null for a paste, a deleted word and the like. */
 export function keyOf({ inputType, data, isComposing, cancelable }: InputEvent): string | null {
   if (isComposing || !cancelable) return null;
@@ -21,7 +23,7 @@ export function commandOf(event: KeyboardEvent, element: Element): Command | und
   if (event.isComposing || event.defaultPrevented || event.shiftKey) return undefined;
   if (!ctrlKey && !altKey && !metaKey) return PLAIN[key];
   if (key === "z" && !altKey) return "undo";
-  const onward = getComputedStyle(element).direction === "rtl" ? "ArrowLeft" : "ArrowRight";
+  const onward = runsRightToLeft(element) ? "ArrowLeft" : "ArrowRight";
   return key === onward && !metaKey ? "takeWord" : undefined;
 }
 

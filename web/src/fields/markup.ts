@@ -1,4 +1,5 @@
 // An editor's markup as the text of a plain mail.
+import { refuse, text as checkedText } from "../page/checks.js";
 import { NEAR_CURSOR } from "../page/questions.js";
 import type { AttachOptions } from "../types.js";
 import type { Around } from "./field.js";
@@ -34,6 +35,16 @@ function asLines(text: string): string {
 
 const withoutFirstEdges = (text: string) => text.replace(/^ *\0[\0 ]*/, "");
 
+function selectorsOf(root: Element, name: string, builtIn: string, given = ""): string {
+  const all = checkedText(name, given) ? `${builtIn}, ${given}` : builtIn;
+  try {
+    root.matches(all);
+  } catch {
+    refuse(name, "must be a CSS selector.");
+  }
+  return all;
+}
+
 export class Markup {
   readonly #root: HTMLElement;
   readonly #quote: string;
@@ -43,8 +54,13 @@ export class Markup {
 
   constructor(root: HTMLElement, { quote, signature, rival }: AttachOptions) {
     this.#root = root;
-    this.#quote = quote ? `${QUOTE}, ${quote}` : QUOTE;
-    this.#signature = [SIGNATURE, signature, rival].filter(Boolean).join();
+    this.#quote = selectorsOf(root, "quote", QUOTE, quote);
+    this.#signature = selectorsOf(
+      root,
+      "signature",
+      rival ? `${SIGNATURE}, ${rival}` : SIGNATURE,
+      signature,
+    );
     this.#rival = rival;
   }
 

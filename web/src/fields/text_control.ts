@@ -9,6 +9,7 @@ import {
   lineEnd,
   type Look,
   lookOf,
+  runsRightToLeft,
   setStyle,
   setText,
   typeOverSelection,
@@ -21,14 +22,14 @@ const UNSEEN = "position: fixed; visibility: hidden; left: 0; top: 0;";
 const WRAPPING = ["white-space", "overflow-wrap", "word-break", "text-align", "text-indent"];
 
 /** With these, text stands where a ruler says, and the next letter follows the last. */
-const PLAIN = /^(normal|none|auto|100%|ltr|start|left)$/;
+const PLAIN = /^(normal|none|auto|100%|start|left)$/;
 const SHAPING = [
   ...["font-stretch", "font-variant", "font-kerning", "font-feature-settings"],
-  ...["font-variation-settings", "text-transform", "direction", "text-align"],
+  ...["font-variation-settings", "text-transform", "text-align"],
 ];
 const ONWARD = /^[ -~]{0,24}$/;
 
-type Place = Pick<Line, "top" | "bottom" | "end">;
+type Place = Pick<Line, "top" | "bottom" | "end" | "isRightToLeft">;
 
 /** A textarea or an input. It does not tell where its text is, so an unseen twin is laid out. */
 export class TextControlField implements Field {
@@ -101,7 +102,7 @@ export class TextControlField implements Field {
     const { scrollLeft, scrollTop } = control;
     const width = box.right - box.left;
     const last =
-      (isPlain && this.#measureOn(before, width, look)) || this.#layOut(before, width, css, look);
+      (isPlain && this.#measureOn(before, width, look)) || this.#layOut(before, width, css);
 
     const isOneLine = control.localName === "input";
     const down = isOneLine
@@ -119,6 +120,7 @@ export class TextControlField implements Field {
       left: box.left,
       right: box.right,
       freeUntil: Math.min(free, Math.max(box.bottom, bottom)),
+      isRightToLeft: last.isRightToLeft,
       look,
     };
   }
@@ -127,7 +129,7 @@ export class TextControlField implements Field {
     const style = getComputedStyle(this.#control);
     const look = lookOf(style);
     const oneLine = this.#control.localName === "input" ? "white-space: pre" : "";
-    const css = `${UNSEEN} ${look.css} ${declarations(style, WRAPPING)} ${oneLine}`;
+    const css = `${UNSEEN} ${look.css} ${declarations(style, [...WRAPPING, "direction"])} ${oneLine}`;
     const isPlain = SHAPING.every((name) => PLAIN.test(style.getPropertyValue(name)));
     return { look, css, paddingTop: parseFloat(style.paddingTop), isPlain };
   }
@@ -138,17 +140,19 @@ export class TextControlField implements Field {
     if (known?.width !== width || !before.startsWith(known.before)) return null;
     const last = known.before.slice(-1); // for the kerning
     const onward = before.slice(known.before.length - last.length);
-    if (!last || !ONWARD.test(onward)) return null;
+    if (!last || known.place.isRightToLeft || !ONWARD.test(onward)) return null;
     const end =
       known.place.end + this.#ruler.widthOf(onward, look) - this.#ruler.widthOf(last, look);
     return end < width - 2 ? { ...known.place, end } : null;
   }
 
   /** Gives the cursor's line, from the twin's corner. */
-  #layOut(before: string, width: number, css: string, look: Look): Place {
+  #layOut(before: string, width: number, css: string): Place {
     setStyle(this.#twin, `${css}; width: ${width}px`);
     const start = before.lastIndexOf("\n") + 1;
     setText(this.#above, before.slice(0, start));
+    const dir = this.#control.dir === "auto" ? "auto" : "";
+    if (this.#paragraph.dir !== dir) this.#paragraph.dir = dir;
     // The word joiner gives an empty line a box.
     setText(this.#paragraph, `${before.slice(start)}\u2060`);
     const text = this.#paragraph.firstChild as Text;
@@ -156,7 +160,9 @@ export class TextControlField implements Field {
     const boxes: Box[] = [...this.#range.getClientRects()];
     this.#range.setStart(text, text.length - 1);
     const last = this.#range.getBoundingClientRect();
-    const place = { top: last.top, bottom: last.bottom, end: lineEnd(boxes, last, look) };
+    const isRightToLeft = runsRightToLeft(this.#paragraph);
+    const end = lineEnd(boxes, last, isRightToLeft);
+    const place = { top: last.top, bottom: last.bottom, end, isRightToLeft };
     this.#laidOut = { before, width, place };
     return place;
   }

@@ -16,7 +16,9 @@ export class Undo {
     this.#layer = layer;
   }
 
-  noteReplaced(text: string): void {
+  /** `text` is what it has replaced. */
+  noteEdit(text: string): void {
+    this.isUnderWay = false;
     if (text) this.#replaced = [text, ...this.#replaced].slice(0, MOST_REMEMBERED);
   }
 

@@ -1,4 +1,5 @@
 // All that a page tells of one field.
+import { TAP_EVENTS } from "./taps.js";
 
 export interface Watcher {
   /** Whether an event of a key, a click or the focus counts. */
@@ -10,7 +11,8 @@ export interface Watcher {
   keydown(event: KeyboardEvent): void;
   beforeinput(event: InputEvent): void;
   input(event: InputEvent): void;
-  mousedown(event: MouseEvent): void;
+  /** Each event of a click or a tap, anywhere in the window. */
+  tap(event: MouseEvent): void;
   /** The text or the cursor may be another. */
   changed(): void;
   /** They may be in another place on the screen. */
@@ -44,7 +46,7 @@ export function watch(element: HTMLElement, signal: AbortSignal, watcher: Watche
   on(field, "beforeinput", watcher.beforeinput);
   on(field, "input", watcher.input);
   on(field, "compositionend", watcher.changed);
-  on(view, "mousedown", watcher.mousedown);
+  on(view, TAP_EVENTS, watcher.tap);
   on(document, "selectionchange", watcher.changed);
   on(element, "scroll", watcher.moved); // from a shadow tree it does not reach the window
   on(view, "scroll", watcher.moved);

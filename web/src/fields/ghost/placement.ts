@@ -140,7 +140,7 @@ export function place(ghost: Suggestion, line: Line, around: Surroundings): Plac
   const letter = FIRST_LETTER.exec(ghost.text)?.[0];
   const frame: Frame = {
     isChip: false,
-    isRightToLeft: letter ? RIGHT_TO_LEFT.test(letter) : look.isRightToLeft,
+    isRightToLeft: letter ? RIGHT_TO_LEFT.test(letter) : line.isRightToLeft,
     indent: 0,
     rowHeight: look.lineHeight || line.bottom - line.top,
     parts: ["", sure, ghost.text.slice(sure.length)],
@@ -149,7 +149,7 @@ export function place(ghost: Suggestion, line: Line, around: Surroundings): Plac
   const mayStandInLine =
     ghost.replaces === 0 &&
     line.freeUntil >= line.bottom &&
-    frame.isRightToLeft === look.isRightToLeft;
+    frame.isRightToLeft === line.isRightToLeft;
   return (
     (mayStandInLine && inLine(frame, ghost, line, around)) || inChip(frame, ghost, line, around)
   );
