@@ -17,17 +17,7 @@ EDITORS = [
     *("ckeditor", "tinymce", "codemirror"),
 ]
 
-LOAD = """async () => {
-    window.faults = [];
-    addEventListener("error", ({ message }) => faults.push(message));
-    window.editors = (await import("/page.js")).editors;
-    const { Composer } = await import("/dist/browser.js");
-    const options = { bundle: "/bundle.ecb", profile: "sam", power: "saver" };
-    window.composer = await Composer.open(options);
-    window.twoFrames = async () => {
-        for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-    };
-}"""
+LOAD = "() => window.loaded"
 OPEN = """async (name, options, entries) => {
     window.field?.detach();
     await window.editor?.close?.();
