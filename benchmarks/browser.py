@@ -1,14 +1,13 @@
-"""The CPU time of a key in Chromium, against the native core's. It needs the npm package built."""
+"""The CPU time of a key in Chromium, against a plain field's and the native core's."""
 
 import argparse
 import shutil
-import statistics
 import threading
 import time
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 import edge_compose as ec
 from common import first_keys
@@ -23,17 +22,22 @@ OFFLINE = [
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*",
 ]
-OPEN = """async (power) => {
+FIELDS = {
+    "textarea": "<textarea id=field spellcheck=false></textarea>",
+    "editable": "<div id=field contenteditable spellcheck=false></div>",
+}
+OPEN = """async ([markup, power]) => {
+    document.body.innerHTML = markup;
+    Object.assign(field.style, { width: "600px", height: "200px" });
     const { Composer } = await import("/dist/browser.js");
-    window.composer = await Composer.open({ bundle: "/bundle.ecb", power });
+    if (power) window.composer = await Composer.open({ bundle: "/bundle.ecb", power });
 }"""
 ATTACH = """async (context) => {
-    const body = document.querySelector("textarea");
-    window.field?.detach();
-    body.value = "";
-    body.focus();
-    window.field = window.composer?.attach(body, context);
-    await window.field?.settled();
+    window.attached?.detach();
+    field["value" in field ? "value" : "textContent"] = "";
+    field.focus();
+    window.attached = window.composer?.attach(field, context);
+    await window.attached?.settled();
 }"""
 
 
@@ -57,70 +61,68 @@ def native_seconds(bundle: Path, mails: Mails, power: Power) -> float:
     return spent
 
 
-def page_seconds(browser: Browser, address: str, mails: Mails, power: Power | None) -> list[float]:
-    """Of the page's whole process, and of its main thread. With no `power` the field is plain."""
-    with browser.new_page() as page:
-        page.goto(f"{address}plain.html")
-        if power:
-            page.evaluate(OPEN, power)
-        whole, own = browser.new_browser_cdp_session(), page.context.new_cdp_session(page)
-        own.send("Performance.enable", {"timeDomain": "threadTicks"})
+def typing_seconds(browser: Browser, page: Page, text: str) -> tuple[float, float]:
+    """Of all pages' processes, and of this page's main thread."""
+    whole, own = browser.new_browser_cdp_session(), page.context.new_cdp_session(page)
+    own.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-        def clocks() -> tuple[float, float]:
-            processes = whole.send("SystemInfo.getProcessInfo")["processInfo"]
-            metrics = own.send("Performance.getMetrics")["metrics"]
-            return (
-                sum(one["cpuTime"] for one in processes if one["type"] == "renderer"),
-                next(one["value"] for one in metrics if one["name"] == "TaskDuration"),
-            )
+    def clocks() -> tuple[float, float]:
+        processes = whole.send("SystemInfo.getProcessInfo")["processInfo"]
+        metrics = own.send("Performance.getMetrics")["metrics"]
+        return (
+            sum(one["cpuTime"] for one in processes if one["type"] == "renderer"),
+            next(one["value"] for one in metrics if one["name"] == "TaskDuration"),
+        )
 
-        spent = [0.0, 0.0]
+    start = clocks()
+    page.keyboard.type(text, delay=PACE_S * 1e3)
+    end = clocks()
+    return end[0] - start[0], end[1] - start[1]
+
+
+def compare(browser: Browser, address: str, mails: Mails, markup: str, power: Power) -> list[float]:
+    """`typing_seconds` of a plain field, then of an attached one. They take turns, mail by mail."""
+    with browser.new_page() as plain, browser.new_page() as attached:
+        for page, given in (plain, None), (attached, power):
+            page.goto(f"{address}plain.html")
+            page.evaluate(OPEN, [markup, given])
+        runs = []
         for mail in mails:
-            page.evaluate(ATTACH, context_of(mail))
-            before = clocks()
-            page.keyboard.type(mail["body"], delay=PACE_S * 1e3)
-            spent = [
-                was + end - start for was, start, end in zip(spent, before, clocks(), strict=True)
-            ]
-    return spent
+            times: list[float] = []
+            for page in plain, attached:
+                page.evaluate(ATTACH, context_of(mail))
+                times += typing_seconds(browser, page, mail["body"])
+                page.evaluate("field.blur()")  # or its cursor would go on blinking
+            runs.append(times)
+    return [sum(column) for column in zip(*runs, strict=True)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("mail", type=Path)
     parser.add_argument("--keys", type=int, default=300, help="default: %(default)s")
-    parser.add_argument("--rounds", type=int, default=1, help="default: %(default)s")
+    parser.add_argument("--field", choices=FIELDS, default="textarea", help="default: %(default)s")
+    parser.add_argument("--power", choices=get_args(Power), default="balanced")
     parser.add_argument("--bundle", type=Path, help="default: the mobile bundle")
     arguments = parser.parse_args()
     bundle = arguments.bundle or ec.prepare(preset="mobile")
     mails = first_keys(arguments.mail, arguments.keys)
     keys = sum(len(mail["body"]) for mail in mails)
     package = read_package(Path(__file__).parent.parent / "web")
-    package["/plain.html"] = (
-        b"<!doctype html><textarea rows=12 cols=70 spellcheck=false></textarea>"
-    )
+    package["/plain.html"] = b"<!doctype html><body>"
 
     with DemoServer(package, as_one_file(bundle), 0) as server, sync_playwright() as driver:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-        plain, plain_main = page_seconds(browser, server.address, mails, None)
-        print(f"A plain field: {plain / keys * 1e3:.1f} ms, {plain_main / keys * 1e3:.2f} on main")
-        powers: list[Power] = ["balanced", "saver"]
-        for power in powers:
-            runs = [
-                (
-                    *page_seconds(browser, server.address, mails, power),
-                    native_seconds(bundle, mails, power),
-                )
-                for _ in range(arguments.rounds)
-            ]
-            whole, own, native = (statistics.median(each) for each in zip(*runs, strict=True))
-            print(
-                f"{power}, beyond the plain field: {(whole - plain) / keys * 1e3:.1f} ms a key, "
-                f"{(whole - plain) / native:.2f}x the native {native / keys * 1e3:.1f} ms; "
-                f"{(own - plain_main) / keys * 1e3:.2f} ms on the main thread"
-            )
+        times = compare(browser, server.address, mails, FIELDS[arguments.field], arguments.power)
         server.shutdown()
+    times.append(native_seconds(bundle, mails, arguments.power))
+    plain, plain_main, whole, main_thread, native = (seconds / keys * 1e3 for seconds in times)
+    print(f"A plain field: {plain:.1f} ms a key, {plain_main:.2f} of them on the main thread")
+    added = whole - plain
+    print(f"Added in all: {added:.1f} ms, {added / native:.2f}x the native {native:.1f} ms")
+    added = main_thread - plain_main
+    print(f"Added on the main thread: {added:.2f} ms, {added / plain_main:.2f}x the plain field's")
 
 
 if __name__ == "__main__":
