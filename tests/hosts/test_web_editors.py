@@ -1,5 +1,6 @@
 """`attach` in real editors, in Chromium and Firefox."""
 
+import re
 import time
 
 import pytest
@@ -113,3 +114,41 @@ def test_ghost_text_in_a_textarea_stays_in_place_as_it_is_typed_along(page, font
     ghost, first = editor.ghost, page.run(end)
     editor.type(REST[:20], waits=3)
     assert editor.ghost == ghost[20:] and page.run(end) == pytest.approx(first, abs=1.5)
+
+
+@each_editor
+def test_a_pick_inside_a_word_replaces_all_of_it(page, name):
+    editor = Editor(page, name, candidates=3, correct=True)
+    editor.type("Good.\nSee you tonihht")
+    for _ in "hht":
+        page.press("ArrowLeft")
+    page.run(SETTLE)
+    editor.pick("tonight")
+    editor.type("then")
+    assert editor.value == "Good.\nSee you tonight then"
+
+
+@each_editor
+def test_no_key_is_lost_or_doubled_when_none_waits(page, name):
+    editor = Editor(page, name, correct=True)
+    editor.type(START)
+    ghost = editor.ghost
+    page.press("Tab")
+    page.type(". I sent teh reprt becuase you asked.\nSee you tomorow adn thanks for teh help ")
+    page.run(SETTLE)
+    assert re.fullmatch(
+        rf"{START}{re.escape(ghost)}\. I sent t(eh|he) repo?rt bec(ua|au)se you asked\.\n"
+        r"See you tomorr?ow a(dn|nd) thanks for t(eh|he) help ",
+        editor.value,
+    )
+
+
+@each_editor
+def test_a_correction_that_comes_late_is_made_by_a_later_key(page, name):
+    editor = Editor(page, name, correct=True)
+    editor.type("I sent the rep")
+    page.run("() => holdMessages(true)")
+    page.type("rt to")
+    page.run("() => holdMessages(false)")
+    editor.type(" you", waits=4)
+    assert editor.value == "I sent the report to you"
