@@ -98,6 +98,43 @@ def test_touches_count_on_a_keyboard_that_is_set_later(project, tmp_path):
     assert near_u > 2 * near_i
 
 
+ASKED = "Hi Alex,\n\nCan you bring the projector?\n\nThanks,\nPriya"
+PRIYA = "Priya Nair <priya@example.com>"
+SENT = "Monday, 3 May 2027 10:15"
+# Each with the reply's to, sender and subject.
+PASTED = {
+    ASKED: ["", "", ""],
+    f"From: {PRIYA}\nSubject: Projector\n\n{ASKED}": [PRIYA, "", "Re: Projector"],
+    f"\r\nSubject: RE: Projector\r\nFrom: Priya\r\n{ASKED}": ["Priya", "", "RE: Projector"],
+    f"From: {PRIYA}\nSent: {SENT}\nTo: Alex Roy\nCc: Bo Lund\nSubject: Projector\n\n{ASKED}"
+    "\n\nSent from my iPhone\n\n> Do you need anything?": [PRIYA, "Alex Roy", "Re: Projector"],
+    f"From: {PRIYA}\nReply-To: Bo <bo@example.com>\nTo: Alex Roy <alex@example.com>,\n"
+    f"  Bo Lund <bo@example.com>\nSubject: Projector\n\n{ASKED}": [PRIYA, "", "Re: Projector"],
+    f"Von: {PRIYA}\nGesendet: Montag, 3. Mai 2027 10:15\nAn: Alex Roy\nBetreff: AW: Beamer\n\n"
+    f"{ASKED}": [PRIYA, "Alex Roy", "AW: Beamer"],
+    f"---------- Forwarded message ---------\nFrom: {PRIYA}\nDate: {SENT}\nSubject: Projector\n\n"
+    f"{ASKED}": [PRIYA, "", "Re: Projector"],
+    f"On {SENT}, {PRIYA} wrote:\n> " + ASKED.replace("\n", "\n> "): ["", "", ""],
+}
+
+
+def test_a_pasted_mail_gives_the_context_of_its_reply(project):
+    journey = "From: Oslo\nTo: Rome\n\nIs that right?"
+    script = """const composer = await Composer.open({ bundle: given.bundle });
+        for (const text of given.texts) print(Object.values(await composer.replyContext(text)));"""
+    assert run(project, script, bundle=TINY, texts=[*PASTED, journey]) == [
+        *([*headers, ASKED] for headers in PASTED.values()),
+        ["", "", "", journey],
+    ]
+
+
+def test_a_host_that_is_both_a_browser_and_node_gets_the_browser_s_entry(project):
+    """As the renderer of Electron is, which cannot start Node's threads."""
+    script = "--input-type=module", "-e", 'console.log(import.meta.resolve("edge-compose"))'
+    assert output_of("node", *script, cwd=project).endswith("/dist/node.js\n")
+    assert output_of("node", "-C", "browser", *script, cwd=project).endswith("/dist/browser.js\n")
+
+
 def test_it_is_small_typed_and_has_its_licences(project):
     installed = project / "node_modules/edge-compose"
     assert (installed / "dist/core.wasm").stat().st_size <= 2_000_000
@@ -136,6 +173,8 @@ def test_bad_input_is_an_error_of_its_kind_and_harms_nothing(project, tmp_path):
             () => Composer.open({ bundle: given.folder + "/none" }),
             () => Composer.open({ bundle: given.folder + "/cut" }),
             () => Composer.open({ bundle: new Blob([]) }),
+            () => Composer.open({ bundle: new URL("data:,b") }),
+            () => Composer.open({ bundle: given.bundle, onProgress: true }),
             () => composer.suggest(7),
             () => composer.suggest("Hi", { threshold: NaN }),
             () => composer.session({ feild: "secret" }),
@@ -157,4 +196,4 @@ def test_bad_input_is_an_error_of_its_kind_and_harms_nothing(project, tmp_path):
             try { await call(); print(null); } catch (error) { print(error.kind); }
         }"""
     kinds = run(project, script, bundle=TINY, folder=tmp_path)
-    assert kinds == ["bundle"] * 3 + ["input"] * 15 + [None, "state"]
+    assert kinds == ["bundle"] * 3 + ["input"] * 17 + [None, "state"]

@@ -4,6 +4,7 @@
 #include "language/mail/banners.h"
 #include "language/mail/own_text.h"
 #include "language/mail/parts.h"
+#include "language/mail/pasted.h"
 #include "language/people/people.h"
 #include "language/people/recipients.h"
 
@@ -17,6 +18,7 @@ void ec::fuzz(std::string_view input) {
   }
   require(input.ends_with(without_banner(input)) && own_text_start(input) <= input.size());
   require(names_of(normalise(input)).find('@') == Text::npos);
+  reply_context(input);
   read_people(normalise(input), normalise(sender), normalise(input));
   // No text under a delimiter can bring itself back into the body.
   require(split_mail(Text("Yes.\n\n-----Original Message-----\nOld\n\n").append(input)).body ==

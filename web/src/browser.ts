@@ -1,23 +1,23 @@
 import { BaseComposer } from "./page/composer.js";
-import type { Platform } from "./page/platform.js";
+import { fetchModule, startWorker, unmoved } from "./page/files.js";
+import { type ModuleName, opening, type Platform } from "./page/platform.js";
 import { BaseProfile } from "./page/profile.js";
 import type { ComposerOptions } from "./types.js";
 
 export * from "./api.js";
 
-// Bundlers find the worker and the module by these very spellings.
+// Bundlers find the modules and the worker by these very spellings.
+const addressOf = (name: ModuleName) =>
+  name === "core"
+    ? new URL("./core.wasm", import.meta.url)
+    : new URL("./mirror.wasm", import.meta.url);
+const newWorker = () =>
+  new Worker(new URL("./worker/browser.js", import.meta.url), { type: "module" });
+
 const browser: Platform = {
-  async compile(name) {
-    const response = await fetch(
-      name === "core"
-        ? new URL("./core.wasm", import.meta.url)
-        : new URL("./mirror.wasm", import.meta.url),
-    );
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return WebAssembly.compile(await response.arrayBuffer());
-  },
+  compile: async (name) => WebAssembly.compile(await fetchModule(unmoved(addressOf(name)))),
   startThread(receive, fail) {
-    const worker = new Worker(new URL("./worker/browser.js", import.meta.url), { type: "module" });
+    const worker = startWorker(newWorker, addressOf("core"));
     worker.onmessage = (event) => receive(event.data);
     worker.onerror = fail;
     return {
@@ -27,18 +27,23 @@ const browser: Platform = {
     };
   },
   resolve: (bundle) => new URL(bundle, globalThis.document?.baseURI ?? location.href).href,
+  async read(address) {
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    return response.blob();
+  },
 };
 
 export class Composer extends BaseComposer {
   /** Loads a bundle in a new worker. */
   static async open(options: ComposerOptions): Promise<Composer> {
-    return new Composer(...(await BaseComposer.start(browser, options)));
+    return new Composer(...(await opening(BaseComposer.start(browser, options))));
   }
 }
 
 export class Profile extends BaseProfile {
   /** Opens the profile of this name in a new worker, with no model. */
   static async open(name: string): Promise<Profile> {
-    return new Profile(browser, await BaseProfile.start(browser, name), false);
+    return new Profile(browser, await opening(BaseProfile.start(browser, name)), false);
   }
 }

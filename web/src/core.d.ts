@@ -7,9 +7,10 @@ import type {
   ProfileCalls,
   Question,
   RankQuestion,
+  SentContext,
   SessionSettings,
 } from "./protocol.js";
-import type { Context, Edit, MailParts, Proposal, Suggestion } from "./types.js";
+import type { Edit, MailParts, Proposal, ReplyContext, Suggestion } from "./types.js";
 import type { FileCall } from "./worker/shelf.js";
 
 export type Result<T = void> = T | Fault;
@@ -24,7 +25,6 @@ export interface Field {
 }
 
 export interface CoreSession extends Field {
-  update(context: Required<Context>): Result;
   edit(before: string, after: string): Result;
   take(words: number): Result<Edit | null>;
   replay(key: string, touch: number[] | null, edit: Edit): Result;
@@ -46,6 +46,12 @@ export interface Runtime {
   step(): Result<number>;
   changed(): Result<number[]>;
   session(settings: SessionSettings, ticket: number): Result<CoreSession>;
+  update(session: CoreSession, context: SentContext): Result;
+  /** Both give the set's size. */
+  openPhrases(set: number, bytes: Uint8Array, name: string): Result<number>;
+  buildPhrases(set: number, phrases: string[]): Result<number>;
+  hasPhrase(set: number, text: string): Result<boolean>;
+  closePhrases(set: number): Result;
   explain(question: Question): Result<Proposal[]>;
   rank(question: RankQuestion): Result<Suggestion[]>;
   setKeyboard(layout: Layout): Result;
@@ -58,6 +64,7 @@ export interface Runtime {
 export interface Core {
   Runtime: new () => Runtime;
   splitMail(text: string, sender: string): Result<MailParts>;
+  replyContext(pasted: string): Result<ReplyContext>;
   openProfile(files: FileCall): Result<CoreProfile>;
 }
 

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 
 import { BaseComposer } from "./page/composer.js";
-import type { Platform } from "./page/platform.js";
+import { opening, type Platform } from "./page/platform.js";
 import { BaseProfile } from "./page/profile.js";
 import type { ComposerOptions } from "./types.js";
 
@@ -39,19 +39,20 @@ const node: Platform = {
     };
   },
   resolve: (bundle) => (bundle instanceof URL ? fileURLToPath(bundle) : bundle),
+  read: async (path) => new Blob([await readFile(path)]),
   files: { read: readFile, write: writeWhole },
 };
 
 export class Composer extends BaseComposer {
   /** Loads a bundle in a new worker. */
   static async open(options: ComposerOptions): Promise<Composer> {
-    return new Composer(...(await BaseComposer.start(node, options)));
+    return new Composer(...(await opening(BaseComposer.start(node, options))));
   }
 }
 
 export class Profile extends BaseProfile {
   /** Opens the profile of this folder in a new worker, with no model. */
   static async open(folder: string): Promise<Profile> {
-    return new Profile(node, await BaseProfile.start(node, folder), false);
+    return new Profile(node, await opening(BaseProfile.start(node, folder)), false);
   }
 }

@@ -18,12 +18,14 @@ export type ModelSettings = Required<
 > & { keyboard: Layout };
 export type SessionSettings = Goal & { candidates?: number; correct: boolean };
 export type SentMail = Required<Omit<LearnOptions, "onlyNew">> & { text: string };
-export type Question = { before: string; after: string; goal: Goal; context: Required<Context> };
+/** A phrase set goes by its number. */
+export type SentContext = Omit<Required<Context>, "phrases"> & { phrases: number | null };
+export type Question = { before: string; after: string; goal: Goal; context: SentContext };
 export type RankQuestion = {
   before: string;
   replaced: string;
   options: string[];
-  context: Required<Context>;
+  context: SentContext;
 };
 
 /** What the core does to a profile. */
@@ -55,13 +57,18 @@ export type Call =
   | { call: "profile"; member: keyof ProfileCalls; given: unknown[] }
   | { call: "forget"; text: string | null }
   | { call: "splitMail"; text: string; sender: string }
+  | { call: "replyContext"; text: string }
+  | { call: "openPhrases"; set: number; file: Blob; name: string }
+  | { call: "buildPhrases"; set: number; phrases: string[] }
+  | { call: "hasPhrase"; set: number; text: string }
+  | { call: "closePhrases"; set: number }
   | { call: "isSettled"; ticket: number }
   | { call: "close" };
 
 /** What has happened in a field. The session's view follows, unless the page knows it. */
 export type Move =
-  | { move: "open"; settings: SessionSettings; context: Required<Context> }
-  | { move: "update"; context: Required<Context> }
+  | { move: "open"; settings: SessionSettings; context: SentContext }
+  | { move: "update"; context: SentContext }
   | { move: "edit"; before: string; after: string }
   | { move: "press"; key: string; touch: number[] | null; edit: Edit; isSettled: boolean }
   | { move: "take"; words: number }

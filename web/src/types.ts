@@ -1,3 +1,5 @@
+import type { PhraseSet } from "./page/phrases.js";
+
 /** Delete `replaces` UTF-16 units before the cursor and `replacesAfter` behind it, then insert `text`. */
 export interface Edit {
   readonly replaces: number;
@@ -58,7 +60,14 @@ export interface Context {
   language?: string;
   /** A private field uses no profile. A secret one is silent, and keeps nothing. */
   field?: "text" | "private" | "secret";
+  /** A glossary, whose entries compete with the model's own words. */
+  phrases?: PhraseSet | null;
+  /** All of the typed text plus a suggestion is one entry of `phrases`. */
+  onlyPhrases?: boolean;
 }
+
+/** What a mail tells about a reply to it. A part that it does not tell is empty. */
+export type ReplyContext = Required<Pick<Context, "to" | "sender" | "subject" | "previous">>;
 
 export interface Goal {
   /** Default: "phrase" in a session, and "cautious" in `suggest` and `explain`. */

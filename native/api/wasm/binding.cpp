@@ -7,8 +7,11 @@
 
 #include "api/wasm/calls.h"
 #include "api/wasm/host_storage.h"
+#include "api/wasm/phrase_shelf.h"
 #include "api/wasm/values.h"
 #include "language/mail/parts.h"
+#include "language/mail/pasted.h"
+#include "sources/phrases/phrase_writer.h"
 
 namespace ec::wasm {
 namespace {
@@ -53,6 +56,7 @@ class Runtime {
   size_t size_ = 0;
 
  public:
+  PhraseShelf phrases;
   std::optional<Composer> composer;  // last, so that it ends before the bundle
 };
 
@@ -62,15 +66,29 @@ std::shared_ptr<Session> open_session(Runtime& runtime, const val& options, size
   return session;
 }
 
+size_t open_phrases(Runtime& runtime, size_t id, const val& given, const string& name) {
+  // The binding's own copy of a string would not notice that memory has run out.
+  string bytes(given["length"].as<size_t>(), 0);
+  bytes_to_js(bytes).call<void>("set", given);
+  return runtime.phrases.open(id, std::move(bytes), name);
+}
+
+size_t build_phrases(Runtime& runtime, size_t id, const val& phrases) {
+  return runtime.phrases.open(id, phrase_set_of(emscripten::vecFromJSArray<string>(phrases)), "");
+}
+
 template <class Field>
-void set_context(Field& opened, const val& context) {
+void set_context(Runtime& runtime, Field& opened, const val& context) {
   const string field = text_of(context, "field");
+  const val phrases = context["phrases"];
   opened.set_context(
       {text_of(context, "subject"), text_of(context, "previous"), text_of(context, "to"),
        text_of(context, "sender"), text_of(context, "language")},
       {.kind = field == "text"      ? FieldKind::kText
                : field == "private" ? FieldKind::kPrivate
-                                    : FieldKind::kSecret});
+                                    : FieldKind::kSecret,
+       .phrases = phrases.isNumber() ? runtime.phrases.find(phrases.as<size_t>()) : nullptr,
+       .only_phrases = context["onlyPhrases"].isTrue()});
 }
 
 val answer_of(Session& session) {
@@ -87,7 +105,7 @@ void replay(Session& session, const string& key, const val& touch, const val& ed
 
 val explain(Runtime& runtime, const val& question) {
   Draft draft(*runtime.composer);
-  set_context(draft, question["context"]);
+  set_context(runtime, draft, question["context"]);
   Goal goal = goal_of(question["goal"]);
   goal.explains = true;
   return proposals_to_js(
@@ -96,7 +114,7 @@ val explain(Runtime& runtime, const val& question) {
 
 val rank(Runtime& runtime, const val& question) {
   Draft draft(*runtime.composer);
-  set_context(draft, question["context"]);
+  set_context(runtime, draft, question["context"]);
   const auto texts = emscripten::vecFromJSArray<string>(question["options"]);
   const std::vector<std::string_view> options(texts.begin(), texts.end());
   const string replaced = text_of(question, "replaced");
@@ -127,6 +145,16 @@ val parts_of(const string& text, const string& sender) {
   return record;
 }
 
+val context_of_reply(const string& pasted) {
+  const ReplyContext reply = reply_context(pasted);
+  val record = val::object();
+  record.set("to", to_js(reply.to));
+  record.set("sender", to_js(reply.sender));
+  record.set("subject", to_js(reply.subject));
+  record.set("previous", to_js(reply.previous));
+  return record;
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
@@ -137,6 +165,14 @@ EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
       .function("step", kGuarded<&Runtime::step>)
       .function("changed", kGuarded<&Runtime::changed>)
       .function("session", kGuarded<open_session>)
+      .function("update", kGuarded<set_context<Session>>)
+      .function("openPhrases", kGuarded<open_phrases>)
+      .function("buildPhrases", kGuarded<build_phrases>)
+      .function("hasPhrase", kGuarded<+[](Runtime& runtime, size_t id, const string& text) {
+                  return runtime.phrases.find(id)->contains(text);
+                }>)
+      .function("closePhrases",
+                kGuarded<+[](Runtime& runtime, size_t id) { runtime.phrases.close(id); }>)
       .function("explain", kGuarded<explain>)
       .function("rank", kGuarded<rank>)
       .function("setKeyboard", kGuarded<+[](Runtime& runtime, const val& layout) {
@@ -165,7 +201,6 @@ EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
       .function("erase", kGuarded<+[](Access& profile) { return to_js(profile.erase()); }>);
 
   bind_field<Session>("Session")
-      .function("update", kGuarded<set_context<Session>>)
       .function("answer", kGuarded<answer_of>)
       .function("replay", kGuarded<replay>)
       .function("isSettled", kGuarded<+[](Session& session) { return session.stats().is_settled; }>)
@@ -175,6 +210,7 @@ EMSCRIPTEN_BINDINGS(edge_compose) {  // NOLINT(bugprone-reserved-identifier)
       "openProfile",
       kGuarded<+[](const val& files) { return open_without_model(host_storage(files)); }>);
   emscripten::function("splitMail", kGuarded<parts_of>);
+  emscripten::function("replyContext", kGuarded<context_of_reply>);
 }
 
 }  // namespace ec::wasm

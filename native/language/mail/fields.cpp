@@ -109,6 +109,7 @@ std::optional<Field> read_field(Lines lines) {
   Field field{Text(label), meaning_of(label)};
   Text value(stripped(line.substr(line.find(':') + 1), "* "));
   const bool is_bare = value.empty();
+  field.text = value;
   const size_t most = std::min(lines.size(), kMostWrappedLines);
   size_t end = 1;
   while (end < most && continues(value, lines[end - 1], lines[end])) {
@@ -121,6 +122,7 @@ std::optional<Field> read_field(Lines lines) {
   const bool is_list = !is_bare && field.label != Label::kSubject && field.is_party();
   if (end < lines.size() && (lines[end].is_blank() ? is_list : !label_of(lines[end].plain).empty()))
     field.size = end;
+  if (field.size > 1 || field.has_value_below) field.text = trimmed(value);
   return field;
 }
 

@@ -31,6 +31,7 @@ struct Field {
   Text name;
   Label label = Label::kUnknown;
   Value value = Value::kOther;
+  Text text = {};                // of the value, on one line
   size_t size = 1;               // in lines
   bool has_value_below = false;  // as in the cells of a table
 

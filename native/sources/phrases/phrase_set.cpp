@@ -2,6 +2,7 @@
 
 #include <string>
 #include <system_error>
+#include <utility>
 
 #include "base/bytes.h"
 #include "base/error.h"
@@ -12,15 +13,15 @@
 namespace ec {
 namespace {
 
-[[noreturn]] void reject(const std::filesystem::path& path, const std::string& fault) {
-  throw Error(ErrorKind::kInput, "The phrase set " + printable(path) + " " + fault + ".");
+[[noreturn]] void reject(const std::string& name, const std::string& fault) {
+  throw Error(ErrorKind::kInput, "The phrase set " + name + " " + fault + ".");
 }
 
 MappedFile map(const std::filesystem::path& path) {
   try {
     return MappedFile(path);
   } catch (const std::system_error& error) {
-    reject(path, "cannot be read (" + error.code().message() + "). Check the path");
+    reject(printable(path), "cannot be read (" + error.code().message() + "). Check the path");
   }
 }
 
@@ -31,22 +32,22 @@ std::span<const T> take_array(std::string_view& bytes, size_t count) {
   return array;
 }
 
-PhraseHeader take_header(const std::filesystem::path& path, std::string_view& bytes) {
+PhraseHeader take_header(const std::string& name, std::string_view& bytes) {
   if (!bytes.starts_with(bytes_of(PhraseHeader::kMagic))) {
-    reject(path, "is some other kind of file. Build a set from a list with `edge-compose phrases`");
+    reject(name, "is some other kind of file. Build a set from a list with `edge-compose phrases`");
   }
   const auto header = take<PhraseHeader>(bytes);
   const std::string damaged = "is damaged. Copy or build it again";
-  if (!header || header->checksum != seal_of(*header)) reject(path, damaged);
+  if (!header || header->checksum != seal_of(*header)) reject(name, damaged);
   if (header->version > PhraseHeader::kVersion) {
-    reject(path, "is of format " + std::to_string(header->version) +
+    reject(name, "is of format " + std::to_string(header->version) +
                      ", which is newer than this version reads. Upgrade, or build it again");
   }
   const uint64_t before_tails = (uint64_t{header->entries} + header->rows) * sizeof(uint32_t) +
                                 uint64_t{header->edges} * (sizeof(ByteTrie::Edge) + 1);
   if (before_tails > bytes.size() || bytes.size() - before_tails != header->tail_bytes ||
       header->body_checksum != hash_bytes(bytes.substr(0, PhraseHeader::kCheckedBytes))) {
-    reject(path, damaged);
+    reject(name, damaged);
   }
   return *header;
 }
@@ -71,10 +72,16 @@ Text as_entry(std::string_view phrase) {
 
 uint32_t entry_check(std::string_view entry) { return static_cast<uint32_t>(hash_bytes(entry)); }
 
-PhraseSet::PhraseSet(const std::filesystem::path& path)
-    : file_(map(path)), trie_(ByteTrie::Arrays{}) {
-  std::string_view bytes = file_.bytes();
-  const PhraseHeader header = take_header(path, bytes);
+PhraseSet::PhraseSet(const std::filesystem::path& path) {
+  read(file_.emplace(map(path)).bytes(), printable(path));
+}
+
+PhraseSet::PhraseSet(std::string bytes, const std::string& name) : copy_(std::move(bytes)) {
+  read(copy_, name);
+}
+
+void PhraseSet::read(std::string_view bytes, const std::string& name) {
+  const PhraseHeader header = take_header(name, bytes);
   checks_ = take_array<uint32_t>(bytes, header.entries);
   trie_ = ByteTrie({.row_ends = take_array<uint32_t>(bytes, header.rows),
                     .edges = take_array<ByteTrie::Edge>(bytes, header.edges),

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "base/platform.h"
@@ -41,6 +42,10 @@ uint32_t entry_check(std::string_view entry);
 class PhraseSet {
  public:
   explicit PhraseSet(const std::filesystem::path& path);
+  // For a host that has no files. `name` stands in its messages.
+  PhraseSet(std::string bytes, const std::string& name);
+  PhraseSet(const PhraseSet&) = delete;
+  PhraseSet& operator=(const PhraseSet&) = delete;
 
   const ByteTrie& trie() const { return trie_; }
   size_t size() const { return checks_.size(); }
@@ -51,9 +56,12 @@ class PhraseSet {
                               uint32_t entry) const;
 
  private:
-  MappedFile file_;
+  void read(std::string_view bytes, const std::string& name);
+
+  std::optional<MappedFile> file_;
+  std::string copy_;  // where there is no file
   std::span<const uint32_t> checks_;
-  ByteTrie trie_;
+  ByteTrie trie_{ByteTrie::Arrays{}};
 };
 
 }  // namespace ec

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -77,6 +78,28 @@ void append(File& file, const File& more) {
   }
 }
 
+Text checked_entry(std::string_view phrase, uint64_t number) {
+  Text entry = as_entry(phrase);
+  if (entry.size() > kLongestEntry) {
+    throw Error(ErrorKind::kInput, "Phrase " + std::to_string(number) + " is over " +
+                                       std::to_string(kLongestEntry) +
+                                       " bytes long. Shorten it or leave it out.");
+  }
+  if (entry.find("\xEF\xBF\xBD") != Text::npos) {
+    throw Error(ErrorKind::kInput, "Phrase " + std::to_string(number) +
+                                       " has a character that was lost in decoding (U+FFFD). "
+                                       "Save the list as UTF-8 from its source.");
+  }
+  return entry;
+}
+
+// `body` is what follows the header, or at least the part of it that is checked on opening.
+PhraseHeader sealed(PhraseHeader header, std::string_view body) {
+  header.body_checksum = hash_bytes(body.substr(0, PhraseHeader::kCheckedBytes));
+  header.checksum = seal_of(header);
+  return header;
+}
+
 }  // namespace
 
 template <class Step>
@@ -106,18 +129,7 @@ std::filesystem::path PhraseWriter::temporary_name() const {
 }
 
 void PhraseWriter::add(std::string_view phrase) {
-  ++added_;
-  const Text entry = as_entry(phrase);
-  if (entry.size() > kLongestEntry) {
-    throw Error(ErrorKind::kInput, "Phrase " + std::to_string(added_) + " is over " +
-                                       std::to_string(kLongestEntry) +
-                                       " bytes long. Shorten it or leave it out.");
-  }
-  if (entry.find("\xEF\xBF\xBD") != Text::npos) {
-    throw Error(ErrorKind::kInput, "Phrase " + std::to_string(added_) +
-                                       " has a character that was lost in decoding (U+FFFD). "
-                                       "Save the list as UTF-8 from its source.");
-  }
+  const Text entry = checked_entry(phrase, ++added_);
   if (entry.empty()) return;
   entries_.push_back({leading_bytes(entry), static_cast<uint32_t>(text_.size()),
                       static_cast<uint32_t>(entry.size())});
@@ -181,19 +193,39 @@ void PhraseWriter::write_set(const std::filesystem::path& partial) {
   spill();
   runs_->resize(0);
 
-  PhraseHeader header{.entries = builder.entries(),
-                      .rows = static_cast<uint32_t>(row_ends.size() / sizeof(uint32_t)),
-                      .edges = static_cast<uint32_t>(labels.size()),
-                      .tail_bytes = tails.size()};
+  const PhraseHeader header{.entries = builder.entries(),
+                            .rows = static_cast<uint32_t>(row_ends.size() / sizeof(uint32_t)),
+                            .edges = static_cast<uint32_t>(labels.size()),
+                            .tail_bytes = tails.size()};
   File set(partial, File::Mode::kNewShared);
   set.write(0, bytes_of(header));
   for (const File* array : {&checks, &row_ends, &edges, &labels, &tails}) append(set, *array);
   std::string start(PhraseHeader::kCheckedBytes, 0);
   start.resize(set.read(sizeof header, start.data(), start.size()));
-  header.body_checksum = hash_bytes(start);
-  header.checksum = seal_of(header);
-  set.write(0, bytes_of(header));
+  set.write(0, bytes_of(sealed(header, start)));
   set.sync();
+}
+
+std::string phrase_set_of(std::span<const std::string> phrases) {
+  std::set<Text> entries;
+  uint64_t number = 0;
+  for (const std::string& phrase : phrases) entries.insert(checked_entry(phrase, ++number));
+  entries.erase(Text());
+  TrieBuilder builder;
+  std::string body;
+  for (const Text& entry : entries) {
+    builder.add(entry);
+    body += bytes_of(entry_check(entry));
+  }
+  builder.finish();
+  const TrieBuilder::Output trie = builder.take();
+  body.append(bytes_of_all(trie.row_ends)).append(bytes_of_all(trie.edges));
+  body.append(bytes_of_all(trie.labels)).append(trie.tails);
+  const PhraseHeader header{.entries = builder.entries(),
+                            .rows = static_cast<uint32_t>(trie.row_ends.size()),
+                            .edges = static_cast<uint32_t>(trie.labels.size()),
+                            .tail_bytes = trie.tails.size()};
+  return std::string(bytes_of(sealed(header, body))) + body;
 }
 
 }  // namespace ec

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,5 +45,8 @@ class PhraseWriter {
   std::vector<Entry> entries_;
   uint64_t added_ = 0;
 };
+
+// The bytes that a PhraseWriter would write, for a host that has no files.
+std::string phrase_set_of(std::span<const std::string> phrases);
 
 }  // namespace ec

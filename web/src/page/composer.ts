@@ -6,15 +6,17 @@ import type * as types from "../types.js";
 import * as check from "./checks.js";
 import { layoutOf } from "./keyboard.js";
 import { Link } from "./link.js";
-import { compile, type Platform } from "./platform.js";
+import { PhraseSet } from "./phrases.js";
+import { compile, placeOf, type Platform } from "./platform.js";
 import { BaseProfile, sentMailOf } from "./profile.js";
-import { aroundCursor, contextOf, goalOf, rankQuestionOf } from "./questions.js";
+import { aroundCursor, contextOf, goalOf, rankQuestionOf, sentContext } from "./questions.js";
 import { Session } from "./session.js";
 
 /** A loaded bundle and the worker that runs it. */
 export class BaseComposer {
   /** Null if it has none. */
   readonly profile: BaseProfile | null;
+  readonly #platform: Platform;
   readonly #core: MirrorCore;
   readonly #link: Link;
   #keyboard: types.Keyboard;
@@ -23,15 +25,15 @@ export class BaseComposer {
   static async start(
     platform: Platform,
     options: types.ComposerOptions,
-  ): Promise<[MirrorCore, Link, BaseProfile | null, types.Keyboard]> {
+  ): Promise<[Platform, MirrorCore, Link, BaseProfile | null, types.Keyboard]> {
     const { bundle, profile, power, block, allow, stockPhrases, keyboard, onProgress, ...others } =
       options ?? {};
     check.noOthers(others);
-    if (!(typeof bundle === "string" || bundle instanceof URL || bundle instanceof Blob)) {
-      check.refuse("bundle", "must be the address, the path or a Blob of a bundle in one file.");
+    if (onProgress != null && typeof onProgress !== "function") {
+      check.refuse("onProgress", "must be a function.");
     }
     const request = {
-      bundle: bundle instanceof Blob ? bundle : platform.resolve(bundle),
+      bundle: placeOf(platform, "bundle", bundle),
       profile: check.text("profile", profile ?? ""),
       settings: {
         power: check.choice("power", power, "balanced", "saver"),
@@ -51,7 +53,7 @@ export class BaseComposer {
         opened,
       ]);
       const own = request.profile ? new BaseProfile(platform, link, true) : null;
-      return [core, link, own, keyboard ?? ""];
+      return [platform, core, link, own, keyboard ?? ""];
     } catch (error) {
       link.end(error as ComposeError);
       throw error;
@@ -59,8 +61,15 @@ export class BaseComposer {
   }
 
   /** @internal */
-  constructor(core: MirrorCore, link: Link, profile: BaseProfile | null, keyboard: types.Keyboard) {
+  constructor(
+    platform: Platform,
+    core: MirrorCore,
+    link: Link,
+    profile: BaseProfile | null,
+    keyboard: types.Keyboard,
+  ) {
     this.profile = profile;
+    this.#platform = platform;
     this.#core = core;
     this.#link = link;
     this.#keyboard = keyboard;
@@ -89,6 +98,16 @@ export class BaseComposer {
     return new Attachment(this.#core, this.#link, element, options);
   }
 
+  /** Opens a file that `edge-compose phrases` wrote: by its address, in Node its path, or a Blob. */
+  openPhrases(from: string | URL | Blob): Promise<PhraseSet> {
+    return PhraseSet.open(this.#platform, this.#link, from);
+  }
+
+  /** Makes a phrase set in memory. Blank phrases and repeats are left out. */
+  buildPhrases(phrases: readonly string[]): Promise<PhraseSet> {
+    return PhraseSet.build(this.#link, phrases);
+  }
+
   /** Completes one text. For typing, a session is much faster. */
   async suggest(
     text: string,
@@ -107,7 +126,11 @@ export class BaseComposer {
   async explain(text: string, options: types.SuggestOptions = {}): Promise<types.Proposal[]> {
     const { after, style = "cautious", threshold, minChars, maxWords, ...given } = options;
     const goal = goalOf({ style, threshold, minChars, maxWords });
-    const question = { ...aroundCursor(text, after), goal, context: contextOf(given) };
+    const question = {
+      ...aroundCursor(text, after),
+      goal,
+      context: sentContext(contextOf(given), this.#link),
+    };
     if (question.context.field === "secret") return [];
     return this.#link.call({ call: "explain", question });
   }
@@ -118,7 +141,7 @@ export class BaseComposer {
     options: readonly string[],
     settings: types.RankOptions = {},
   ): Promise<types.Suggestion[]> {
-    const question = rankQuestionOf(text, options, settings);
+    const question = rankQuestionOf(text, options, settings, this.#link);
     if (question.context.field === "secret") return [];
     return this.#link.call({ call: "rank", question });
   }
@@ -143,6 +166,11 @@ export class BaseComposer {
   async splitMail(text: string, sender = ""): Promise<types.MailParts> {
     const mail = { text: check.text("text", text), sender: check.text("sender", sender) };
     return this.#link.call({ call: "splitMail", ...mail });
+  }
+
+  /** Reads a mail as a person would paste it, with or without its header, for a reply to it. */
+  async replyContext(pasted: string): Promise<types.ReplyContext> {
+    return this.#link.call({ call: "replyContext", text: check.text("text", pasted) });
   }
 
   /** Saves the profile and ends the worker. Its sessions and attachments fall silent. */

@@ -4,7 +4,7 @@ import type { Answer, Move } from "../protocol.js";
 import type { Context, Edit, SessionOptions, Touch, View } from "../types.js";
 import * as check from "./checks.js";
 import type { Link } from "./link.js";
-import { aroundCursor, contextOf, goalOf } from "./questions.js";
+import { aroundCursor, contextOf, goalOf, sentContext } from "./questions.js";
 
 const NOTHING: View = { ghost: null, candidates: [], correction: null, pending: false };
 const AWAITED: View = { ...NOTHING, pending: true };
@@ -39,6 +39,7 @@ export class Session {
       correct: check.choice("correct", correct, false, true),
     };
     this.#context = contextOf(context);
+    const sent = sentContext(this.#context, link);
     checked(core.checkLanguage(this.#context.language));
     this.#core = core;
     this.#mirror = checked(core.mirror(settings));
@@ -50,7 +51,7 @@ export class Session {
       end: (reason) => this.#end(reason),
       isPending: () => this.#view.pending,
     });
-    this.#send({ move: "open", settings, context: this.#context });
+    this.#send({ move: "open", settings, context: sent });
   }
 
   /** @internal */
@@ -90,10 +91,11 @@ export class Session {
     const names = Object.keys(context) as (keyof Context)[];
     if (names.every((name) => context[name] === this.#context[name])) return;
     checked(this.#core.checkLanguage(context.language));
+    const sent = sentContext(context, this.#link, this.#context);
     this.#context = context;
     checked(this.#mirror?.setSecret(context.field === "secret"));
     checked(this.#mirror?.restart());
-    this.#send({ move: "update", context });
+    this.#send({ move: "update", context: sent });
   }
 
   /** The edit that writes the ghost text, or its first pieces. Apply it, then call `edit`. */

@@ -7,8 +7,7 @@ import createCore, {
 } from "../core.js";
 import { checked, explained, type Fault, faultOf, isFault } from "../errors.js";
 import { instantiate } from "../instantiate.js";
-import type { Call, Move, Sequence, ToPage, ToWorker } from "../protocol.js";
-import type { Context } from "../types.js";
+import type { Call, Move, SentContext, Sequence, ToPage, ToWorker } from "../protocol.js";
 import { News } from "./news.js";
 import { fileCallOf, type Shelf } from "./shelf.js";
 
@@ -26,12 +25,12 @@ interface Field {
   moves: number;
   news: News;
   session?: CoreSession;
-  newContext?: Required<Context>; // which the session has not taken yet
+  newContext?: SentContext; // which the session has not taken yet
   failure?: Fault; // of its latest move
 }
 
-/** These calls write nothing to the profile, so they do not queue behind those that do. */
-const NEVER_WAITING: Call["call"][] = ["explain", "rank", "setKeyboard", "splitMail", "isSettled"];
+/** These calls may write to the profile, so they take turns. No other queues behind them. */
+const IN_ORDER: Call["call"][] = ["open", "openProfile", "profile", "forget", "close"];
 
 export class Engine {
   readonly #around: Surroundings;
@@ -53,7 +52,7 @@ export class Engine {
   receive(message: ToWorker): void {
     this.#enqueue(async () => {
       if (!("call" in message)) await this.#follow(message);
-      else if (NEVER_WAITING.includes(message.call)) await this.#answer(message);
+      else if (!IN_ORDER.includes(message.call)) await this.#answer(message);
       else if (this.#calls.push(message) === 1) await this.#answerInOrder();
       this.#planStep(0);
     });
@@ -138,6 +137,22 @@ export class Engine {
         return this.#fields.get(call.ticket)?.session?.isSettled() ?? true;
       case "splitMail":
         return this.#core.splitMail(call.text, call.sender);
+      case "replyContext":
+        return this.#core.replyContext(call.text);
+      case "openPhrases": {
+        const bytes = await explained(
+          "input",
+          "Cannot read the phrase set",
+          call.file.arrayBuffer(),
+        );
+        return runtime!.openPhrases(call.set, new Uint8Array(bytes), call.name);
+      }
+      case "buildPhrases":
+        return runtime!.buildPhrases(call.set, call.phrases);
+      case "hasPhrase":
+        return runtime!.hasPhrase(call.set, call.text);
+      case "closePhrases":
+        return runtime!.closePhrases(call.set);
       case "close":
         this.#isOpen = false;
         this.#runtime = undefined;
@@ -207,7 +222,7 @@ export class Engine {
   /** Storage may fail for a moment, so every move tries again until the session has its context. */
   async #giveContext(field: Field, session: CoreSession): Promise<void> {
     const context = field.newContext;
-    if (context) checked(await this.#visit(() => session.update(context)));
+    if (context) checked(await this.#visit(() => this.#runtime!.update(session, context)));
     field.newContext = undefined;
   }
 
