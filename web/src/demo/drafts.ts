@@ -1,0 +1,53 @@
+// Drafts are only in the page's memory, so whatever would end one asks first, or can be undone.
+import { body, byId, onPress, say } from "./page.js";
+
+const fields = ["previous", "sender", "to", "subject"].map((id) => byId(id));
+/** Those that were put aside, the latest last. */
+const earlier: { text: string; around: string[] }[] = [];
+
+const present = () => ({ text: body.value, around: fields.map((field) => field.value) });
+const hasText = () => body.value.trim() !== "";
+
+/** As an edit, so that the browser's undo takes it back. */
+function replaceDraft(text: string): void {
+  body.focus();
+  body.select();
+  if (text || body.value) document.execCommand(text ? "insertText" : "delete", false, text);
+  byId("back").hidden = earlier.length === 0;
+}
+
+function startNew(): void {
+  if (hasText()) earlier.push(present());
+  replaceDraft("");
+  if (earlier.length > 0) say("The draft is empty again.");
+}
+
+/** The present draft is put aside in its turn. */
+function bringBack(): void {
+  const { text, around } = earlier.pop()!;
+  if (hasText()) earlier.unshift(present());
+  fields.forEach((field, index) => (field.value = around[index]!));
+  fields[0]!.dispatchEvent(new Event("input"));
+  replaceDraft(text);
+  say("The last mail is back.");
+}
+
+/** The browser selects what its undo brings back, and the next key would delete all of it. */
+function noteUndo(event: Event): void {
+  if ((event as InputEvent).inputType !== "historyUndo") return;
+  const index = earlier.findLastIndex(({ text }) => text === body.value);
+  if (index < 0) return;
+  earlier.splice(index, 1);
+  byId("back").hidden = earlier.length === 0;
+  body.selectionStart = body.selectionEnd = body.value.length;
+  say("The last mail is back.");
+}
+
+export function keepDrafts(): void {
+  onPress("new", startNew);
+  onPress("back", bringBack);
+  body.addEventListener("input", noteUndo);
+  addEventListener("beforeunload", (event) => {
+    if (hasText() || earlier.length > 0) event.preventDefault();
+  });
+}

@@ -1,0 +1,22 @@
+// Tab may come a moment after the ghost text has gone. What is typed next still belongs in the draft.
+import { body, byId } from "./page.js";
+
+const WRITING_KEYS = ["Enter", "Backspace", "Dead", "Process"];
+
+export function keepKeysInDraft(): void {
+  // The first such Tab stays in the draft. The next goes to the list of keys, and so on as usual.
+  let hasMissed = false;
+  body.addEventListener("blur", () => (hasMissed = false));
+  body.addEventListener("input", () => (hasMissed = false));
+  body.addEventListener("keydown", (event) => {
+    const isPlain = !(event.shiftKey || event.ctrlKey || event.altKey || event.isComposing);
+    if (event.key !== "Tab" || !isPlain || event.defaultPrevented || hasMissed) return;
+    hasMissed = true;
+    event.preventDefault();
+  });
+
+  document.addEventListener("keydown", ({ target, key, ctrlKey, metaKey }) => {
+    const writes = (key?.length === 1 || WRITING_KEYS.includes(key)) && !ctrlKey && !metaKey;
+    if (writes && (target === byId("keys") || target === document.body)) body.focus();
+  });
+}
