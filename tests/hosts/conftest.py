@@ -2,6 +2,7 @@ import pytest
 
 from browsers import BROWSERS
 from chromium import PACKAGE, needs_package
+from demo_page import Demo, demo_server
 from edge_compose._cli import main
 from editor_page import LOAD, site
 from support import output_of
@@ -38,3 +39,24 @@ def editors_page(request, editors_site, tmp_path_factory):
         page.goto(editors_site)
         page.run(LOAD)
         yield page
+
+
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request, tmp_path_factory):
+    with BROWSERS[request.param](tmp_path_factory.mktemp(request.param)) as page:
+        yield page
+
+
+@pytest.fixture(scope="module")
+def demo_site():
+    with demo_server() as server:
+        yield server
+
+
+@pytest.fixture
+def demo(browser, demo_site):
+    """Newly loaded. It is left with no fault, and with nothing learned."""
+    opened = Demo(browser, demo_site.address)
+    yield opened
+    opened.on_profile("erase()")
+    assert opened.run("() => faults") == []

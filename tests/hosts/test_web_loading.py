@@ -9,7 +9,6 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import edge_compose as ec
-from browsers import BROWSERS
 from chromium import PACKAGE, needs_package
 from node_host import TINY
 from support import NAMED, output_of
@@ -72,12 +71,6 @@ def origins(tmp_path_factory):
         output_of(PACKAGE / "node_modules/.bin/esbuild", PACKAGE / "dist/browser.js", *options)
     with serving(site) as own, serving(site) as other:
         yield own, other
-
-
-@pytest.fixture(scope="module", params=BROWSERS)
-def browser(request, tmp_path_factory):
-    with BROWSERS[request.param](tmp_path_factory.mktemp(request.param)) as page:
-        yield page
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ type Profile = NonNullable<Composer["profile"]>;
 
 async function storedMails(profile: Profile): Promise<string> {
   const { length } = await profile.mails();
-  return length === 1 ? "1 mail" : `${length} mails`;
+  return length === 1 ? "1 mail" : `${length || "no"} mails`;
 }
 
 async function learn(profile: Profile): Promise<string> {
@@ -23,8 +23,8 @@ async function forget(profile: Profile): Promise<string | undefined> {
   const question = byId<HTMLDialogElement>("question");
   // A damaged profile cannot be read, but can be erased.
   const mails = await storedMails(profile).catch(() => "the learned mails");
-  const loss = `This removes ${mails} and the words that you picked from this browser.`;
-  setText(byId("stored"), `${loss} It cannot be undone. Your draft stays.`);
+  const kept = `This browser keeps ${mails}, and any words that you picked from the bar.`;
+  setText(byId("stored"), `${kept} Forgetting cannot be undone. Your draft stays.`);
   byId("keep").onclick = () => question.close();
   byId("erase").onclick = () => question.close("erase");
   question.returnValue = "";

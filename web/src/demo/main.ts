@@ -9,6 +9,8 @@ import { openComposer } from "./loading.js";
 import { body, say } from "./page.js";
 import { showTime, timeKeys } from "./times.js";
 
+const INVITATION = body.placeholder;
+
 let field: Attachment | undefined;
 
 keepDrafts();
@@ -29,6 +31,7 @@ function attach(): void {
     onChange(view) {
       showTime(view);
       showBar(view);
+      if (!body.value) body.placeholder = view.ghost ? "" : INVITATION; // both stand in one place
     },
   });
 }
