@@ -8,9 +8,17 @@ from chromium import PACKAGE, needs_package
 from edge_compose._cli.demo_server import DemoServer, as_one_file, read_package
 from support import wait_for
 
+# In Firefox, what a driver's script imports is not the page's own module.
+EXPOSE = {
+    "/expose.js": b'window.Session = (await import("/dist/page/session.js")).Session; exposed();'
+}
 # The page keeps its session to itself, so this notes the one that was last told of a text.
 PREPARE = """async () => {
-    const { Session } = await import("/dist/page/session.js");
+    await new Promise((exposed) => {
+        window.exposed = exposed;
+        const script = document.createElement("script");
+        document.head.append(Object.assign(script, { type: "module", src: "/expose.js" }));
+    });
     const { edit } = Session.prototype;
     Session.prototype.edit = function (...told) {
         Object.assign(window, { session: this, told });
@@ -33,7 +41,7 @@ PREPARE = """async () => {
 @contextlib.contextmanager
 def demo_server():
     needs_package()
-    with DemoServer(read_package(PACKAGE), as_one_file(ec.prepare()), 0) as server:
+    with DemoServer(read_package(PACKAGE) | EXPOSE, as_one_file(ec.prepare()), 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()

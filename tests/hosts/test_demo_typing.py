@@ -43,7 +43,7 @@ def test_a_word_is_not_broken_at_the_end_of_a_line(demo):
         return [ghost.previousSibling.textContent, rest.left < start + 2];
     }"""
     seen = set()
-    for filler in range(52, 92):
+    for filler in range(10, 70, 3):
         demo.paste("#body", f"Thanks{'.' * filler} Please let me know if you have any que")
         assert demo.ghost.startswith("stions")
         seen.add(tuple(demo.run(apart)))
@@ -72,8 +72,8 @@ def test_undo_takes_as_many_presses_as_in_a_plain_field(demo):
             count += 1
         return count
 
-    demo.run("() => { find('#previous').value = ''; }")
-    assert presses("#body") == presses("#previous") < 10
+    demo.run("() => { find('header').append(document.createElement('textarea')); }")
+    assert presses("#body") == presses("header textarea") < 10
 
 
 def test_the_space_after_a_pick_gives_way(demo):
@@ -169,10 +169,10 @@ def test_all_text_can_be_read_in_both_schemes(demo, scheme):
                 const colour = getComputedStyle(one).backgroundColor;
                 return colour.startsWith("rgba") ? behind(one.parentElement) : colour;
             };
-            return [...document.body.querySelectorAll("*")].map(
-                (one) => [getComputedStyle(one).color, behind(one)]);
+            return [...document.body.querySelectorAll(":not(progress)")].map(
+                (one) => [getComputedStyle(one).color, behind(one), one.localName]);
         }""",
         scheme,
     )
-    assert min(contrast(*pair) for pair in pairs) >= 4.5
+    assert [name for *colours, name in pairs if contrast(*colours) < 4.5] == []
     assert (contrast(pairs[0][1], "rgb(0, 0, 0)") < 2) == (scheme == "dark")

@@ -4,15 +4,15 @@ import { body, byId } from "./page.js";
 const WRITING_KEYS = ["Enter", "Backspace", "Dead", "Process"];
 
 export function keepKeysInDraft(): void {
-  // The first such Tab stays in the draft. The next goes to the list of keys, and so on as usual.
+  // A Tab that takes something does not get here. One that does not stays in the draft, and only a
+  // second in a row goes on, to the list of keys.
   let hasMissed = false;
   body.addEventListener("blur", () => (hasMissed = false));
   body.addEventListener("input", () => (hasMissed = false));
   body.addEventListener("keydown", (event) => {
     const isPlain = !(event.shiftKey || event.ctrlKey || event.altKey || event.isComposing);
-    if (event.key !== "Tab" || !isPlain || event.defaultPrevented || hasMissed) return;
-    hasMissed = true;
-    event.preventDefault();
+    hasMissed = event.key === "Tab" && isPlain && !hasMissed;
+    if (hasMissed) event.preventDefault();
   });
 
   document.addEventListener("keydown", ({ target, key, ctrlKey, metaKey }) => {
