@@ -63,7 +63,8 @@ WATCH_FRAMES = """() => {
             const gap = Math.max(box.top - top - height, top - box.bottom);
             return gap >= 0 && gap < height && x > box.left - 12 && x < box.right + 12;
         }
-        const first = drawn.getClientRects()[0], down = first.top - top;
+        const first = [...drawn.getClientRects()].find((one) => one.width);
+        const down = first.top - top;
         const isWrapped = down > height - 2 && down < 2 * height && first.left < box.left + 2;
         return isWrapped || (Math.abs(down) < 2 && Math.abs(first.left - x) < 2);
     };
@@ -128,19 +129,19 @@ def after_pick(step, candidate):
 
 class Oracle:
     def __init__(self):
-        self.past, self.future, self.put_aside = [""], [], []
+        self.past, self.future, self.written = [""], [], set()
+        self.is_emptied_by_redo = False
         self.before_take = None  # the text that the next undo must give
         self.seen = dict.fromkeys(["taken", "picked", "corrected", "undone", "redone"], 0)
 
     def judge(self, step, then):
         """`then` is the state that the step has left."""
+        self.written.add(step["text"])
         kinds = [kind for kind, _ in step["inputs"]]
         if step["action"] == "Control+z":
             self.judge_undo(step["text"], then["text"], "historyUndo" in kinds)
         elif step["action"] == "Control+Z":
-            self.seen["redone"] += bool(self.future)
-            assert then["text"] == (self.future.pop() if self.future else step["text"])
-            self.past.append(then["text"])
+            self.judge_redo(step["text"], then["text"])
         else:
             self.judge_edit(step, then)
             if kinds:
@@ -157,6 +158,14 @@ class Oracle:
         if has_undone:
             self.future.append(old)
             self.seen["undone"] += 1
+
+    def judge_redo(self, old, new):
+        expected = self.future.pop() if self.future else old
+        # In a plain field too, Chromium redoes nothing more once a redo has emptied it.
+        assert new == expected or (self.is_emptied_by_redo and new == "")
+        self.is_emptied_by_redo = new == "" and (old != "" or self.is_emptied_by_redo)
+        self.past.append(new)
+        self.seen["redone"] += new != old
 
     def judge_edit(self, step, then):
         action, text = step["action"], step["text"]
@@ -183,7 +192,6 @@ class Oracle:
             assert left in after_pick(step, picked[0])
             self.seen["picked"] += 1
         elif action in ("new", "back"):
-            assert then["text"] in (self.put_aside if action == "back" else [""])
-            self.put_aside.append(text)
+            assert then["text"] in (self.written - {""} if action == "back" else [""])
         else:
             assert not is_changed

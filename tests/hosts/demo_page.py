@@ -70,12 +70,12 @@ class Demo:
         return self.run("(selector) => find(selector).getBoundingClientRect().toJSON()", selector)
 
     def middle(self, selector):
-        """Of its first line, once that is in sight."""
+        """Of its first line, once that is in sight. None if it does not show."""
         return self.run(
             """(selector) => {
-                find(selector).scrollIntoView({ block: "nearest" });
-                const { x, y, width, height } = find(selector).getClientRects()[0];
-                return [x + width / 2, y + height / 2];
+                find(selector)?.scrollIntoView({ block: "nearest" });
+                const box = [...(find(selector)?.getClientRects() ?? [])].find((one) => one.width);
+                return box && [box.x + box.width / 2, box.y + box.height / 2];
             }""",
             selector,
         )

@@ -84,6 +84,13 @@ def test_a_new_mail_can_be_undone_and_loses_neither_draft(demo):
     assert demo.text == DRAFT + "7" and demo.read("#back", "hidden")
 
     demo.click("#new")
+    demo.press("End")
+    demo.type("Yes")
+    demo.press("Control+z", "Control+z")
+    assert demo.text == DRAFT + "7"
+    demo.click("#back")
+    assert demo.text == "Yes"
+
     demo.paste("#to", "Ines")
     demo.paste("#body", "Another")
     for expected in [DRAFT + "7", "Dana Okafor"], ["Another", "Ines"]:

@@ -57,8 +57,8 @@ class Writer:
             page.click(box["x"] + shares[0] * (box["width"] - 20), box["y"] + 5 + shares[1] * 120)
         elif action[0] not in "#[":
             page.press(action)
-        elif self.demo.run("(name) => find(name)?.getClientRects().length", action):
-            page.click(*self.demo.middle(action))
+        elif point := self.demo.middle(action):
+            page.click(*point)
 
     def judge(self, least):
         steps, faults = self.demo.run("() => drain()")

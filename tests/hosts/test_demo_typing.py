@@ -34,20 +34,24 @@ def test_ghost_text_on_the_last_line_covers_no_control_and_a_click_takes_it(demo
         assert demo.text == text + ghost
 
 
-def test_a_word_is_not_broken_at_the_end_of_a_line(demo):
-    # The word's typed start and its rest are on one line, or a chip shows all of it.
-    apart = """() => {
-        const ghost = find("[part=ghost]"), style = getComputedStyle(find("#body"));
-        const start = find("#body").getBoundingClientRect().left + parseFloat(style.paddingLeft);
-        const rest = ghost.firstChild.getClientRects()[0];
-        return [ghost.previousSibling.textContent, rest.left < start + 2];
+@pytest.mark.parametrize("typed", ["que", ""])
+def test_a_word_is_not_broken_at_the_end_of_a_line(demo, typed):
+    # What a chip repeats of the word, the lines that its rest is on, and whether it starts one.
+    look = """() => {
+        const ghost = find("[part=ghost]"), word = new Range();
+        const text = [...ghost.children].find((part) => part.textContent).firstChild;
+        word.setStart(text, 0);
+        word.setEnd(text, /\\w+/.exec(text.data)[0].length);
+        const boxes = [...word.getClientRects()].filter((box) => box.width);
+        const startsLine = boxes[0].left < find("#body").getBoundingClientRect().left + 22;
+        return [ghost.previousSibling.textContent, boxes.length, startsLine];
     }"""
     seen = set()
-    for filler in range(10, 70, 3):
-        demo.paste("#body", f"Thanks{'.' * filler} Please let me know if you have any que")
-        assert demo.ghost.startswith("stions")
-        seen.add(tuple(demo.run(apart)))
-    assert seen == {("", False), ("que", False)}
+    for filler in range(20, 70, 2):
+        demo.paste("#body", f"Thanks{'.' * filler} Please let me know if you have any {typed}")
+        assert (typed + demo.ghost).startswith("questions")
+        seen.add(tuple(demo.run(look)))
+    assert seen == {("", 1, False), (typed, 1, not typed)}
 
 
 def test_a_correction_is_made_by_enter_too_and_undo_leaves_the_cursor_after_the_word(demo):

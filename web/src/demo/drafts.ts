@@ -6,6 +6,8 @@ const fields = ["previous", "sender", "to", "subject"].map((id) => byId(id));
 const earlier: { text: string; around: string[] }[] = [];
 
 const present = () => ({ text: body.value, around: fields.map((field) => field.value) });
+/** The mail before the latest undos. */
+let written = present();
 const hasText = () => body.value.trim() !== "";
 
 /** As an edit, so that the browser's undo takes it back. */
@@ -19,7 +21,7 @@ function replaceDraft(text: string): void {
 function startNew(): void {
   if (hasText()) earlier.push(present());
   replaceDraft("");
-  if (earlier.length > 0) say("The draft is empty again.");
+  if (earlier.length > 0) say("A new mail is started.");
 }
 
 /** The present draft is put aside in its turn. */
@@ -32,13 +34,17 @@ function bringBack(): void {
   say("The last mail is back.");
 }
 
-/** The browser selects what its undo brings back, and the next key would delete all of it. */
-function noteUndo(event: Event): void {
-  if ((event as InputEvent).inputType !== "historyUndo") return;
+function noteEdit({ inputType }: InputEvent): void {
+  if (!inputType.startsWith("history")) written = present();
+  if (inputType !== "historyUndo") return;
   const index = earlier.findLastIndex(({ text }) => text === body.value);
   if (index < 0) return;
   earlier.splice(index, 1);
+  // Chromium cannot redo what was written after a field was emptied.
+  if (written.text.trim()) earlier.push(written);
+  written = present();
   byId("back").hidden = earlier.length === 0;
+  // The browser selects what comes back, and the next key would delete all of it.
   body.selectionStart = body.selectionEnd = body.value.length;
   say("The last mail is back.");
 }
@@ -46,7 +52,7 @@ function noteUndo(event: Event): void {
 export function keepDrafts(): void {
   onPress("new", startNew);
   onPress("back", bringBack);
-  body.addEventListener("input", noteUndo);
+  body.addEventListener("input", (event) => noteEdit(event as InputEvent));
   addEventListener("beforeunload", (event) => {
     if (hasText() || earlier.length > 0) event.preventDefault();
   });
