@@ -93,7 +93,7 @@ export class Overlay {
     const boxes = placed.isChip ? [outline(placed)] : placed.rows.map(({ box }) => box);
     return boxes.some(({ left, right, top, bottom }) => {
       const slack = placed.isChip ? 0 : (placed.rowHeight - (bottom - top)) / 2;
-      return left <= x && x <= right && top - slack <= y && y <= bottom + slack;
+      return Math.floor(left) <= x && x <= right && top - slack <= y && y <= bottom + slack;
     });
   }
 

@@ -78,8 +78,12 @@ function inLine(frame: Frame, ghost: Suggestion, line: Line, around: Surrounding
   const used = frame.isRightToLeft ? line.right - line.end : line.end - line.left;
   const indent = Math.min(used, room);
   const texts = wrap(ghost.text, indent, room, around);
-  if (ghost.fragment && !texts[0]) return null;
-  const placed = stacked({ ...frame, indent }, texts, line, around);
+  if (!texts[0] && (ghost.fragment || /^\p{P}/u.test(ghost.text))) return null;
+  // A browser would not leave the first row empty, but break the word.
+  const below = { ...line, top: line.top + frame.rowHeight, bottom: line.bottom + frame.rowHeight };
+  const placed = texts[0]
+    ? stacked({ ...frame, indent }, texts, line, around)
+    : stacked(frame, texts.slice(1), below, around);
   const { left, right, top, bottom } = placed.rows.at(-1)!.box;
   const isFree =
     bottom <= line.freeUntil + 1 &&
