@@ -47,8 +47,10 @@ def test_a_word_is_not_broken_at_the_end_of_a_line(demo, typed):
         return [ghost.previousSibling.textContent, boxes.length, startsLine];
     }"""
     seen = set()
-    for filler in range(20, 70, 2):
-        demo.paste("#body", f"Thanks{'.' * filler} Please let me know if you have any {typed}")
+    demo.type(f"Thanks. Please let me know if you have any {typed}")
+    for width in range(405, 485, 3):
+        demo.run("(width) => { find('#body').style.width = `${width}px`; }", width)
+        demo.settle()
         assert (typed + demo.ghost).startswith("questions")
         seen.add(tuple(demo.run(look)))
     assert seen == {("", 1, False), (typed, 1, not typed)}
