@@ -66,7 +66,7 @@ WATCH_FRAMES = """() => {
         const first = [...drawn.getClientRects()].find((one) => one.width);
         const down = first.top - top;
         const isWrapped = down > height - 2 && down < 2 * height && first.left < box.left + 2;
-        return isWrapped || (Math.abs(down) < 2 && Math.abs(first.left - x) < 2);
+        return isWrapped || (Math.abs(down) < 0.5 && Math.abs(first.left - x) < 2);
     };
     const faultOf = (drawn) => {
         if (document.activeElement !== body) return "without the focus";

@@ -24,11 +24,16 @@ function colours({ isChip, look }: Placement): string {
     background: Canvas; box-shadow: inset 0 0 0 1px GrayText; border-radius: 6px;`;
 }
 
+/** Firefox centres text in its line exactly, and the others round down. */
+function roundLeading(exact: number): number {
+  return "mozInnerScreenX" in globalThis ? exact : Math.floor(exact);
+}
+
 /** For a box in which the browser sets the text, and wraps it as the rows are. */
 function flowing(placed: Placement): string {
   const { box, rows, rowHeight, look, isChip, isRightToLeft } = placed;
   const [x, y] = isChip ? [CHIP_PADDING.x, CHIP_PADDING.y] : [0, 0];
-  const leading = Math.floor((rowHeight - (rows[0]!.box.bottom - box.top)) / 2);
+  const leading = roundLeading((rowHeight - (rows[0]!.box.bottom - box.top)) / 2);
   return `${look.css} ${colours(placed)} position: fixed; contain: layout style; box-sizing: content-box;
     left: ${box.left - x}px; top: ${box.top - leading - y}px; width: ${box.right - box.left}px;
     padding: ${y}px ${x}px; line-height: ${rowHeight}px;
