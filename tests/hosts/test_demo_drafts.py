@@ -61,6 +61,16 @@ def test_mail_is_learned_and_forgotten_with_the_keyboard_alone(demo, demo_site):
     assert demo.learned == [] and demo.bar and NAME not in demo.bar
 
 
+def test_typing_goes_on_after_the_question(demo):
+    for key, answer in enumerate(["#keep", "#erase"]):
+        demo.click("#forget")
+        wait_for(lambda: demo.read("#question", "open"))
+        demo.click("#stored")
+        demo.click(answer)
+        demo.type(str(key))
+    assert demo.text == "01"
+
+
 def test_learning_needs_a_mail_and_takes_it_once(demo):
     demo.paste("#body", " \n")
     demo.click("#learn")
@@ -157,3 +167,13 @@ def test_a_failed_download_can_be_tried_again_and_keeps_what_was_typed(browser):
         assert [text.partition(".")[0] for text in demo.run("() => spoken")] == [
             *("The model could not be loaded", "Loading the model", "Ready")
         ]
+
+
+def test_a_browser_that_forbids_storage_still_gets_ghost_text(browser):
+    with demo_server() as server:
+        server.files["/dist/worker/browser.js"] += b"""
+            indexedDB.open = () => { throw new DOMException("forbidden", "SecurityError"); };"""
+        demo = Demo(browser, server.address)
+        demo.type("Please let me kn")
+        assert demo.ghost.startswith("ow") and demo.read("#learn", "disabled")
+        assert "cannot learn" in demo.read("#detail")

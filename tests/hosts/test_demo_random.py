@@ -6,6 +6,7 @@ import random
 import pytest
 
 from demo_oracle import RECORD, WATCH_FRAMES, Oracle
+from support import wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.web, pytest.mark.real]
 
@@ -38,6 +39,11 @@ class Writer:
         self.demo, self.random, self.oracle = demo, random.Random(seed), Oracle()
         self.sentence, self.before, self.trail = SENTENCES[0], "", []
         demo.run(RECORD)
+        # This attaches the field anew, behind the recorder, from which it would else keep a click.
+        demo.click("#forget")
+        wait_for(lambda: demo.read("#question", "open"))
+        demo.click("#erase")
+        demo.wait_to_say("forgotten")
         demo.run(WATCH_FRAMES)
 
     def next_letters(self):
@@ -102,16 +108,16 @@ def test_no_text_is_lost_and_no_stale_ghost_text_shows(demo):
 
 FAULTS = {
     "a key is dropped": (
-        "Wrong text",
+        "Wrong text .*{'action': 'v'",
         "addEventListener('beforeinput', (event) => event.data === 'v' && event.preventDefault())",
     ),
     "a take eats a letter": (
-        "Wrong text",
+        "Wrong text .*{'action': '(Tab|on ghost|Control.ArrowRight)'",
         """const command = document.execCommand.bind(document);
         document.execCommand = (...given) => (command("delete"), command(...given))""",
     ),
     "redo does nothing": (
-        "Wrong text",
+        "Wrong text .*{'action': 'Control.Z'",
         "addEventListener('keydown', (event) => event.key === 'Z' && event.preventDefault())",
     ),
     "a move goes unseen": (
@@ -129,7 +135,8 @@ FAULTS = {
 @pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 @pytest.mark.parametrize(("verdict", "fault"), FAULTS.values(), ids=FAULTS)
 def test_the_oracle_finds_a_fault_that_is_put_in(demo, verdict, fault):
+    writer = Writer(demo, seed=1)
     demo.run(f"() => {{ {fault} }}")
     with pytest.raises(AssertionError, match=verdict):
-        Writer(demo, seed=1).write(2000)
+        writer.write(2000)
     demo.run("() => { faults.length = 0; faults.push = () => {}; }")

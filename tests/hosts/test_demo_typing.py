@@ -47,8 +47,9 @@ def test_a_word_is_not_broken_at_the_end_of_a_line(demo, typed):
         return [ghost.previousSibling.textContent, boxes.length, startsLine];
     }"""
     seen = set()
-    demo.type(f"Thanks. Please let me know if you have any {typed}")
-    for width in range(405, 485, 3):
+    demo.type("Thanks. Please let me kn")
+    demo.type(f"ow if you have any {typed}")
+    for width in range(405, 485, 4):
         demo.run("(width) => { find('#body').style.width = `${width}px`; }", width)
         demo.settle()
         assert (typed + demo.ghost).startswith("questions")

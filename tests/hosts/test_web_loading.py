@@ -139,3 +139,19 @@ def test_a_field_completes_a_phrase_set_that_was_fetched(page):
     page.run("async () => void (await field.settled())")
     page.press("Tab")
     assert page.run("() => document.activeElement.value") == "Quorvex Mini"
+
+
+def test_a_browser_that_cannot_draw_ghost_text_says_so_at_once(page):
+    assert (
+        page.run("""async () => {
+        const { Composer } = await import("/package/dist/browser.js");
+        const composer = await Composer.open({ bundle: "/tiny.ecb" });
+        delete HTMLElement.prototype.showPopover;
+        try {
+            composer.attach(document.querySelector("textarea"));
+        } catch (error) {
+            return error.kind;
+        }
+    }""")
+        == "device"
+    )

@@ -28,8 +28,11 @@ async function forget(profile: Profile): Promise<string | undefined> {
   byId("keep").onclick = () => question.close();
   byId("erase").onclick = () => question.close("erase");
   question.returnValue = "";
+  const { selectionStart, selectionEnd } = body;
   question.showModal();
   await new Promise((closed) => (question.onclose = closed));
+  // After a click in the dialog, Chromium gives the draft its focus back, but no cursor.
+  if (document.activeElement === body) body.setSelectionRange(selectionStart, selectionEnd);
   if (question.returnValue !== "erase") return undefined;
   await profile.erase();
   return "All that was learned is forgotten.";

@@ -95,6 +95,9 @@ export class BaseComposer {
 
   /** Gives ghost text to a textarea, an input or a contenteditable element. */
   attach(element: HTMLElement, options: types.AttachOptions = {}): Attachment {
+    if (element?.ownerDocument && !element.showPopover) {
+      throw new ComposeError("device", "This browser is too old to draw ghost text. Update it.");
+    }
     return new Attachment(this.#core, this.#link, element, options);
   }
 
