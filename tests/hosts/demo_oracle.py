@@ -11,7 +11,8 @@ RECORD = """() => {
         const [before = "", after = ""] = window.told ?? [];
         return document.activeElement === body && start === end &&
             before.split("\\n").at(-1) === value.slice(0, start).split("\\n").at(-1) &&
-            words(before) === words(value.slice(0, start)) && words(after) === words(value.slice(end));
+            words(before) === words(value.slice(0, start)) &&
+            words(after) === words(value.slice(end));
     };
     const state = () => ({
         text: body.value, start: body.selectionStart, end: body.selectionEnd,
@@ -26,7 +27,8 @@ RECORD = """() => {
     });
     on("pointerdown", ({ clientX: x, clientY: y, target }) => {
         const box = find("[part=ghost]")?.parentNode.getBoundingClientRect() ?? {};
-        const isNear = x > box.left - 9 && x < box.right + 9 && y > box.top - 9 && y < box.bottom + 9;
+        const isNear = x > box.left - 9 && x < box.right + 9 &&
+            y > box.top - 9 && y < box.bottom + 9;
         note(target.shadowRoot ? "on ghost" : isNear ? "by ghost" : "pointer");
     });
     on("click", ({ target, detail }) => {
@@ -36,7 +38,9 @@ RECORD = """() => {
     });
     on("input", ({ inputType }) => steps.at(-1).inputs.push([inputType, body.value]));
     const { press } = Session.prototype;
-    Session.prototype.press = function (key) { return (steps.at(-1).edit = press.call(this, key)); };
+    Session.prototype.press = function (key) {
+        return (steps.at(-1).edit = press.call(this, key));
+    };
     window.drain = () => [[...steps.splice(0), state()], faults.splice(0)];
 }"""
 

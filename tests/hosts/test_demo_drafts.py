@@ -151,7 +151,7 @@ def test_a_failed_download_can_be_tried_again_and_keeps_what_was_typed(browser):
         demo.run("""() => {
             window.spoken = [];
             const note = () => spoken.push(find("#status").textContent);
-            new MutationObserver(note).observe(find("#status"), { characterData: true, subtree: true });
+            new MutationObserver(note).observe(find("#status").firstChild, { characterData: true });
         }""")
         demo.type("Thanks. Please ")
         released.set()

@@ -123,7 +123,7 @@ FAULTS = {
     "a move goes unseen": (
         "Ghost text shows (for another text|with a selection)",
         """addEventListener("selectionchange", (event) => event.stopPropagation(), true);
-        addEventListener("keydown", (event) => event.key.length > 3 && event.stopPropagation(), true)""",
+        addEventListener("keydown", (event) => event.key[3] && event.stopPropagation(), true)""",
     ),
     "ghost text is askew": (
         "Ghost text shows in another place",

@@ -40,7 +40,8 @@ def test_a_set_from_any_place_answers_as_in_python(project, products, only):
             await composer.buildPhrases(given.entries),
         ]) {
             const context = { ...options, phrases, onlyPhrases: given.only };
-            const answers = [phrases.size, await Promise.all(given.asked.map((one) => phrases.has(one)))];
+            const found = await Promise.all(given.asked.map((one) => phrases.has(one)));
+            const answers = [phrases.size, found];
             for (const text of given.texts) {
                 const session = composer.session({ ...context, candidates: 3 });
                 answers.push([

@@ -1,4 +1,4 @@
-// How long a key waits for its answer.
+// How long a key waits for all of its answer.
 import type { View } from "../browser.js";
 import { setText } from "../fields/field.js";
 import { body, byId } from "./page.js";
@@ -15,7 +15,7 @@ export function timeKeys(): void {
 }
 
 export function showTime(view: View): void {
-  if (keyTime === null || (view.pending && !view.ghost)) return;
+  if (keyTime === null || view.pending) return;
   times.splice(0, times.push(performance.now() - keyTime) - TIMES_KEPT);
   keyTime = null;
   const median = times.toSorted((a, b) => a - b)[times.length >> 1]!;
