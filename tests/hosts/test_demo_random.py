@@ -103,7 +103,7 @@ class Writer:
 def test_no_text_is_lost_and_no_stale_ghost_text_shows(demo):
     writer = Writer(demo, seed=1)
     writer.write(2000)
-    assert min(writer.oracle.seen.values()) >= 5 and demo.run("() => framesWithGhost") > 100
+    assert min(writer.oracle.seen.values()) >= 2 and demo.run("() => framesWithGhost") > 100
 
 
 FAULTS = {

@@ -27,11 +27,6 @@ const browser: Platform = {
     };
   },
   resolve: (bundle) => new URL(bundle, globalThis.document?.baseURI ?? location.href).href,
-  async read(address) {
-    const response = await fetch(address);
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return response.blob();
-  },
 };
 
 export class Composer extends BaseComposer {

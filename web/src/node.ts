@@ -39,7 +39,6 @@ const node: Platform = {
     };
   },
   resolve: (bundle) => (bundle instanceof URL ? fileURLToPath(bundle) : bundle),
-  read: async (path) => new Blob([await readFile(path)]),
   files: { read: readFile, write: writeWhole },
 };
 

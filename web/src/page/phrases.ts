@@ -8,6 +8,13 @@ const LARGEST_SET = 1 << 30;
 
 let lastId = 0;
 
+async function read({ files }: Platform, place: string): Promise<Blob> {
+  if (files) return new Blob([(await files.read(place)) as Uint8Array<ArrayBuffer>]);
+  const response = await fetch(place);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return response.blob();
+}
+
 /** A glossary or a catalogue, in the memory of one composer's worker. */
 export class PhraseSet {
   /** The number of its entries. */
@@ -23,7 +30,7 @@ export class PhraseSet {
     const file =
       place instanceof Blob
         ? place
-        : await explained("input", `Cannot read the phrase set ${name}`, platform.read(place));
+        : await explained("input", `Cannot read the phrase set ${name}`, read(platform, place));
     if (file.size > LARGEST_SET) check.refuse(`The phrase set ${name}`, "is over 1 GiB. Split it.");
     const set = ++lastId;
     return new PhraseSet(link, set, await link.call({ call: "openPhrases", set, file, name }));

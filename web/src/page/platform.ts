@@ -10,8 +10,6 @@ export interface Platform {
   startThread: StartThread;
   /** An address or a path as the worker must be told it. */
   resolve(bundle: string | URL): string;
-  /** Takes what `resolve` gives. */
-  read(place: string): Promise<Blob>;
   /** A browser has none. */
   files?: {
     read(path: string): Promise<Uint8Array>;
