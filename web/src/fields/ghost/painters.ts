@@ -145,10 +145,17 @@ export class SheetPainter implements Painter {
   }
 
   paint(placed: Placement): void {
-    const text = CSS.escape(placed.parts.join(""));
-    this.#sheet.replaceSync(`:root::after { all: initial; ${flowing(placed)} content: "${text}";
-      text-indent: ${placed.indent}px;
-      pointer-events: none; opacity: ${placed.isChip ? 1 : OPACITIES[1]} }`);
+    const rule = (part: string, text: string, opacity: number) =>
+      `:root::${part} { all: initial; ${flowing(placed)} content: "${CSS.escape(text)}";
+      text-indent: ${placed.indent}px; pointer-events: none; opacity: ${opacity} }`;
+    // One pseudo-element has one colour, so the sure words are drawn a second time.
+    const [, sure = 1, unsure = 1] = OPACITIES;
+    const again = placed.isChip
+      ? ""
+      : rule("before", placed.parts[1], (sure - unsure) / (1 - unsure));
+    this.#sheet.replaceSync(
+      again + rule("after", placed.parts.join(""), placed.isChip ? 1 : unsure),
+    );
   }
 
   clear(): void {
