@@ -15,6 +15,24 @@ foreach(module core mirror)
 endforeach()
 target_link_options(mirror PRIVATE -sINITIAL_HEAP=256KB -sFILESYSTEM=0) # every tab has one
 
+# The mirror once more, as plain JavaScript, for the extension. In Chromium a page's policy forbids
+# WebAssembly to a content script too. JavaScript has no SIMD, and exceptions of another kind.
+unified_sources(mirror_sources api/session base base/text base/trie judge/query language/mail
+  language/people language/words sources/lexicon)
+add_executable(mirror_script "${wasm}/mirror_binding.cpp" "${wasm}/values.cpp" ${mirror_sources}
+  native/base/platform_posix.cpp)
+foreach(options COMPILE_OPTIONS LINK_OPTIONS)
+  get_target_property(given mirror_script ${options})
+  list(REMOVE_ITEM given -fwasm-exceptions -msimd128 -sSTACK_SIZE=1MB)
+  set_target_properties(mirror_script PROPERTIES ${options} "${given};-fexceptions;-Oz")
+endforeach()
+target_include_directories(mirror_script PRIVATE "$<TARGET_PROPERTY:ec_core,INCLUDE_DIRECTORIES>")
+target_link_libraries(mirror_script PRIVATE embind)
+target_link_options(mirror_script PRIVATE -sWASM=0 -sMODULARIZE -sEXPORT_NAME=createMirror
+  -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0 -sINCOMING_MODULE_JS_API=[] -sFILESYSTEM=0
+  -sINITIAL_HEAP=256KB -sSTACK_SIZE=256KB)
+install(FILES "${PROJECT_BINARY_DIR}/mirror_script.js" DESTINATION .)
+
 # Every page downloads these, and a key spends little time in them.
 unified_sources(cold_sources api/session engine/bundle judge/presenters language/mail
   language/people language/words sources/phrases sources/profile/export)
