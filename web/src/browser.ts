@@ -2,6 +2,7 @@ import { BaseComposer } from "./page/composer.js";
 import { fetchModule, startWorker, unmoved } from "./page/files.js";
 import { type ModuleName, opening, type Platform } from "./page/platform.js";
 import { BaseProfile } from "./page/profile.js";
+import { threadIn } from "./page/thread.js";
 import type { ComposerOptions } from "./types.js";
 
 export * from "./api.js";
@@ -16,16 +17,7 @@ const newWorker = () =>
 
 const browser: Platform = {
   compile: async (name) => WebAssembly.compile(await fetchModule(unmoved(addressOf(name)))),
-  startThread(receive, fail) {
-    const worker = startWorker(newWorker, addressOf("core"));
-    worker.onmessage = (event) => receive(event.data);
-    worker.onerror = fail;
-    return {
-      post: (message) => worker.postMessage(message),
-      keepAlive() {},
-      end: () => worker.terminate(),
-    };
-  },
+  startThread: threadIn(() => startWorker(newWorker, addressOf("core"))),
   resolve: (bundle) => new URL(bundle, globalThis.document?.baseURI ?? location.href).href,
 };
 

@@ -119,6 +119,11 @@ export class DatabaseShelf implements Shelf {
     await navigator.locks.request(this.#name, () => {});
   }
 
+  /** Or its channel would keep it, and all that `onErased` refers to, in memory. */
+  close(): void {
+    this.#channel.close();
+  }
+
   #keyOf(file: string): string {
     return `${this.#name}/${file}`;
   }

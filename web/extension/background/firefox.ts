@@ -1,0 +1,4 @@
+import { inWorker } from "../engine/platform.js";
+import { serveBrowser } from "./browser.js";
+
+serveBrowser(inWorker);
