@@ -21,10 +21,14 @@ def write_manifest(folder: Path, content: dict[str, Any]) -> None:
         for path in sorted(folder.iterdir())
         if path.name != NAME
     }
+    (folder / NAME).write_bytes(sealed(content | {"files": files}))
+
+
+def sealed(content: dict[str, Any]) -> bytes:
+    """The text of a manifest, with its own checksum."""
     manifest = {"format_version": FORMAT_VERSION, "checksum": ""} | content
-    text = json.dumps(manifest | {"checksum": _BLANK_CHECKSUM, "files": files}, indent=1) + "\n"
-    sealed = text.replace(_BLANK_CHECKSUM, _checksum(text.encode()), 1)
-    (folder / NAME).write_bytes(sealed.encode())
+    text = json.dumps(manifest | {"checksum": _BLANK_CHECKSUM}, indent=1) + "\n"
+    return text.replace(_BLANK_CHECKSUM, _checksum(text.encode()), 1).encode()
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A bundle in one file. docs/internals/formats.md describes the format."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from edge_compose.shared.errors import BundleError
 from edge_compose.shared.replacing import replace
 
-from .manifest import NAME, read_manifest, write_manifest
+from .manifest import NAME, read_manifest, sealed, write_manifest
 from .table_file import ALIGNMENT
 
 MAGIC = b"ECBUNDLE"
@@ -36,7 +37,7 @@ def join(folder: Path, target: Path) -> dict[str, Any]:
     manifest, text = read_manifest(folder), (folder / NAME).read_bytes()
     joined = folder / "joined"
     with joined.open("wb") as file:
-        file.write(MAGIC + len(text).to_bytes(8, "little") + text)
+        file.write(_head(text))
         for name in sorted(manifest["files"]):
             file.write(bytes(-file.tell() % ALIGNMENT))
             with (folder / name).open("rb") as part:
@@ -45,3 +46,23 @@ def join(folder: Path, target: Path) -> dict[str, Any]:
         os.fsync(file.fileno())
     replace(joined, target)
     return manifest
+
+
+def without(bundle: bytes, unwanted: str) -> bytes:
+    """A sound bundle in one file, less one of the files in it."""
+    start = len(_head(b""))
+    end = start + int.from_bytes(bundle[len(MAGIC) : start], "little")
+    manifest = json.loads(bundle[start:end])
+    files = manifest["files"]
+    kept = {name: file for name, file in files.items() if name != unwanted}
+    result = bytearray(_head(sealed(manifest | {"files": kept})))
+    for name in sorted(files):
+        start = end + -end % ALIGNMENT
+        end = start + files[name]["size"]
+        if name in kept:
+            result += bytes(-len(result) % ALIGNMENT) + bundle[start:end]
+    return bytes(result)
+
+
+def _head(manifest: bytes) -> bytes:
+    return MAGIC + len(manifest).to_bytes(8, "little") + manifest
