@@ -62,3 +62,21 @@ run_tests() {
   # Clang 14's sanitizers cannot cope with the address randomisation of newer kernels.
   setarch -R ctest --test-dir "$work/$1" --output-on-failure --no-tests=error -R "${2:-.}"
 }
+
+# Builds web/dist, and packs it. A second part that asks waits for the first, and builds nothing.
+npm_package() { once "$this_run/npm-package" build_npm_package; }
+build_npm_package() {
+  conda_forge emscripten emscripten=4.0.9
+  # That package's own binaryen is too old for it.
+  once "$work/binaryen.stamp" npm install --silent --prefix "$work/binaryen" binaryen@123
+  # npm's lacks one tool, for which the old one does.
+  ln -sf "$work/emscripten/bin/wasm-emscripten-finalize" "$work/binaryen/node_modules/binaryen/bin"
+  node_modules web
+  native_tools
+  export PATH=$PATH:$work/emscripten/bin EM_BINARYEN_ROOT=$work/binaryen/node_modules/binaryen
+  unset CMAKE_CXX_COMPILER_LAUNCHER # emcc is a script, whose compiler ccache cannot identify
+  emcmake cmake --fresh -S . -B web/build -G Ninja --log-level=WARNING -DEC_ONNXRUNTIME=OFF \
+    -DEC_TESTS=ON -DEC_WARNINGS_AS_ERRORS=ON -DCMAKE_CROSSCOMPILING_EMULATOR="$(command -v node)"
+  (cd web && npm pack --silent --pack-destination "$this_run") > "$this_run/pack.log" ||
+    { cat "$this_run/pack.log" && false; }
+}
