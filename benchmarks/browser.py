@@ -4,6 +4,7 @@ import argparse
 import shutil
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -61,18 +62,23 @@ def native_seconds(bundle: Path, mails: Mails, power: Power) -> float:
     return spent
 
 
+def main_thread_clock(page: Page) -> Callable[[], float]:
+    own = page.context.new_cdp_session(page)
+    own.send("Performance.enable", {"timeDomain": "threadTicks"})
+    return lambda: next(
+        one["value"]
+        for one in own.send("Performance.getMetrics")["metrics"]
+        if one["name"] == "TaskDuration"
+    )
+
+
 def typing_seconds(browser: Browser, page: Page, text: str) -> tuple[float, float]:
     """Of all pages' processes, and of this page's main thread."""
-    whole, own = browser.new_browser_cdp_session(), page.context.new_cdp_session(page)
-    own.send("Performance.enable", {"timeDomain": "threadTicks"})
+    whole, own = browser.new_browser_cdp_session(), main_thread_clock(page)
 
     def clocks() -> tuple[float, float]:
         processes = whole.send("SystemInfo.getProcessInfo")["processInfo"]
-        metrics = own.send("Performance.getMetrics")["metrics"]
-        return (
-            sum(one["cpuTime"] for one in processes if one["type"] == "renderer"),
-            next(one["value"] for one in metrics if one["name"] == "TaskDuration"),
-        )
+        return sum(one["cpuTime"] for one in processes if one["type"] == "renderer"), own()
 
     start = clocks()
     page.keyboard.type(text, delay=PACE_S * 1e3)

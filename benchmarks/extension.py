@@ -19,7 +19,7 @@ from typing import NamedTuple
 from marionette_driver.addons import Addons
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import BrowserContext, sync_playwright
 
 from browser import OFFLINE
 
@@ -37,14 +37,33 @@ class Browser(NamedTuple):
 
 
 @contextlib.contextmanager
-def chromium(home: Path, extension: Path | None) -> Iterator[Browser]:
-    with sync_playwright() as driver:
-        context = driver.chromium.launch_persistent_context(
+def served(folder: Path) -> Iterator[str]:
+    """Gives the address of a page with one field."""
+    (folder / "index.html").write_text(PAGE)
+    handler = partial(SimpleHTTPRequestHandler, directory=str(folder))
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@contextlib.contextmanager
+def launch_chromium(home: Path, extension: Path | None) -> Iterator[BrowserContext]:
+    with (
+        sync_playwright() as driver,
+        driver.chromium.launch_persistent_context(
             home,
             executable_path=shutil.which("chromium"),
             ignore_default_args=["--disable-extensions"],
             args=[*OFFLINE, *([f"--load-extension={extension}"] if extension else [])],
-        )
+        ) as context,
+    ):
+        yield context
+
+
+@contextlib.contextmanager
+def chromium(home: Path, extension: Path | None) -> Iterator[Browser]:
+    with launch_chromium(home, extension) as context:
 
         def write(address: str) -> str:
             page = context.new_page() if context.pages[0].url == address else context.pages[0]
@@ -60,7 +79,6 @@ def chromium(home: Path, extension: Path | None) -> Iterator[Browser]:
                 context.new_cdp_session(page).send("HeapProfiler.collectGarbage")
 
         yield Browser(write, collect)
-        context.close()
 
 
 @contextlib.contextmanager
@@ -153,17 +171,10 @@ def main() -> None:
     parser.add_argument("browser", choices=["chromium", "firefox"])
     parser.add_argument("packed", type=Path)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "index.html").write_text(PAGE)
-        handler = partial(SimpleHTTPRequestHandler, directory=name)
-        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-            threading.Thread(target=server.serve_forever, daemon=True).start()
-            address = f"http://127.0.0.1:{server.server_port}/"
-            extension = unpack(arguments.packed, folder / "extension")
-            bare = measure(arguments.browser, folder / "bare", None, address)
-            whole = measure(arguments.browser, folder / "whole", extension, address)
-            server.shutdown()
+    with tempfile.TemporaryDirectory() as name, served(folder := Path(name)) as address:
+        extension = unpack(arguments.packed, folder / "extension")
+        bare = measure(arguments.browser, folder / "bare", None, address)
+        whole = measure(arguments.browser, folder / "whole", extension, address)
     added = [ours - theirs for ours, theirs in zip(whole, bare, strict=True)]
     for at, moment in enumerate(["Just after typing", "With the pages' garbage collected"]):
         print(f"{moment}:")

@@ -1,4 +1,5 @@
 // Real editors, each set up as its own manual has it. `value` reads the editor's model, not its nodes.
+/* global document, DOMParser, reportError */
 import { EditorView as CodeMirror, minimalSetup } from "codemirror";
 import * as ck from "ckeditor5";
 import "ckeditor5/ckeditor5.css";

@@ -13,19 +13,22 @@ export async function ask<Reply>(request: Request): Promise<Reply | null | undef
 }
 
 /** From mirror_script.js. It is not WebAssembly, which a page's policy may forbid here. */
-declare function createMirror(): Promise<MirrorCore>;
+const world = globalThis as { createMirror?: () => Promise<MirrorCore> };
+/** As in Thunderbird, whose manifest names that script. */
+const isLoadedOnce = Object.hasOwn(world, "createMirror");
 
-let isInjected = false;
 let mirror: MirrorCore | undefined;
 
-/** A page gets it only when a field first needs it. */
+/** A page gets it only when a field needs it. */
 export async function loadMirror(): Promise<MirrorCore | undefined> {
-  isInjected ||= (await ask<true>({ ask: "mirror" })) === true;
-  return isInjected ? (mirror ??= await createMirror()) : undefined;
+  if (!mirror && (await ask<true>({ ask: "mirror" }))) mirror = await world.createMirror!();
+  return mirror;
 }
 
+/** With its script, which is the larger part. */
 export function dropMirror(): void {
   mirror = undefined;
+  if (!isLoadedOnce) world.createMirror = undefined;
 }
 
 /** One field's line to the hub. */
