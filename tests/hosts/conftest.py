@@ -1,9 +1,11 @@
 import pytest
 
+import edge_compose as ec
 from browsers import BROWSERS
 from chromium import PACKAGE, needs_package
 from demo_page import Demo, demo_server
 from edge_compose._cli import main
+from edge_compose._cli.demo_server import as_one_file
 from editor_page import LOAD, site
 from support import output_of
 
@@ -29,7 +31,9 @@ def project(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def editors_site(tmp_path_factory):
-    with site(tmp_path_factory.mktemp("site")) as address:
+    folder = tmp_path_factory.mktemp("site")
+    with site(folder) as address:
+        (folder / "bundle.ecb").write_bytes(as_one_file(ec.prepare()))
         yield address
 
 

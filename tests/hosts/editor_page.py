@@ -6,9 +6,7 @@ import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import edge_compose as ec
 from chromium import PACKAGE, needs_package
-from edge_compose._cli.demo_server import as_one_file
 from support import needs, output_of
 
 SOURCE = Path(__file__).with_name("editors")
@@ -17,7 +15,7 @@ EDITORS = [
     *("ckeditor", "tinymce", "codemirror"),
 ]
 
-LOAD = "() => window.loaded"
+LOAD = "() => load()"
 OPEN = """async (name, options, entries) => {
     window.field?.detach();
     await window.editor?.close?.();
@@ -74,7 +72,6 @@ def site(folder):
     output_of(PACKAGE / "node_modules/.bin/esbuild", SOURCE / "page.js", *options)
     (folder / "index.html").symlink_to(SOURCE / "index.html")
     (folder / "dist").symlink_to(PACKAGE / "dist")
-    (folder / "bundle.ecb").write_bytes(as_one_file(ec.prepare()))
     handler = functools.partial(QuietHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
