@@ -10,9 +10,11 @@ START = "Please let me kn"
 ASKED = "Hi Sam,\nCould you ask Zbigniewa about the order?"
 MARKED, MARKED_UP = ASKED.replace("\n", "\n> "), ASKED.replace("\n", "<br>")
 INTRO = "On Mon, 4 Jan 2027 at 09:12, Dana Okafor wrote:"
+OLDER = "> > An older mail went on for many lines, about this and that.\n" * 150
 REPLIES = {
     "plain": ("textarea", f"\n\n-- \nSam Reed\nHarbour Lane 4\n\n{INTRO}\n> {MARKED}\n"),
     "plain, below": ("textarea", f"{INTRO}\n> {MARKED}\n\n|\n\n-- \nSam Reed\nHarbour Lane 4"),
+    "plain, below much": ("textarea", f"{INTRO}\n> {MARKED}\n>\n> {INTRO}\n{OLDER}\n|"),
     "plain, unmarked": (
         "textarea",
         f"\n\n-----Original Message-----\nFrom: Dana\nSent: Monday\nSubject: Order\n\n{ASKED}",

@@ -17,6 +17,9 @@ import { hasFocus, Typing } from "./typing.js";
 import { Undo } from "./undo.js";
 import { watch } from "./watch.js";
 
+/** Of a field's text. The older mail in a long thread would only hold the page up. */
+const READ_FOR_QUOTE = 20_000;
+
 /** Ghost text in one element. Tab or a tap takes it, Ctrl+Right one word, and Esc hides it. */
 export class Attachment {
   readonly #element: HTMLElement;
@@ -190,7 +193,10 @@ export class Attachment {
   }
 
   #readContext(): void {
-    const previous = this.#given.previous || this.mail().previous;
+    this.#checkSecrecy();
+    if (this.#session.isSilent) return;
+    const start = () => this.#field.whole().slice(0, READ_FOR_QUOTE);
+    const previous = this.#given.previous || this.#draft.replyOf(start()).previous;
     this.#session.update({ previous, language: this.#readLanguage() });
   }
 

@@ -80,6 +80,11 @@ export class Markup {
     return block ?? this.#root;
   }
 
+  /** Whether a node is a signature, of which a walk gives no text. */
+  isSignature(node: Node): boolean {
+    return this.#traits.get(node as Element)?.role === "signature";
+  }
+
   /** Whether the editor shows ghost text of its own at the cursor. */
   hasRivalAt(cursor: Range): boolean {
     for (const [piece, node] of this.#rival ? this.outward(cursor, true) : []) {
@@ -180,10 +185,5 @@ export class Markup {
     if (element.matches(this.#quote)) return "quote";
     if (display === "none" || element.matches(FURNITURE)) return "unseen";
     return element.matches(this.#signature) ? "signature" : "draft";
-  }
-
-  /** Whether a node is a signature, of which a walk gives no text. */
-  isSignature(node: Node): boolean {
-    return this.#traits.get(node as Element)?.role === "signature";
   }
 }

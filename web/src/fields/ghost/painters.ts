@@ -135,13 +135,17 @@ export class CanvasPainter implements Painter {
   }
 }
 
+const sheets = new WeakMap<Document, CSSStyleSheet>();
+
 /** By a style sheet that no element holds, for a document that is itself the mail. */
 export class SheetPainter implements Painter {
   readonly #sheet: CSSStyleSheet;
 
   constructor(document: Document) {
-    this.#sheet = new document.defaultView!.CSSStyleSheet({ media: "screen" });
-    document.adoptedStyleSheets.push(this.#sheet);
+    const known = sheets.get(document);
+    this.#sheet = known ?? new document.defaultView!.CSSStyleSheet({ media: "screen" });
+    if (!known) document.adoptedStyleSheets.push(this.#sheet);
+    sheets.set(document, this.#sheet);
   }
 
   paint(placed: Placement): void {
