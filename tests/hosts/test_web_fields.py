@@ -1,102 +1,16 @@
-"""`attach` of the npm package, on each kind of field in Chromium."""
-
-import itertools
+"""The ghost text of `attach`, on each kind of field in Chromium."""
 
 import pytest
 
-from chromium import browser_profile, demo, needs_package
+from field_page import BOX, FIELDS, REST, START, Field, blank_page, each_field
 
 pytestmark = [pytest.mark.slow, pytest.mark.web, pytest.mark.real]
-
-START, REST = "Thanks for your help. Please let me kn", "ow if you have any questions"
-BOX = "font: 16px/24px sans-serif; padding: 8px; width: 620px; height: 96px; overflow: auto"
-FIELDS = {
-    "textarea": f'<textarea style="{BOX}"></textarea>',
-    "editable": f'<div contenteditable style="{BOX}"></div>',
-}
-each_field = pytest.mark.parametrize("markup", FIELDS.values(), ids=FIELDS)
 
 
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
-    needs_package()
-    with demo() as address, browser_profile(tmp_path_factory.mktemp("chromium")) as profile:
-        page = profile.new_page()
-        page.route(
-            "**/blank",
-            lambda route: route.fulfill(body="<!doctype html><body>", content_type="text/html"),
-        )
-        page.goto(f"{address}blank")
-        page.evaluate("""async () => {
-            const { Composer } = await import("/dist/browser.js");
-            window.composer = await Composer.open({ bundle: "/bundle.ecb", power: "saver" });
-        }""")
+    with blank_page(tmp_path_factory.mktemp("chromium")) as page:
         yield page
-
-
-class Field:
-    def __init__(self, page, markup, **options):
-        self.page, self.press = page, page.keyboard.press
-        page.evaluate(
-            """async ([markup, options]) => {
-                window.field?.detach();
-                await composer.forget();  // or a dismissal would reach the next test
-                document.body.innerHTML = markup;
-                window.element = document.querySelector("textarea, input, [contenteditable]");
-                element.focus();
-                window.field = composer.attach(element, options);
-            }""",
-            [markup, options],
-        )
-
-    def write(self, text):
-        """The last key is pressed, and the rest pasted."""
-        if text[:-1]:
-            self.page.keyboard.insert_text(text[:-1])
-        self.page.keyboard.type(text[-1])
-        return self.ghost()
-
-    def type(self, text):
-        """Each key waits for the answers to the one before."""
-        for key in text:
-            self.page.keyboard.type(key)
-            self.page.evaluate("field.settled()")
-
-    def pick(self, word):
-        self.ghost()
-        assert self.page.evaluate(
-            """(word) => field.pick(field.view.candidates.findIndex(
-                (one) => (one.replaces ? "" : one.fragment) + one.text === word), " ")""",
-            word,
-        )
-
-    def ghost(self):
-        return self.page.evaluate("""async () => {
-            await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
-            await field.settled();
-            await new Promise(requestAnimationFrame);
-            const layer = document.querySelector("edge-compose-ghost")?.shadowRoot;
-            return layer?.querySelector("[part=ghost]").textContent ?? "";
-        }""")
-
-    def value(self):
-        return self.page.evaluate("element.value ?? element.innerText").replace("\xa0", " ")
-
-    def ghost_lines(self):
-        """Left, top and right of each line, from the field's corner."""
-        boxes = self.page.locator("[part=ghost]").evaluate("""(ghost) => {
-            const { x, y } = element.getBoundingClientRect();
-            return [...ghost.getClientRects()].map((b) => [b.left - x, b.top - y, b.right - x]);
-        }""")
-        lines = [[*line] for _, line in itertools.groupby(boxes, key=lambda box: box[1])]
-        return [(line[0][0], line[0][1], line[-1][2]) for line in lines]
-
-    def width_of(self, text):
-        return self.page.evaluate(
-            """(text) => Object.assign(new OffscreenCanvas(1, 1).getContext("2d"),
-                { font: "16px sans-serif" }).measureText(text).width""",
-            text,
-        )
 
 
 @each_field
@@ -233,13 +147,6 @@ def test_tab_belongs_to_a_list_that_the_page_shows(page):
     assert field.value() == START
 
 
-def test_enter_corrects_nothing_in_a_box_that_it_sends(page):
-    send = "if (event.key === 'Enter') { window.sent = textContent; event.preventDefault(); }"
-    field = Field(page, f'<div contenteditable onkeydown="{send}"></div>', correct=True)
-    field.type("I sent the reprt\n")
-    assert page.evaluate("sent") == "I sent the reprt"
-
-
 def test_an_editable_in_a_shadow_tree_is_completed(page):
     field = Field(page, "<textarea></textarea><p></p>", correct=True)
     page.evaluate(
@@ -256,156 +163,6 @@ def test_an_editable_in_a_shadow_tree_is_completed(page):
     ghost = field.write(START)
     field.press("Tab")
     assert ghost and field.value() == f"I sent the report. {START}{ghost}"
-
-
-@pytest.mark.parametrize("word", ["<b>rep</b>r", "rep<img>r", "<a href=#>re</a>pr"])
-def test_a_correction_never_costs_a_format_or_a_picture(page, word):
-    field = Field(page, f"<div contenteditable>I sent the {word}</div>", correct=True)
-    field.press("End")
-    before = page.evaluate("element.innerHTML")
-    field.type("t ")
-    assert page.evaluate("element.innerHTML") == f"{before}t&nbsp;"
-
-
-@each_field
-def test_a_space_corrects_and_backspace_takes_that_back(page, markup):
-    field = Field(page, markup, correct=True)
-    field.write("👍 I will see you tomorow")
-    field.write(" ")
-    assert field.value() == "👍 I will see you tomorrow "
-    field.press("Backspace")
-    field.write(" ")
-    assert field.value() == "👍 I will see you tomorow "
-
-
-@each_field
-def test_the_browsers_undo_takes_a_correction_back_for_good(page, markup):
-    field = Field(page, markup, correct=True)
-    field.type("I sent the reprt ")
-    assert field.value() == "I sent the report "
-    field.press("Control+z")
-    field.type(" now")
-    assert field.value() == "I sent the reprt now"
-
-
-@each_field
-def test_ordinary_keys_are_the_browsers_and_are_undone_together(page, markup):
-    field = Field(page, markup, correct=True)
-    page.evaluate("""() => {
-        window.prevented = [];
-        element.addEventListener("beforeinput", (event) => prevented.push(event.defaultPrevented));
-    }""")
-    for key in "Please let me know. ":
-        field.write(key)
-    field.press("Backspace")
-    assert field.value() == "Please let me know." and page.evaluate("prevented") == [False] * 21
-    field.press("Control+z")
-    field.press("Control+z")
-    assert not field.value().strip()
-
-
-@pytest.mark.parametrize(
-    "markup",
-    [*FIELDS.values(), "<div contenteditable><p><br></p></div>"],
-    ids=[*FIELDS, "paragraphs"],
-)
-def test_enter_corrects_and_backspace_takes_that_back(page, markup):
-    field = Field(page, markup, correct=True)
-    field.type("I sent the reprt\n")
-    assert field.value().split("\n")[:2] == ["I sent the report", ""]
-    field.press("Backspace")
-    field.type(".")
-    assert field.value() == "I sent the reprt."
-
-
-def test_enter_after_a_slip_still_starts_an_item_of_a_list(page):
-    field = Field(page, "<ul contenteditable><li><br></li></ul>", correct=True)
-    field.type("Send the reprt\nCall")
-    assert page.locator("li").all_inner_texts() == ["Send the report", "Call"]
-
-
-@each_field
-def test_a_correction_that_comes_late_is_made_by_a_later_key(page, markup):
-    field = Field(page, markup, correct=True)
-    field.type("I sent the rep")
-    # In one task, so that no answer can come between the keys.
-    page.evaluate("""() => {
-        for (const data of "rt ") {
-            const event = { inputType: "insertText", data, cancelable: true };
-            if (element.dispatchEvent(new InputEvent("beforeinput", event)))
-                document.execCommand("insertText", false, data);
-        }
-    }""")
-    field.ghost()
-    assert field.value() == "I sent the reprt "
-    field.type("to")
-    assert field.value() == "I sent the report to"
-
-
-@each_field
-def test_the_space_after_a_pick_gives_way(page, markup):
-    field = Field(page, markup, correct=True, candidates=3)
-    field.write("I will see you tomo")
-    field.pick("tomorrow")
-    assert field.value() == "I will see you tomorrow "
-    field.type(". Thanks")
-    assert field.value() == "I will see you tomorrow. Thanks"
-
-    field = Field(page, markup, correct=True, candidates=3)
-    field.write("I will see you tomo at noon")
-    for _ in " at noon":
-        field.press("ArrowLeft")
-    field.pick("tomorrow")
-    assert field.value() == "I will see you tomorrow at noon"
-
-
-@each_field
-def test_a_pick_inside_a_word_replaces_all_of_it(page, markup):
-    field = Field(page, markup, correct=True, candidates=3)
-    field.write("👍 See you tonihht, then")
-    for _ in "hht, then":
-        field.press("ArrowLeft")
-    field.pick("tonight")
-    assert field.value() == "👍 See you tonight, then"
-
-
-@each_field
-def test_one_undo_takes_back_a_pick_and_its_space(page, markup):
-    field = Field(page, markup, candidates=3)
-    field.write("I will see you tomo")
-    field.pick("tomorrow")
-    field.press("Control+z")
-    assert field.value() == "I will see you tomo"
-
-
-@pytest.mark.parametrize(
-    ("markup", "options", "word"),
-    [
-        ("<p lang=de><textarea cols=90></textarea>", {}, "reprt"),
-        ("<p lang=deutsch><textarea cols=90></textarea>", {}, "reprt"),
-        ("<p lang=de><textarea cols=90 lang=en-GB></textarea>", {}, "report"),
-        ("<p lang=de><textarea cols=90></textarea>", {"language": "en"}, "report"),
-        ("<textarea cols=90 autocorrect=off></textarea>", {}, "reprt"),
-        ("<div contenteditable autocorrect=OFF></div>", {}, "reprt"),
-        ("<form autocorrect=off><input size=90></form>", {}, "reprt"),
-        ("<form autocorrect=off><input size=90 autocorrect=on></form>", {}, "report"),
-    ],
-)
-def test_the_page_may_stop_corrections_but_not_ghost_text(page, markup, options, word):
-    field = Field(page, markup, correct=True, **options)
-    field.write("I sent the reprt")
-    field.write(" ")
-    assert field.value() == f"I sent the {word} "
-    assert field.write("today. Please let me kn").startswith(REST)
-
-
-@pytest.mark.parametrize(("name", "value"), [("lang", "fr"), ("autocorrect", "off")])
-def test_the_page_may_stop_them_later(page, name, value):
-    field = Field(page, "<form><textarea></textarea></form>", correct=True)
-    field.write("I sent the reprt")
-    page.evaluate("(given) => element.form.setAttribute(...given)", [name, value])
-    field.type(" to")
-    assert field.value() == "I sent the reprt to"
 
 
 def test_paragraphs_of_an_editable_are_lines(page):

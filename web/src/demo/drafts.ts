@@ -1,4 +1,5 @@
 // Drafts are only in the page's memory, so whatever would end one asks first, or can be undone.
+import { typeOverSelection } from "../fields/field.js";
 import { body, byId, onPress, say } from "./page.js";
 
 const fields = ["previous", "sender", "to", "subject"].map((id) => byId(id));
@@ -14,7 +15,7 @@ const hasText = () => body.value.trim() !== "";
 function replaceDraft(text: string): void {
   body.focus();
   body.select();
-  if (text || body.value) document.execCommand(text ? "insertText" : "delete", false, text);
+  if (text || body.value) typeOverSelection(document, text);
   byId("back").hidden = earlier.length === 0;
 }
 

@@ -108,8 +108,7 @@ export class Attachment {
     this.#session.update(changes);
     this.#given = { ...this.#given, ...changes };
     if ("sender" in changes) this.#draft.sender = text("sender", changes.sender ?? "");
-    this.#readContext();
-    this.#typing.report();
+    this.#typing.reportAnew();
   }
 
   /** Writes the ghost text, or its first pieces. The element must have the focus. */
@@ -178,8 +177,7 @@ export class Attachment {
     if (!hasFocus(this.#element)) return;
     this.#field.restyle();
     this.#overlay.open();
-    this.#readContext();
-    this.#typing.report();
+    this.#typing.reportAnew();
   }
 
   #fits(edit?: Edit | null): boolean {

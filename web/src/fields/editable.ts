@@ -71,7 +71,7 @@ export class EditableField implements Field {
     this.#looks.set(holder, look);
 
     const { left, right } = contentBox(block);
-    const caret = caretBox(cursor) ?? emptyLine(block, look);
+    const caret = caretBox(cursor, this.#markup) ?? emptyLine(block, look);
     if (!caret) return null;
     const { top, bottom } = caret;
     const before = cursor.cloneRange();
@@ -120,29 +120,23 @@ export class EditableField implements Field {
 }
 
 /** At the start of a line the cursor may have no box, or that of the line above. What follows has. */
-function caretBox(cursor: Range): Box | undefined {
+function caretBox(cursor: Range, markup: Markup): Box | undefined {
   const { startContainer: start, startOffset: offset } = cursor;
   const beside = cursor.cloneRange();
+  const previous = start.childNodes[offset - 1];
   if (start.nodeType === Node.TEXT_NODE) {
     const { data, nextSibling } = start as Text;
     if (data[offset - 1] !== "\n" && data) return cursor.getClientRects()[0];
     if (offset < data.length) beside.setEnd(start, offset + 1);
     else if (nextSibling) beside.selectNode(nextSibling);
-  } else if (start.childNodes[offset - 1]?.textContent?.trim() && !isBlockAt(start, offset - 1)) {
-    beside.selectNodeContents(start.childNodes[offset - 1]!);
+  } else if (previous?.textContent?.trim() && !markup.isBlock(previous)) {
+    beside.selectNodeContents(previous);
     return [...beside.getClientRects()].at(-1);
   } else if (start.childNodes[offset]) {
     beside.selectNode(start.childNodes[offset]);
   }
   const box = [...beside.getClientRects()].at(start.nodeType === Node.TEXT_NODE ? -1 : 0);
   return box && { top: box.top, bottom: box.bottom, left: box.left, right: box.left };
-}
-
-function isBlockAt(parent: Node, index: number): boolean {
-  const node = parent.childNodes[index]!;
-  return (
-    node.nodeType === Node.ELEMENT_NODE && getComputedStyle(node as Element).display === "block"
-  );
 }
 
 function emptyLine(block: Element, look: Look): Box | undefined {

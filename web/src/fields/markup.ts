@@ -5,7 +5,7 @@ import type { AttachOptions } from "../types.js";
 import type { Around } from "./field.js";
 
 /** Stands for the start or the end of a block. The HTML parser lets none into a document. */
-export const EDGE = "\0";
+const EDGE = "\0";
 /** What editors put in an empty element, so that it can hold the cursor. */
 const FILLERS = /[\u200b\u2060\ufeff]/g;
 
@@ -80,6 +80,10 @@ export class Markup {
     return block ?? this.#root;
   }
 
+  isBlock(node: Node): boolean {
+    return node.nodeType === Node.ELEMENT_NODE && this.#traitsOf(node as Element).isBlock;
+  }
+
   /** Whether a node is a signature, of which a walk gives no text. */
   isSignature(node: Node): boolean {
     return this.#traits.get(node as Element)?.role === "signature";
@@ -126,8 +130,7 @@ export class Markup {
       yield* this.#onward(start.childNodes[forward ? offset : offset - 1], forward);
     }
     for (let node = start; node !== this.#root; node = node.parentNode!) {
-      const isElement = node.nodeType === Node.ELEMENT_NODE;
-      if (isElement && this.#traitsOf(node as Element).isBlock) yield [EDGE, node];
+      if (this.isBlock(node)) yield [EDGE, node];
       yield* this.#onward(forward ? node.nextSibling : node.previousSibling, forward);
     }
   }

@@ -37,7 +37,7 @@ export class Typing {
   /** The text before an edit that the editor has not shown yet. */
   #unrendered?: { before: string; until: number };
   #isAhead = false; // the session expects a key's edit, and must hear even if none comes
-  #foreignSize = 0;
+  #foreignSize?: number; // of the draft, when its quote was last read
   #followsChoice = false;
   #isWriting = false;
 
@@ -62,6 +62,12 @@ export class Typing {
   pause(): void {
     if (this.#reported) this.#parts.session.pause();
     this.#reported = null;
+  }
+
+  /** As `report`, where the quote may be another of the same size. */
+  reportAnew(): void {
+    this.#foreignSize = undefined;
+    this.report();
   }
 
   /** Tells the session what the field holds now. */
