@@ -51,10 +51,11 @@ class File {
  public:
   enum class Mode : uint8_t {
     kRead,
-    kUpdate,     // created if it is missing
-    kNew,        // it must not exist
-    kNewShared,  // the same, with the usual permissions
-    kScratch,    // the same as kNew, and gone once it is closed, even by a crash
+    kUpdate,        // created if it is missing
+    kUpdateNoLink,  // the same, for a folder that others write in. POSIX then follows no link
+    kNew,           // it must not exist
+    kNewShared,     // the same, with the usual permissions
+    kScratch,       // the same as kNew, and gone once it is closed, even by a crash
   };
 
   File(const std::filesystem::path& path, Mode mode);
@@ -70,9 +71,10 @@ class File {
   // Returns when the device has the bytes.
   void sync();
 
-  // Opens a file as kUpdate, and excludes other holders, in this process too, until it is closed.
-  // None if there is one.
-  static std::unique_ptr<File> try_lock(const std::filesystem::path& path);
+  // Opens a file, and excludes other holders, in this process too, until it is closed. None if
+  // there is one.
+  static std::unique_ptr<File> try_lock(const std::filesystem::path& path,
+                                        Mode mode = Mode::kUpdate);
 
  private:
   intptr_t handle_;

@@ -135,9 +135,10 @@ void MappedFile::release() const { madvise(data_.get(), data_.get_deleter().size
 
 File::File(const std::filesystem::path& path, Mode mode) {
   // NOLINTBEGIN(bugprone-signed-bitwise): the flags are ints
-  const int flags = mode == Mode::kRead     ? O_RDONLY
-                    : mode == Mode::kUpdate ? O_RDWR | O_CREAT
-                                            : O_RDWR | O_CREAT | O_EXCL;
+  const int flags = mode == Mode::kRead           ? O_RDONLY
+                    : mode == Mode::kUpdate       ? O_RDWR | O_CREAT
+                    : mode == Mode::kUpdateNoLink ? O_RDWR | O_CREAT | O_NOFOLLOW
+                                                  : O_RDWR | O_CREAT | O_EXCL;
   // NOLINTEND(bugprone-signed-bitwise)
   const mode_t permissions = mode == Mode::kNewShared ? 0666 : 0600;
   Descriptor file{try_open(path, flags, permissions)};
@@ -187,8 +188,8 @@ void File::sync() {
   checked([&] { return sync_to_device(native(handle_)); });
 }
 
-std::unique_ptr<File> File::try_lock(const std::filesystem::path& path) {
-  auto file = std::make_unique<File>(path, Mode::kUpdate);
+std::unique_ptr<File> File::try_lock(const std::filesystem::path& path, Mode mode) {
+  auto file = std::make_unique<File>(path, mode);
   checked([&] {
     file->is_locked_ = flock(native(file->handle_), LOCK_EX | LOCK_NB) == 0;
     return file->is_locked_ || errno == EWOULDBLOCK ? 0 : -1;

@@ -99,9 +99,9 @@ void MappedFile::release() const { VirtualUnlock(data_.get(), data_.get_deleter(
 
 File::File(const std::filesystem::path& path, Mode mode) {
   const DWORD access = mode == Mode::kRead ? GENERIC_READ : GENERIC_READ | GENERIC_WRITE;
-  const DWORD creation = mode == Mode::kRead     ? OPEN_EXISTING
-                         : mode == Mode::kUpdate ? OPEN_ALWAYS
-                                                 : CREATE_NEW;
+  const DWORD creation = mode == Mode::kRead                                    ? OPEN_EXISTING
+                         : mode == Mode::kUpdate || mode == Mode::kUpdateNoLink ? OPEN_ALWAYS
+                                                                                : CREATE_NEW;
   const DWORD flags = mode == Mode::kScratch ? FILE_FLAG_DELETE_ON_CLOSE : FILE_ATTRIBUTE_NORMAL;
   HANDLE opened = CreateFileW(system_path(path).c_str(), access,
                               FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
@@ -150,10 +150,10 @@ void File::sync() {
   if (!FlushFileBuffers(native(handle_))) fail();
 }
 
-std::unique_ptr<File> File::try_lock(const std::filesystem::path& path) {
+std::unique_ptr<File> File::try_lock(const std::filesystem::path& path, Mode mode) {
   std::unique_ptr<File> file;
   try {
-    file = std::make_unique<File>(path, Mode::kUpdate);
+    file = std::make_unique<File>(path, mode);
   } catch (const std::system_error& error) {
     // Node has no other lock than to open the file for itself alone.
     if (error.code().value() == ERROR_SHARING_VIOLATION) return nullptr;

@@ -1,6 +1,5 @@
 """What killed commands and older versions leave on disk, and waiting for another process."""
 
-import errno
 import os
 import shutil
 import signal
@@ -18,7 +17,7 @@ from edge_compose.shared.replacing import beside, replace, write_whole
 from edge_compose.shared.scratch import scratch_folder
 from edge_compose_export import presets
 from edge_compose_export.export import Recipe
-from support import OPEN, wait_for
+from support import OPEN, needs, output_of, run_python, wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it kills, and makes links")
 
@@ -100,18 +99,38 @@ def test_scratch_that_is_in_use_stays(tmp_path):
     assert names_in(tmp_path) == ["other"]
 
 
-def test_with_no_locks_scratch_works_and_no_other_is_removed(tmp_path, monkeypatch):
-    def refuse(*_):
-        raise OSError(errno.ENOLCK, "No locks available")
+NO_LOCKS = "#include <errno.h>\nint flock(int file, int how) { errno = ENOLCK; return -1; }"
+LEFT = ".edge-compose.0.tmp", ".phrases-0"
+WRITE_BOTH = """
+import pathlib, sys, edge_compose as ec
+from edge_compose.shared.replacing import write_whole
+write_whole(pathlib.Path(sys.argv[1], "file"), b"whole")
+ec.PhraseSet.build(["Item"], f"{sys.argv[1]}/set")
+"""
 
-    (tmp_path / ".edge-compose.0.tmp").write_text("half")
-    with monkeypatch.context() as patch:
-        patch.setattr("fcntl.flock", refuse)
-        write_whole(tmp_path / "file", b"whole")
-    assert (tmp_path / "file").read_text() == "whole"
-    assert ".edge-compose.0.tmp" in names_in(tmp_path)
-    write_whole(tmp_path / "file", b"whole")
-    assert names_in(tmp_path) == ["file"]
+
+@pytest.mark.skipif(sys.platform != "linux", reason="preloads a library")
+def test_with_no_locks_writing_works_and_removes_only_its_own(tmp_path):
+    needs(["cc", "--version"])
+    output_of("cc", "-shared", "-fPIC", "-o", tmp_path / "locks.so", "-xc", "-", input=NO_LOCKS)
+    (folder := tmp_path / "out").mkdir()
+    left = [name + suffix for name in LEFT for suffix in ("", ".lock")]
+    for name in left:
+        (folder / name).touch()
+    run_python(WRITE_BOTH, folder, env=os.environ | {"LD_PRELOAD": str(tmp_path / "locks.so")})
+    assert (folder / "file").read_text() == "whole"
+    assert names_in(folder) == [*left, "file", "set"]
+    run_python(WRITE_BOTH, folder)
+    assert names_in(folder) == ["file", "set"]
+
+
+def test_a_link_in_a_lock_s_place_makes_no_file_elsewhere(tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    for name in LEFT:
+        (folder / name).touch()
+        (folder / f"{name}.lock").symlink_to(tmp_path / "elsewhere")
+    run_python(WRITE_BOTH, folder)
+    assert names_in(tmp_path) == ["out"]
 
 
 def test_a_folder_that_a_killed_replacement_had_moved_aside_goes(tmp_path):

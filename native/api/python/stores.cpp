@@ -1,4 +1,4 @@
-// The files that users keep, without a model: phrase sets and profiles.
+// Files, without a model: phrase sets, profiles and temporary files.
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
@@ -6,6 +6,7 @@
 
 #include "api/python/bindings.h"
 #include "api/python/profile_wait.h"
+#include "base/claim.h"
 #include "sources/phrases/phrase_set.h"
 #include "sources/phrases/phrase_writer.h"
 #include "sources/profile/access.h"
@@ -58,6 +59,10 @@ py::tuple counted(ProfileAccess& profile, std::string_view text) {
 }  // namespace
 
 void bind_stores(Module& module) {
+  Class<Claim>(module, "Claim")
+      .def(py::init<std::filesystem::path, bool>(), py::arg("file"), py::arg("is_new"))
+      .def("is_held", &Claim::is_held)
+      .def("end", &Claim::end);
   Class<PhraseSet, std::shared_ptr<PhraseSet>>(module, "PhraseSet")
       .def(py::init<const std::filesystem::path&>())
       .def("size", &PhraseSet::size)

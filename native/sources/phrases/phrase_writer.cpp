@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/bytes.h"
+#include "base/claim.h"
 #include "base/error.h"
 #include "base/trie/trie_builder.h"
 #include "sources/phrases/phrase_set.h"
@@ -18,40 +19,12 @@ namespace {
 constexpr size_t kBlock = size_t{1} << 18U;
 constexpr std::string_view kTemporaryPrefix = ".phrases-";
 
-// Marks a temporary file as in use, from before it exists. At the end it removes the file.
-class Claim {
- public:
-  explicit Claim(std::filesystem::path file) : file_(std::move(file)), lock_path_(file_) {
-    lock_path_ += ".lock";
-    try {
-      lock_ = File::try_lock(lock_path_);
-    } catch (const std::system_error&) {
-      lock_ = nullptr;  // another user's, or the folder takes no locks
-    }
-  }
-  Claim(const Claim&) = delete;
-  Claim& operator=(const Claim&) = delete;
-  ~Claim() {
-    if (!lock_) return;
-    std::error_code ignored;
-    remove_file(file_, ignored);
-    lock_.reset();
-    remove_file(lock_path_, ignored);
-  }
-
- private:
-  const std::filesystem::path file_;
-  std::filesystem::path lock_path_;
-  std::unique_ptr<File> lock_;
-};
-
-// A claim ends with its process, so a file that can be claimed is that of a killed writer.
 void remove_abandoned(const std::filesystem::path& folder) {
   for (const std::filesystem::path& file : list_folder(folder)) {
     const std::string name = printable(file.filename());
     if (name.starts_with(kTemporaryPrefix) && name.size() > kTemporaryPrefix.size() &&
         name.find_first_not_of("0123456789", kTemporaryPrefix.size()) == name.npos) {
-      const Claim claim(file);
+      const Claim claim(file, false);
     }
   }
 }
@@ -200,15 +173,9 @@ void PhraseWriter::finish() {
   writing([&] {
     write_run();
     const std::filesystem::path partial = temporary_name();
-    const Claim claim(partial);
-    try {
-      write_set(partial);
-      replace_mapped_file(partial, path_);
-    } catch (...) {
-      std::error_code ignored;
-      remove_file(partial, ignored);
-      throw;
-    }
+    const Claim claim(partial, true);
+    write_set(partial);
+    replace_mapped_file(partial, path_);
   });
 }
 
