@@ -8,7 +8,7 @@ from edge_compose_export.licences.bundled import terms_of
 from edge_compose_export.writing import shipping
 
 from ..shared import native, runtime
-from ..shared.errors import DeviceError, EdgeComposeError, InputError
+from ..shared.errors import EdgeComposeError, InputError
 from ..shared.replacing import replace
 from ..shared.scratch import scratch_folder
 
@@ -62,19 +62,14 @@ def _write(bundle: Path, output: Path, standalone: bool) -> None:
 
 
 def _copy_onnx_runtime(sdk: Path) -> None:
-    main = runtime.onnx_runtime_library()
-    if main is None:
-        raise DeviceError(
-            "ONNX Runtime is missing. Run `pip install onnxruntime`, or use --standalone."
-        )
-    suffix = next(suffix for suffix in _LIBRARY_SUFFIXES if suffix in main.suffixes)
-    shutil.copy(main, sdk / "lib" / (main.name.partition(".")[0] + suffix))
-    for provider in main.parent.glob(f"*onnxruntime_providers_*{suffix}"):
+    library, providers, licenses = runtime.files_to_ship("use --standalone")
+    suffix = next(suffix for suffix in _LIBRARY_SUFFIXES if suffix in library.suffixes)
+    shutil.copy(library, sdk / "lib" / (library.name.partition(".")[0] + suffix))
+    for provider in providers:
         shutil.copy(provider, sdk / "lib")
-    licenses = sdk / "licenses" / "onnxruntime"
-    licenses.mkdir()
-    for name in "LICENSE", "ThirdPartyNotices.txt":
-        shutil.copy(main.parent.parent / name, licenses)
+    (terms := sdk / "licenses" / "onnxruntime").mkdir()
+    for file in licenses:
+        shutil.copy(file, terms)
 
 
 def _check_replaceable(output: Path, staged: Path) -> None:

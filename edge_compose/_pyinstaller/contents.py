@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .._api.prepare import prepare
 from ..shared import checks, frozen, native, runtime
-from ..shared.errors import DeviceError, InputError
+from ..shared.errors import InputError
 
 Placed = tuple[Path, Path]  # a file or a folder's contents, and the app's folder that gets them
 
@@ -55,14 +55,9 @@ def _license_files(distribution: str) -> list[Path]:
 
 def _onnx_runtime() -> Iterator[Placed]:
     """Only the library, where `runtime` looks for it. Its Python module would bring numpy."""
-    library = runtime.onnx_runtime_library()
-    if library is None:
-        raise DeviceError("ONNX Runtime is missing. Run `pip install onnxruntime`.")
-    for file in library, *library.parent.glob("*onnxruntime_providers_*"):
-        yield file, Path("onnxruntime/capi")
-    for file in library.parent.parent.iterdir():
-        if file.name.upper().startswith(_LICENSE_NAMES):
-            yield file, _LICENSES / "onnxruntime"
+    library, providers, licenses = runtime.files_to_ship("leave out the hook's 'onnx_runtime'")
+    yield from ((file, Path("onnxruntime/capi")) for file in (library, *providers))
+    yield from ((file, _LICENSES / "onnxruntime") for file in licenses)
 
 
 def _providers() -> Iterator[Placed]:

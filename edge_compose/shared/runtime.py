@@ -6,9 +6,10 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import checks, native
+from .errors import DeviceError
 from .paths import find_cache_folder
 
 _LIBRARY_NAMES = ("libonnxruntime.so*", "libonnxruntime.*dylib", "onnxruntime.dll")
@@ -30,6 +31,26 @@ def onnx_runtime_library() -> Path | None:
         if found := [file for name in _LIBRARY_NAMES for file in (folder / "capi").glob(name)]:
             return max(found, key=lambda file: list(map(int, re.findall(r"\d+", file.name))))
     return None
+
+
+class RuntimeFiles(NamedTuple):
+    library: Path
+    providers: list[Path]
+    licenses: list[Path]
+
+
+def files_to_ship(otherwise: str) -> RuntimeFiles:
+    """What an app needs of ONNX Runtime. `otherwise` names the way to do without it."""
+    library = onnx_runtime_library()
+    if library is None:
+        raise DeviceError(
+            f"ONNX Runtime is missing. Run `pip install onnxruntime`, or {otherwise}."
+        )
+    return RuntimeFiles(
+        library,
+        list(library.parent.glob("*onnxruntime_providers_*")),
+        [library.parent.with_name(name) for name in ("LICENSE", "ThirdPartyNotices.txt")],
+    )
 
 
 def library_in_use() -> Path | None:
