@@ -44,7 +44,10 @@ class Text:
         )
 
     def within(self, span: types.Range) -> str:
-        return self.around(span.end)[0][len(self.around(span.start)[0]) :]
+        (first, start), (last, end) = self._locate(span.start), self._locate(span.end)
+        if first > last:
+            return ""
+        return "".join([*self._lines[first:last], self._lines[last][:end]])[start:]
 
     def nearest(self, position: types.Position) -> types.Position:
         row, column = self._locate(position)

@@ -79,6 +79,12 @@ def test_changes_give_what_slicing_a_string_gives(source, changes):
         assert text.around(end) == (source[:at], source[at:])
 
 
+@given(pieces, positions, positions)
+def test_a_range_holds_what_a_slice_of_a_string_holds(source, start, end):
+    expected = source[offset_of(source, start) : offset_of(source, end)]
+    assert text_of(source).within(Range(start, end)) == expected
+
+
 def test_endless_changes_of_a_huge_line_are_refused():
     start = Range(Position(0, 0), Position(0, 0))
     with pytest.raises(InputError, match="too many changes"):
