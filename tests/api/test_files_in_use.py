@@ -36,9 +36,12 @@ def test_a_path_may_have_spaces_and_any_script(tiny_bundle, composer, folder, ex
         ec.Composer(folder / "none")
 
 
-def test_a_bundle_s_path_may_be_long(tiny_bundle, composer, folder):
+@pytest.mark.parametrize("executor", ["builtin", "onnxruntime"])
+def test_a_bundle_s_path_may_be_long(tiny_bundle, composer, folder, executor):
+    if (executor, os.name) == ("onnxruntime", "nt"):
+        pytest.skip("ONNX Runtime can refuse a long path on Windows")
     bundle = shutil.copytree(tiny_bundle, folder.joinpath(*["a long name " * 4 + "too"] * 6))
-    with ec.Composer(bundle, tuning={"executor": "builtin"}) as moved:
+    with ec.Composer(bundle, tuning={"executor": executor}) as moved:
         assert answer(moved).text == answer(composer).text
 
 
