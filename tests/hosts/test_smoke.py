@@ -9,6 +9,7 @@ import edge_compose as ec
 from chromium import PACKAGE, needs_package
 from edge_compose._cli import main
 from edge_compose._cli.demo_server import as_one_file
+from loopback import only_loopback
 from support import REPOSITORY, needs, output_of
 
 pytestmark = [pytest.mark.real, pytest.mark.slow]
@@ -35,6 +36,5 @@ def test_an_extension_suggests(host, program, tmp_path):
     needs([program, "--version"])
     packed = tmp_path / "extension.zip"
     assert main(["pack", "--extension", host, "--package", str(PACKAGE), "-o", str(packed)]) == 0
-    # With only loopback, since a new browser calls its maker.
-    alone = "unshare", "-n", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"
-    assert output_of(*alone, *SMOKE, host, packed).startswith(SUGGESTION)
+    with only_loopback():
+        assert output_of(*SMOKE, host, packed).startswith(SUGGESTION)

@@ -9,6 +9,7 @@ from chromium import PACKAGE
 from edge_compose._cli import main
 from in_chromium import Chromium
 from in_firefox import Firefox
+from loopback import only_loopback
 from support import needs
 
 
@@ -31,7 +32,7 @@ def packed(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def screen(packed):
-    with desktop.only_loopback(), desktop.screen() as opened:
+    with only_loopback(), desktop.screen() as opened:
         yield opened
 
 

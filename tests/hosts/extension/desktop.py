@@ -1,34 +1,14 @@
-"""A network that has only loopback, and a screen with a keyboard, for all that a test starts."""
+"""A screen with a keyboard, for all that a test starts."""
 
 import contextlib
-import ctypes
 import os
 import signal
 import subprocess
 import time
-from pathlib import Path
-
-import pytest
 
 from support import needs, wait_for
 
-NEW_NETWORK = 0x40000000
 QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-
-
-@contextlib.contextmanager
-def only_loopback():
-    """For this thread, and the threads and processes that it starts."""
-    needs(["ip", "link"])
-    libc = ctypes.CDLL(None)
-    with Path("/proc/thread-self/ns/net").open() as earlier:
-        if libc.unshare(NEW_NETWORK) != 0:
-            pytest.skip("needs to make a network namespace, as root can")
-        try:
-            subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-            yield
-        finally:
-            assert libc.setns(earlier.fileno(), NEW_NETWORK) == 0
 
 
 @contextlib.contextmanager
