@@ -70,6 +70,8 @@ class Desktop(contextlib.ExitStack):
             "fcitx5", "--disable=all", f"--enable={addons}", "--verbose=default=5", **variables
         )
         wait_for(self._is_fcitx_up)
+        # Just after that it shows the layout's name, in place of a suggestion. Pinyin loads later.
+        wait_for(lambda: "Loaded addon pinyin" in self.log.read_text())
 
     def _is_fcitx_up(self):
         assert self.fcitx.poll() is None, self.log.read_text()

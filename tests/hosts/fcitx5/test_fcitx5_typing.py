@@ -1,64 +1,16 @@
-"""The Fcitx5 module, installed by its command and loaded by the real daemon."""
+"""Typing into the real Fcitx5, over its bus."""
 
-import contextlib
 import os
-import shutil
-import subprocess
-import sys
-import time
 
 import pytest
 
-import edge_compose as ec
-from fcitx5.desktop import HERE, Desktop
-from support import REPOSITORY, needs, output_of, wait_for
-from test_ibus import LONG, OPENING, SYSTEM_PYTHON, Application, standing_still
+from fcitx5.using import IN_A_POPUP, INLINE, assert_silent, running, suggest
+from support import wait_for
+from test_ibus import LONG, OPENING, standing_still
 
 pytestmark = [pytest.mark.real, pytest.mark.host, pytest.mark.slow]
 
-INLINE, IN_A_POPUP = "gedit", "firefox"
 either_way = pytest.mark.parametrize("program", [INLINE, IN_A_POPUP])
-
-
-def install(data, *arguments, **variables):
-    folders = {"XDG_DATA_HOME": str(data), "XDG_CONFIG_HOME": str(data / "config")}
-    command = [sys.executable, REPOSITORY / "samples/fcitx5/install.py", *arguments]
-    environment = os.environ | folders | variables
-    return subprocess.run(command, env=environment, capture_output=True, text=True)
-
-
-@pytest.fixture(scope="module")
-def data(tmp_path_factory):
-    needs(
-        ["fcitx5", "--version"],
-        ["dbus-daemon", "--version"],
-        ["pkg-config", "Fcitx5Core", "glib-2.0"],
-        [SYSTEM_PYTHON, "-c", "import gi; gi.require_version('Gtk', '3.0')"],
-    )
-    folder = tmp_path_factory.mktemp("fcitx5") / "Zoë & co"
-    done = install(folder, "--bundle", ec.prepare())
-    assert (done.returncode, done.stderr) == (0, "")
-    return folder
-
-
-@pytest.fixture
-def data_copy(data, tmp_path):
-    """Of links, so replace a file and do not write into it."""
-    copy = shutil.copytree(data, tmp_path / "data", copy_function=os.link)
-    addon = copy / "fcitx5/addon/edgecompose.conf"
-    text = addon.read_text().replace(str(data), str(copy))
-    addon.unlink()
-    addon.write_text(text)
-    return copy
-
-
-@contextlib.contextmanager
-def running(home, data, *addons, **variables):
-    with Desktop(home, data) as desktop:
-        desktop.start_fcitx(*addons, **variables)
-        desktop.app = Application(desktop.start(SYSTEM_PYTHON, HERE / "bus_application.py"))
-        yield desktop
-        assert desktop.stop_fcitx() == 0
 
 
 @pytest.fixture(scope="module")
@@ -79,14 +31,6 @@ def own_app(tmp_path, data):
     with running(tmp_path, data) as started:
         started.app("open")
         yield started.app
-
-
-def suggest(app, text=OPENING, **field):
-    """Gives the ghost text once it has stopped growing."""
-    app("open", before=text[:-1], **field)
-    app("type", text[-1])
-    app.shown("ghost")
-    return app.settled()["ghost"]
 
 
 @pytest.mark.parametrize("tells", ["at once", "late", "like Firefox"])
@@ -166,14 +110,6 @@ def test_only_a_listed_program_gets_a_preedit(app):
     for field in {"program": IN_A_POPUP}, {"program": INLINE, "flags": ["Preedit"]}:
         assert suggest(app, **field).startswith("questions")
         assert not any(shown.startswith("estions") for shown in app("wait", 0)["shown"])
-
-
-def assert_silent(app):
-    """Slowly enough for an answer to each of the last keys."""
-    app("type", OPENING[:-2])
-    app("type", OPENING[-2:], 0.5)
-    state = app("press", "Tab")
-    assert (state["text"], state["shown"], state["taken"]) == (OPENING, [], [])
 
 
 SECRET = "Password Sensitive Terminal Digit Number Dialable Url Email Name Date Time"
@@ -256,6 +192,15 @@ def test_it_gives_way_to_a_dead_key(app, program):
     assert app("type", "e")["text"] == OPENING + "é"
 
 
+def test_it_is_back_with_the_next_key_after_the_layout_s_name(app):
+    suggest(app)
+    app("switch_to", "pinyin")
+    app("switch_to", "keyboard-us")
+    assert not app("wait", 0.1)["ghost"]
+    app("type", "e")
+    assert app.shown("ghost").startswith("questions")
+
+
 def test_it_gives_way_to_another_module(app):
     suggest(app, program=INLINE)
     app("send", "ProcessKeyEvent", "uuubu", ord("`"), 0, 64, False, 0)  # Quick Phrase's Super+`
@@ -327,124 +272,3 @@ def test_keys_pass_while_the_model_stands_still(app, desktop):
         assert_silent(app)
         app("type", "e")
     assert app.shown("ghost").startswith("questions")
-
-
-def test_keys_pass_while_the_model_opens(tmp_path, data_copy):
-    holder = tmp_path / "holder.so"
-    output_of("cc", "-shared", "-fPIC", HERE / "held_opening.c", "-o", holder)
-    library = data_copy / "edge_compose/fcitx5/sdk/lib/libedge_compose.so"
-    with running(tmp_path, data_copy, LD_PRELOAD=f"{holder}:{library}") as desktop:
-        with desktop.fcitx.stdin:
-            desktop.app("open")
-            assert_silent(desktop.app)
-            desktop.app("type", "e")
-        assert desktop.app.shown("ghost").startswith("questions")
-
-
-@pytest.mark.parametrize("damage", ["bundle", "bundle/weights.bin", "lib"])
-def test_keys_pass_if_the_installation_is_damaged(tmp_path, data_copy, damage):
-    damaged = data_copy / "edge_compose/fcitx5/sdk" / damage
-    damaged.rename(tmp_path / "away")
-    if damaged.suffix:
-        damaged.write_bytes(b"cut short")
-    with running(tmp_path, data_copy) as desktop:
-        cause = "libedge_compose" if damage == "lib" else "Edge Compose suggests nothing"
-        wait_for(lambda: cause in desktop.log.read_text())
-        desktop.app("open")
-        assert_silent(desktop.app)
-
-
-def test_an_exception_does_not_reach_fcitx(tmp_path, data_copy):
-    flags = output_of("pkg-config", "--cflags", "--libs", "Fcitx5Core").split()
-    source, library = HERE / "thrower.cpp", tmp_path / "thrower"
-    output_of("c++", "-std=c++20", "-shared", "-fPIC", source, *flags, "-o", f"{library}.so")
-    addon = f"[Addon]\nName=Thrower\nCategory=Module\nType=SharedLibrary\nLibrary={library}\n"
-    (data_copy / "fcitx5/addon/thrower.conf").write_text(addon)
-    with running(tmp_path, data_copy, "thrower") as desktop:
-        suggest(desktop.app)
-        state = desktop.app("press", "Tab")
-        assert (state["text"], state["ghost"]) == (OPENING, "")
-        log = desktop.log.read_text()
-        assert "Edge Compose has failed" in log and "estions" not in log
-        desktop.app("type", "e")
-        desktop.app.shown("ghost")
-        assert desktop.app("press", "Tab")["text"].startswith(OPENING + "estions")
-
-
-@pytest.mark.parametrize(
-    ("toolkit", "program", "frontend"),
-    [
-        ("gtk", INLINE, "fcitx"),
-        ("gtk", "mail", "fcitx"),
-        ("gtk", INLINE, "ibus"),
-        ("qt", "mail", "fcitx"),
-    ],
-)
-def test_in_a_real_window(tmp_path, data, toolkit, program, frontend):
-    needs(["Xvfb", "-help"], ["xdotool", "--version"], [SYSTEM_PYTHON, "-c", "import PyQt5"])
-    with Desktop(tmp_path, data) as desktop:
-        desktop.start_screen()
-        desktop.start_fcitx("xcb", "classicui", settings="Correct=True")
-        other = desktop.open_window("gtk", "other")
-        fields = desktop.open_window(toolkit, program, frontend)
-        is_inline = (program, frontend) == (INLINE, "fcitx")
-
-        def shown():
-            return bool(fields()["preedit"]), desktop.shows_popup()
-
-        def type_for_a_suggestion(text):
-            desktop.type(text)
-            time.sleep(1)
-            wait_for(lambda: shown() == (is_inline, not is_inline))
-
-        def wait_for_body(ending):
-            wait_for(lambda: fields()["body"].endswith(ending))
-
-        desktop.type("See you tomorow")
-        time.sleep(1)
-        desktop.type(" ")
-        wait_for_body("See you tomorrow ")
-        desktop.press("BackSpace")
-        wait_for_body("See you tomorow")
-
-        type_for_a_suggestion(". Please let me kn")
-        desktop.press("ctrl+Right")
-        wait_for_body("let me know")
-        type_for_a_suggestion(" if you have any qu")
-        desktop.press("Tab")
-        wait_for(lambda: "any questions" in fields()["body"])
-
-        type_for_a_suggestion(". " + OPENING[:-1])
-        desktop.focus("^Mail in other$")
-        desktop.type("x")
-        wait_for(lambda: other()["body"] == "x" and shown() == (False, False))
-        desktop.focus(f"^Mail in {program}$")
-        type_for_a_suggestion("u")
-        desktop.click(100, 290)
-        desktop.type(OPENING)
-        time.sleep(1)
-        assert fields()["body"].endswith(". " + OPENING)
-        assert (fields()["password"], shown()) == (OPENING, (False, False))
-
-
-def test_installing_again_leaves_a_running_fcitx_alone(tmp_path, data_copy):
-    with running(tmp_path, data_copy) as desktop:
-        suggest(desktop.app)
-        assert install(data_copy, "--bundle", ec.prepare()).returncode == 0
-        assert "itate" in suggest(desktop.app, LONG)
-
-
-def test_removing_leaves_no_file(data_copy):
-    settings = data_copy / "config/fcitx5/conf/edgecompose.conf"
-    settings.parent.mkdir(parents=True)
-    settings.touch()
-    for _ in range(2):
-        assert install(data_copy, "--remove").returncode == 0
-        left = [path.relative_to(data_copy) for path in data_copy.rglob("*") if path.is_file()]
-        assert not [path for path in left if "edge" in str(path)]
-
-
-def test_the_installer_names_what_is_missing(tmp_path):
-    done = install(tmp_path, PKG_CONFIG_LIBDIR=str(tmp_path), PKG_CONFIG_PATH="")
-    assert done.returncode == 1 and "install libfcitx5core-dev" in done.stderr
-    assert not list(tmp_path.iterdir())

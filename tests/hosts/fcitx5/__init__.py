@@ -1,0 +1,1 @@
+"""A package, so that its modules clash with none of the extension's tests."""
