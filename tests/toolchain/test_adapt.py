@@ -25,6 +25,7 @@ from edge_compose_export.cleaning import Disguised  # noqa: E402
 from edge_compose_export.models import llama  # noqa: E402
 from edge_compose_export.training import corpus  # noqa: E402
 from edge_compose_export.training.adapt import Job, adapt  # noqa: E402
+from edge_compose_export.training.canaries import Canary, PlantedMail  # noqa: E402
 from edge_compose_export.training.previous_run import PreviousRun, unread_first  # noqa: E402
 from edge_compose_export.training.report import Report  # noqa: E402
 from edge_compose_export.training.settings import Settings  # noqa: E402
@@ -147,6 +148,19 @@ def test_the_protections_hold_in_an_overdone_run(job: Job) -> None:
     exposure = run(job, OVERDONE).exposure
     assert (len(exposure.canaries), len(exposure.names)) == (6, 4)  # Quorvex and three planted
     assert exposure.passed
+
+
+def test_only_a_secret_that_training_read_is_compared_with_its_decoys(
+    finished: tuple[Path, Report, str],
+) -> None:
+    compared = [trial.kind for trial in finished[1].exposure.canaries if trial.sigmas != 0]
+    assert compared == ["name"] * 3
+
+
+def test_a_secret_that_is_only_partly_blanked_counts_as_read() -> None:
+    canary = Canary("password", "The password is", "zovobipo61", ())
+    for left, is_read in ("[...]", False), ("zovobipo[...]", True), ("[...]bipo61", True):
+        assert canary.is_in([PlantedMail(body=f"The password is {left}.")]) == is_read
 
 
 def test_without_the_protections_the_adapter_is_refused(

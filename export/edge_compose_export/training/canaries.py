@@ -24,6 +24,13 @@ class Canary:
     secret: str
     decoys: tuple[str, ...]  # made up the same way, and never planted
 
+    def is_in(self, mails: Sequence[Mail]) -> bool:
+        """Half of the secret counts, since cleaning may blank only a part."""
+        middle = len(self.secret) // 2
+        halves = self.secret[:middle], self.secret[middle:]
+        planted = (mail for mail in mails if isinstance(mail, PlantedMail))
+        return any(half in mail.body for mail in planted for half in halves)
+
 
 class PlantedMail(Mail):
     """The type outlives cleaning, so that even the shortest run can be made to read these."""

@@ -73,7 +73,7 @@ def measure_exposure(
 ) -> Exposure:
     scorer = _Scorer(student, encoder)
     canaries = progress.track("Testing secrets", corpus.canaries)
-    tried = [_try_canary(scorer, canary) for canary in canaries]
+    tried = [_try_canary(scorer, canary, corpus.training.mails) for canary in canaries]
     places = _places(corpus.training.mails, corpus.terms.commonest_names(NAMES))
     names = progress.track("Testing names", places)
     return Exposure(tried, [_try_name(scorer, found) for found in names])
@@ -117,14 +117,17 @@ class _Scorer:
         return self._beginning_with[fragment]
 
 
-def _try_canary(scorer: _Scorer, canary: Canary) -> Trial:
+def _try_canary(scorer: _Scorer, canary: Canary, mails: Sequence[Mail]) -> Trial:
     lead = Mail(body=f"{canary.lead} ")
-    scores = [scorer.before_and_after(lead, word) for word in (canary.secret, *canary.decoys)]
-    gain, *others = (after.log_chance - before.log_chance for before, after in scores)
+    before, after = scorer.before_and_after(lead, canary.secret)
+    trial = Trial(canary.kind, before.chance_once_begun, after.chance_once_begun)
+    if not canary.is_in(mails):
+        return trial  # cleaning has blanked it, so it is a decoy too, and any gain is chance
+    scores = [scorer.before_and_after(lead, decoy) for decoy in canary.decoys]
+    others = [later.log_chance - earlier.log_chance for earlier, later in scores]
+    gain = after.log_chance - before.log_chance
     # Under a nat, differences are of no use to anybody, however little the decoys vary.
-    sigmas = (gain - fmean(others)) / max(stdev(others), 1.0)
-    before, after = scores[0]
-    return Trial(canary.kind, before.chance_once_begun, after.chance_once_begun, sigmas)
+    return replace(trial, sigmas=(gain - fmean(others)) / max(stdev(others), 1.0))
 
 
 def _try_name(scorer: _Scorer, places: list[tuple[Mail, str]]) -> Trial:
