@@ -30,7 +30,7 @@ final class ContextChecks {
           long calls = session.getStats().calls;
           assert shown.ghost.text.startsWith("otrix");
           session.update(context);
-          assert session.getView().equals(shown) && session.await().equals(shown);
+          assert session.view().equals(shown) && session.await().equals(shown);
           assert session.getStats().calls == calls;
           session.update(context.subject("Prices"));
           session.await();

@@ -5,7 +5,7 @@ import edgecompose.Session
 import edgecompose.keyboard.Keyboard
 
 fun mistakes(composer: Composer, session: Session, keyboard: Keyboard) {
-    session.view.ghost.text // refused
+    session.view().ghost.text // refused
     session.take().text // refused
     session.press("a", null).text
     session.edit(null) // refused

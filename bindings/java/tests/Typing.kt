@@ -16,7 +16,7 @@ fun main(arguments: Array<String>) {
             session.edit(text)
             session.await()
             changed.await()
-            println(session.view.ghost?.text)
+            println(session.view().ghost?.text)
             val edit = session.take(1)
             edit?.applyTo(text, text.length)
             check(text.endsWith("know") && session.stats.accepted == 1L)
@@ -25,7 +25,7 @@ fun main(arguments: Array<String>) {
             val silence = draft.suggest(text).thenApply { found -> found?.text }.join()
             check(silence == null && draft.isSettled)
         }
-        check(composer.profile?.mails() == null && composer.device.kind == "cpu")
+        check(composer.profile?.mails() == null && composer.device().kind == "cpu")
     }
     PhraseSet.build(listOf("Zylotrix"), File(arguments[1])).use { check("Zylotrix" in it && it.size == 1L) }
 }

@@ -58,7 +58,7 @@ final class ValueChecks {
         assert value.toString().startsWith(value.getClass().getSimpleName()) : value;
         assert !value.toString().matches("(?s).*(tomor|row|8\\.0625).*") : value;
       }
-      assert composer.getDevice().equals(composer.device());
+      assert composer.device().equals(composer.device());
     }
   }
 
@@ -99,11 +99,11 @@ final class ValueChecks {
     Composer.Settings settings =
         new Composer.Settings().tuning(new Tuning().executor(Tuning.Executor.ONNX_RUNTIME));
     try (Composer composer = new Composer(bundle, settings)) {
-      assert composer.getDevice().provider.equals("builtin");
+      assert composer.device().provider.equals("builtin");
     }
     settings.onnxRuntime(file).pluginFolders(List.of(file.getParentFile()));
     try (Composer composer = new Composer(bundle, settings); Draft draft = composer.draft()) {
-      assert !composer.getDevice().provider.equals("builtin");
+      assert !composer.device().provider.equals("builtin");
       assert draft.suggest(TEXT).join().text.startsWith("estions");
     }
   }

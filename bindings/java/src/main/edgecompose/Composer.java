@@ -271,13 +271,8 @@ public final class Composer implements AutoCloseable {
   }
 
   /** What runs the model. */
-  public Device getDevice() {
-    return new Device(handle.call(Native::device));
-  }
-
-  /** The same as {@link #getDevice}. */
   public Device device() {
-    return getDevice();
+    return new Device(handle.call(Native::device));
   }
 
   /** While it saves power, it does no work between keys. */

@@ -31,7 +31,7 @@ public final class Session implements AutoCloseable {
 
     /**
      * Runs on the composer's thread after the view has changed. To draw on another thread, wake
-     * that one and call {@link Session#getView} there: the text may have changed on the way. What
+     * that one and call {@link Session#view} there: the text may have changed on the way. What
      * it throws goes to the thread's {@link Thread.UncaughtExceptionHandler}, and the session goes
      * on.
      */
@@ -211,13 +211,8 @@ public final class Session implements AutoCloseable {
   }
 
   /** What to draw now. It never blocks. */
-  public View getView() {
-    return read(false, 0);
-  }
-
-  /** The same as {@link #getView}. */
   public View view() {
-    return getView();
+    return read(false, 0);
   }
 
   /** The view once nothing is pending. */
@@ -322,7 +317,7 @@ public final class Session implements AutoCloseable {
       return; // it has no text yet, and so nothing to show
     }
     try {
-      onChange.accept(getView());
+      onChange.accept(view());
     } catch (ComposeException failure) {
       // No listener can keep another thread from closing, so that is no fault of its own.
       boolean wasClosed = handle.isClosed() || composer.isClosed();

@@ -268,7 +268,7 @@ public final class Keyboard {
   }
 
   private Session.Edit pickWord(String seen) {
-    List<Suggestion> words = session.getView().candidates;
+    List<Suggestion> words = session.view().candidates;
     for (int index = 0; index < words.size(); index++) {
       if (label(words.get(index)).equals(seen)) {
         return session.pick(index);
@@ -303,7 +303,7 @@ public final class Keyboard {
   }
 
   private void draw() {
-    shown = ask(Session::getView);
+    shown = ask(Session::view);
     if (shown == null || (shown.pending && shown.candidates.isEmpty())) {
       return; // the bar keeps its words until the next come, but they are inert
     }
