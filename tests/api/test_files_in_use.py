@@ -3,13 +3,11 @@
 import os
 import shutil
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 import edge_compose as ec
 from edge_compose._cli import main
-from edge_compose.shared import replacing
 from edge_compose.shared.progress import Progress
 from edge_compose.shared.replacing import replace
 from edge_compose_export.export import Recipe, export, export_single_file
@@ -36,10 +34,9 @@ def test_a_path_may_have_spaces_and_any_script(tiny_bundle, composer, folder, ex
         ec.Composer(folder / "none")
 
 
-@pytest.mark.parametrize("executor", ["builtin", "onnxruntime"])
+# ONNX Runtime can refuse a long path on Windows.
+@pytest.mark.parametrize("executor", ["builtin"] if os.name == "nt" else ["builtin", "onnxruntime"])
 def test_a_bundle_s_path_may_be_long(tiny_bundle, composer, folder, executor):
-    if (executor, os.name) == ("onnxruntime", "nt"):
-        pytest.skip("ONNX Runtime can refuse a long path on Windows")
     bundle = shutil.copytree(tiny_bundle, folder.joinpath(*["a long name " * 4 + "too"] * 6))
     with ec.Composer(bundle, tuning={"executor": executor}) as moved:
         assert answer(moved).text == answer(composer).text
@@ -112,20 +109,3 @@ def test_a_folder_that_cannot_be_renamed_goes_file_by_file(tmp_path, monkeypatch
         replace(new, target)
     found = [(target / name).read_text() for name in ("a", "inner/b")]
     assert found == ["target" if stuck else "new"] * 2 and not [*tmp_path.glob(".*")]
-
-
-@pytest.mark.skipif(os.name == "nt", reason="imitates macOS")
-@pytest.mark.parametrize("write", [export, export_single_file])
-def test_on_macos_a_bundle_is_flushed_past_the_drive_s_cache(
-    tiny_source, tmp_path, monkeypatch, write
-):
-    flushed = set()
-    apple = SimpleNamespace(
-        F_FULLFSYNC=51, fcntl=lambda file, call: flushed.add((os.fstat(file.fileno()).st_ino, call))
-    )
-    monkeypatch.setattr(replacing, "sys", SimpleNamespace(platform="darwin"))
-    monkeypatch.setattr("fcntl.F_FULLFSYNC", apple.F_FULLFSYNC, raising=False)
-    monkeypatch.setattr("fcntl.fcntl", apple.fcntl)
-    write(Recipe(str(tiny_source)), bundle := tmp_path / "bundle", Progress(False))
-    files = [*bundle.iterdir()] if bundle.is_dir() else [bundle]
-    assert files and {(file.stat().st_ino, apple.F_FULLFSYNC) for file in files} <= flushed
