@@ -16,7 +16,7 @@ import pytest
 import edge_compose as ec
 from java_host import LIBRARY, failure_of, package, refusal_to_package, run_java
 from parity import cases_in, encoded, expected_lines, pressed_keys, session_moves
-from support import REPOSITORY, needs, output_of
+from support import REPOSITORY, needs, output_of, wait_for
 
 pytestmark = [pytest.mark.real, pytest.mark.host, pytest.mark.slow]
 
@@ -99,6 +99,7 @@ def test_it_counts_as_python_does(java):
         ec.Composer(power="saver", tuning={"vocabulary": "full"}) as composer,
         composer.draft() as draft,
     ):
+        wait_for(lambda: draft.stats.passes)  # or the context may share one with the first question
         draft.accept(draft.suggest("Please let me know if you have any qu"))
         draft.reject(draft.candidates("See you next w", 1)[0])
         draft.candidates("See you ")

@@ -83,6 +83,9 @@ final class ValueChecks {
     Composer.Settings settings = new Composer.Settings().savesPower(true).tuning(
         new Tuning().vocabulary(Tuning.Vocabulary.FULL));
     try (Composer composer = new Composer(bundle, settings); Draft draft = composer.draft()) {
+      while (draft.getStats().passes == 0) {
+        Thread.yield(); // or the context may share a pass with the first question
+      }
       draft.accept(draft.suggest(TEXT).join());
       draft.reject(draft.candidates("See you next w", 1).join().get(0));
       draft.candidates("See you ", 3).join();
