@@ -13,6 +13,11 @@ unless_stamped() {
   echo "${*:2}" > "$1"
 }
 
+# from_other_suite NAME SCRIPT: unpacks into $work/NAME, and again when either script has changed.
+from_other_suite() {
+  once "$work/$1.stamp" bash "$2" "$work/$1" "$(cat "$2" .ci/other-suite.sh | sha1sum)"
+}
+
 # debian PACKAGE...
 debian() { locked apt install_missing "$@"; }
 install_missing() {
