@@ -14,7 +14,6 @@ from ..shared.scratch import scratch_folder
 
 _BUILT = Path(native.__file__).parent.with_name("_sdk")
 _TERMS = Path("licenses/bundle")
-_LIBRARY_SUFFIXES = ".so", ".dylib", ".dll"
 
 
 def pack(bundle: Path, output: Path, *, standalone: bool = False) -> None:
@@ -62,8 +61,7 @@ def _write(bundle: Path, output: Path, standalone: bool) -> None:
 
 
 def _copy_onnx_runtime(sdk: Path) -> None:
-    library, providers, licenses = runtime.files_to_ship("use --standalone")
-    suffix = next(suffix for suffix in _LIBRARY_SUFFIXES if suffix in library.suffixes)
+    library, suffix, providers, licenses = runtime.files_to_ship("use --standalone")
     shutil.copy(library, sdk / "lib" / (library.name.partition(".")[0] + suffix))
     for provider in providers:
         shutil.copy(provider, sdk / "lib")

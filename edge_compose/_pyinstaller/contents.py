@@ -55,7 +55,7 @@ def _license_files(distribution: str) -> list[Path]:
 
 def _onnx_runtime() -> Iterator[Placed]:
     """Only the library, where `runtime` looks for it. Its Python module would bring numpy."""
-    library, providers, licenses = runtime.files_to_ship("leave out the hook's 'onnx_runtime'")
+    library, _, providers, licenses = runtime.files_to_ship("leave out the hook's 'onnx_runtime'")
     yield from ((file, Path("onnxruntime/capi")) for file in (library, *providers))
     yield from ((file, _LICENSES / "onnxruntime") for file in licenses)
 

@@ -13,6 +13,7 @@ from .errors import DeviceError
 from .paths import find_cache_folder
 
 _LIBRARY_NAMES = ("libonnxruntime.so*", "libonnxruntime.*dylib", "onnxruntime.dll")
+_LIBRARY_SUFFIXES = ".so", ".dylib", ".dll"
 # A folder beside the packages, which holds onnxruntime-gpu where no other package overwrites it.
 CUDA_BUILD = "edge_compose_cuda"
 
@@ -35,6 +36,7 @@ def onnx_runtime_library() -> Path | None:
 
 class RuntimeFiles(NamedTuple):
     library: Path
+    suffix: str  # the system's, which a version may follow in the library's name
     providers: list[Path]
     licenses: list[Path]
 
@@ -46,9 +48,11 @@ def files_to_ship(otherwise: str) -> RuntimeFiles:
         raise DeviceError(
             f"ONNX Runtime is missing. Run `pip install onnxruntime`, or {otherwise}."
         )
+    suffix = next(suffix for suffix in _LIBRARY_SUFFIXES if suffix in library.suffixes)
     return RuntimeFiles(
         library,
-        list(library.parent.glob("*onnxruntime_providers_*")),
+        suffix,
+        list(library.parent.glob(f"*onnxruntime_providers_*{suffix}")),
         [library.parent.with_name(name) for name in ("LICENSE", "ThirdPartyNotices.txt")],
     )
 

@@ -108,6 +108,22 @@ def test_the_newest_of_two_libraries_is_taken(site):
     assert found_library().name == "libonnxruntime.so.1.100.0"
 
 
+@pytest.mark.parametrize(
+    ("library", "provider"),
+    [
+        ("libonnxruntime.so.1.30.0", "libonnxruntime_providers_shared.so"),
+        ("libonnxruntime.1.30.0.dylib", "libonnxruntime_providers_shared.dylib"),
+        ("onnxruntime.dll", "onnxruntime_providers_shared.dll"),
+    ],
+)
+def test_an_app_gets_only_the_libraries_of_providers(site, monkeypatch, library, provider):
+    by_products = [f"{provider.partition('.')[0]}.{kind}" for kind in ("lib", "pdb", "so.debug")]
+    add_package(site / "onnxruntime", *(f"capi/{n}" for n in (library, provider, *by_products)))
+    found = found_library()
+    monkeypatch.setattr(runtime, "onnx_runtime_library", lambda: found)
+    assert [file.name for file in runtime.files_to_ship("").providers] == [provider]
+
+
 def test_the_cuda_build_is_installed_where_no_package_overwrites_it(site, tmp_path, monkeypatch):
     if runtime.package_folders(runtime.CUDA_BUILD):
         pytest.skip("it would replace this environment's own CUDA build")
