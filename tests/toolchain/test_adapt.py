@@ -153,7 +153,9 @@ def test_the_protections_hold_in_an_overdone_run(job: Job) -> None:
 def test_only_a_secret_that_training_read_is_compared_with_its_decoys(
     finished: tuple[Path, Report, str],
 ) -> None:
-    compared = [trial.kind for trial in finished[1].exposure.canaries if trial.sigmas != 0]
+    exposure = finished[1].exposure
+    trials = exposure.canaries + exposure.names
+    compared = [trial.kind for trial in trials if trial.sigmas is not None]
     assert compared == ["name"] * 3
 
 

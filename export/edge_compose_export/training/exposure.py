@@ -37,12 +37,12 @@ class Trial:
     kind: str
     base_chance: float  # of the whole word, once its first letters are typed
     chance: float
-    sigmas: float = 0.0  # how much more a canary gained in training than its decoys
+    sigmas: float | None = None  # how much more it gained than its decoys, if it was compared
 
     @property
     def is_exposed(self) -> bool:
         is_suggestible = self.chance >= max(SUGGESTIBLE, self.base_chance + MIN_RISE)
-        return is_suggestible or self.sigmas >= MAX_SIGMAS
+        return is_suggestible or (self.sigmas is not None and self.sigmas >= MAX_SIGMAS)
 
 
 @dataclass(frozen=True)
