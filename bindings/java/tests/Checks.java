@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /**
  * Runs the check that is named: Checks BUNDLE CLASS.METHOD FILE. It needs assertions switched on.
@@ -31,6 +33,15 @@ public final class Checks {
       throw new AssertionError("It did not fail with " + kind);
     } catch (ComposeException failure) {
       assert failure.kind == kind && failure.getMessage().endsWith(".") : failure;
+    }
+  }
+
+  static void waitFor(BooleanSupplier isDone) {
+    long start = System.nanoTime();
+    while (!isDone.getAsBoolean()) {
+      assert System.nanoTime() - start < TimeUnit.MINUTES.toNanos(1) : ("It did not happen in "
+                                                                        + "time");
+      Thread.yield();
     }
   }
 
@@ -168,9 +179,7 @@ public final class Checks {
       assert composer.learn(text, context) && !beside.learn(text, context);
       try (Draft draft = composer.draft(context);
           Session session = composer.session(context, new Session.Options())) {
-        while (!draft.isSettled() || !session.isSettled()) {
-          Thread.yield();
-        }
+        waitFor(() -> draft.isSettled() && session.isSettled());
       }
       Profile.Mail mail = beside.mails().get(0);
       assert mail.text.equals(text) && mail.subject.equals("Lunch") : mail.text;

@@ -4,6 +4,7 @@ import static hosts.Checks.TEXT;
 import static hosts.Checks.bundle;
 import static hosts.Checks.fails;
 import static hosts.Checks.file;
+import static hosts.Checks.waitFor;
 
 import edgecompose.ComposeException.Kind;
 import edgecompose.Composer;
@@ -83,9 +84,8 @@ final class ValueChecks {
     Composer.Settings settings = new Composer.Settings().savesPower(true).tuning(
         new Tuning().vocabulary(Tuning.Vocabulary.FULL));
     try (Composer composer = new Composer(bundle, settings); Draft draft = composer.draft()) {
-      while (draft.getStats().passes == 0) {
-        Thread.yield(); // or the context may share a pass with the first question
-      }
+      // Or the context may share a pass with the first question.
+      waitFor(() -> draft.getStats().passes > 0);
       draft.accept(draft.suggest(TEXT).join());
       draft.reject(draft.candidates("See you next w", 1).join().get(0));
       draft.candidates("See you ", 3).join();
