@@ -6,6 +6,7 @@
 #endif
 #include <immintrin.h>
 
+#include "engine/kernels/fetcher.h"
 #include "engine/kernels/generic.h"
 #include "engine/kernels/x86.h"
 
