@@ -39,8 +39,7 @@ public final class Checks {
   static void waitFor(BooleanSupplier isDone) {
     long start = System.nanoTime();
     while (!isDone.getAsBoolean()) {
-      assert System.nanoTime() - start < TimeUnit.MINUTES.toNanos(1) : ("It did not happen in "
-                                                                        + "time");
+      assert System.nanoTime() - start < TimeUnit.MINUTES.toNanos(1);
       Thread.yield();
     }
   }
